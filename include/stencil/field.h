@@ -1,0 +1,128 @@
+/* A field: values on a grid, held on the device. */
+#ifndef STENCIL_FIELD_H
+#define STENCIL_FIELD_H
+
+#include <stencil/grid.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct stencil_field stencil_field;
+
+typedef enum stencil_type {
+    STENCIL_F32 = 1, /* float */
+    STENCIL_F64 = 2  /* double */
+} stencil_type;
+
+typedef enum stencil_layout {
+    STENCIL_SOA = 1, /* each component is an array of its own */
+    STENCIL_AOS = 2  /* the components of a cell are adjacent */
+} stencil_layout;
+
+typedef enum stencil_rows {
+    STENCIL_ROWS_ALIGNED = 1, /* rows are padded, so that each starts on a cache line */
+    STENCIL_ROWS_PACKED = 2   /* no padding */
+} stencil_rows;
+
+/* Collective. Creates a field of zeros with 1 to 64 components per cell, aligned rows and no halo.
+ * It may be larger than the device's largest single allocation. */
+STENCIL_API stencil_status stencil_field_create(stencil_grid *grid, stencil_type type,
+                                                int components, stencil_layout layout,
+                                                stencil_field **field);
+STENCIL_API void stencil_field_destroy(stencil_field *field);
+
+/* Collective. Each moves the values to new storage, and needs room for both while it does. Halos
+ * restart as zeros. Refused for a solver's state and for a field that wraps the caller's buffer. */
+STENCIL_API stencil_status stencil_field_set_layout(stencil_field *field, stencil_layout layout);
+STENCIL_API stencil_status stencil_field_set_rows(stencil_field *field, stencil_rows rows);
+/* The halo is `width` layers of cells around this rank's box, along each axis of the grid. */
+STENCIL_API stencil_status stencil_field_set_halo(stencil_field *field, int width);
+
+/* The field's grid, borrowed. */
+STENCIL_API stencil_grid *stencil_field_grid(const stencil_field *field);
+STENCIL_API stencil_type stencil_field_type(const stencil_field *field);
+STENCIL_API int stencil_field_components(const stencil_field *field);
+STENCIL_API stencil_layout stencil_field_layout(const stencil_field *field);
+STENCIL_API stencil_rows stencil_field_rows(const stencil_field *field);
+STENCIL_API int stencil_field_halo(const stencil_field *field);
+
+/* Transfers block, and convert between the field's type and the host array's `type`.
+ * `count` is the length of the host array, in elements. */
+
+/* One component over this rank's box, x fastest. `count` must equal the cells in that box. */
+STENCIL_API stencil_status stencil_field_write(stencil_field *field, int component,
+                                               stencil_type type, int64_t count, const void *data);
+STENCIL_API stencil_status stencil_field_read(const stencil_field *field, int component,
+                                              stencil_type type, int64_t count, void *data);
+
+/* One component over [low, high), which must lie within this rank's box and its halo. `data` points
+ * at the value for `low`, and `strides` gives the positive step along each axis in elements (NULL:
+ * contiguous), so an array with ghost cells of its own needs no repacking. */
+STENCIL_API stencil_status stencil_field_write_box(stencil_field *field, int component,
+                                                   const int64_t *low, const int64_t *high,
+                                                   const int64_t *strides, stencil_type type,
+                                                   int64_t count, const void *data);
+STENCIL_API stencil_status stencil_field_read_box(const stencil_field *field, int component,
+                                                  const int64_t *low, const int64_t *high,
+                                                  const int64_t *strides, stencil_type type,
+                                                  int64_t count, void *data);
+
+/* Collective. Moves one component over any box of the grid to, or from, a contiguous array on rank
+ * `root`. The other ranks' `count` and `data` are ignored. */
+STENCIL_API stencil_status stencil_field_gather(const stencil_field *field, int component,
+                                                const int64_t *low, const int64_t *high, int root,
+                                                stencil_type type, int64_t count, void *data);
+STENCIL_API stencil_status stencil_field_scatter(stencil_field *field, int component,
+                                                 const int64_t *low, const int64_t *high, int root,
+                                                 stencil_type type, int64_t count,
+                                                 const void *data);
+
+/* Collective. The value at `index`, on every rank. Blocks. */
+STENCIL_API stencil_status stencil_field_probe(const stencil_field *field, int component,
+                                               const int64_t *index, double *value);
+
+/* Where a call below takes a component, this stands for all of them. */
+enum stencil_components { STENCIL_ALL_COMPONENTS = -1 };
+
+/* Sets this rank's cells, but not the halo, to `value`. */
+STENCIL_API stencil_status stencil_field_fill(stencil_field *field, int component, double value);
+
+/* Copies this rank's cells, but not the halo. The fields share a grid and a number of components,
+ * and may differ in type, layout, rows and halo. */
+STENCIL_API stencil_status stencil_field_copy(stencil_field *to, const stencil_field *from);
+
+/* Collective. Fills the halo, edges and corners included, from the cells that it mirrors on other
+ * ranks and across periodic faces. Halo cells beyond any other face keep their values. Between
+ * begin and end the messages travel, and the caller may work on anything but that halo. */
+STENCIL_API stencil_status stencil_field_exchange_begin(stencil_field *field);
+STENCIL_API stencil_status stencil_field_exchange_end(stencil_field *field);
+
+typedef enum stencil_reduction {
+    STENCIL_SUM = 1,
+    STENCIL_MIN = 2,
+    STENCIL_MAX = 3,
+    STENCIL_NORM_1 = 4,  /* sum of |v|, not weighted by cell volume */
+    STENCIL_NORM_2 = 5,  /* square root of the sum of v^2, not weighted by cell volume */
+    STENCIL_NORM_MAX = 6 /* largest |v| */
+} stencil_reduction;
+
+/* Collective. Reduces over the whole grid, on the device, and blocks. Sums are accumulated in fixed
+ * point, 90 bits below the largest term, so they do not depend on layout or rank count. Squares and
+ * products are first rounded to the field's type. A NaN anywhere gives NaN. */
+STENCIL_API stencil_status stencil_field_reduce(const stencil_field *field, int component,
+                                                stencil_reduction reduction, double *result);
+
+/* Collective. The sum of a b, for fields of one grid, type and number of components. Blocks. */
+STENCIL_API stencil_status stencil_field_dot(const stencil_field *a, const stencil_field *b,
+                                             int component, double *result);
+
+/* Collective. A hash of every value's bits and position that does not depend on layout, rows, halo
+ * or rank count. Blocks. */
+STENCIL_API stencil_status stencil_field_checksum(const stencil_field *field, uint64_t *checksum);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,70 @@
+/* The verbs that all solvers share. Each method's header has its constructor and its setters. */
+#ifndef STENCIL_SOLVER_H
+#define STENCIL_SOLVER_H
+
+#include <stencil/field.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A verb or a setter that does not apply to a solver returns STENCIL_ERROR_UNSUPPORTED and names
+ * the solver. On a distributed grid, give every rank's solver the same settings. */
+typedef struct stencil_solver stencil_solver;
+
+STENCIL_API void stencil_solver_destroy(stencil_solver *solver);
+
+/* The method, such as "shallow water". */
+STENCIL_API const char *stencil_solver_name(const stencil_solver *solver);
+
+/* Boundaries can change between steps. Periodicity belongs to the grid, and a periodic face
+ * refuses these calls. */
+
+/* Nothing passes through `face`. */
+STENCIL_API stencil_status stencil_solver_set_wall(stencil_solver *solver, stencil_face face);
+
+/* Waves leave through `face`. The `absorbing_cells` layers next to it, if any, also damp them. */
+STENCIL_API stencil_status stencil_solver_set_open(stencil_solver *solver, stencil_face face,
+                                                   int64_t absorbing_cells);
+
+/* Collective. Sets the time step in seconds, before the first step; 0, the default, is automatic.
+ * A step above the limit is refused with STENCIL_ERROR_UNSTABLE: here, or by the first advance if
+ * a later setter lowered the limit. */
+STENCIL_API stencil_status stencil_solver_set_time_step(stencil_solver *solver, double seconds);
+
+/* Collective. The time step in force, and the largest one that would be accepted. */
+STENCIL_API stencil_status stencil_solver_get_time_step(stencil_solver *solver, double *seconds);
+STENCIL_API stencil_status stencil_solver_get_time_step_limit(stencil_solver *solver,
+                                                              double *seconds);
+
+/* Collective. Takes `steps` time steps, and may return before the device has finished them. The
+ * result does not depend on how a run is cut into calls. A blow-up is reported, with its step, by
+ * this call or a later one within 256 steps; fields stay readable, and further steps are refused.
+ */
+STENCIL_API stencil_status stencil_solver_advance(stencil_solver *solver, int64_t steps);
+
+/* Collective. Blocks until the steps taken so far are done, and reports a blow-up among them. */
+STENCIL_API stencil_status stencil_solver_finish(stencil_solver *solver);
+
+/* The steps taken so far, and the simulated seconds. */
+STENCIL_API int64_t stencil_solver_steps(const stencil_solver *solver);
+STENCIL_API double stencil_solver_time(const stencil_solver *solver);
+
+/* Collective. The result or state field called `name`, as of the latest step; each method's header
+ * lists its names. The caller destroys the handle. A result is a new field. A state field is the
+ * solver's own storage, and is meaningful only until the next advance. */
+STENCIL_API stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name,
+                                                    stencil_field **field);
+
+/* The name of state field `index`, counting from 0, or NULL past the last one. */
+STENCIL_API const char *stencil_solver_state_name(const stencil_solver *solver, int index);
+
+/* Collective. A hash of the state fields. On one device it is the same for every layout, mapping,
+ * blocking and rank count. Blocks. */
+STENCIL_API stencil_status stencil_solver_checksum(stencil_solver *solver, uint64_t *checksum);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

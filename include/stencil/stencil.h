@@ -1,0 +1,30 @@
+/* libstencil: simulation on structured grids.
+ *
+ * This header declares everything except the calls that need OpenCL's or MPI's own headers
+ * (stencil/opencl.h, stencil/mpi.h) and the file formats (stencil/io.h).
+ *
+ * Conventions that hold for every call:
+ *  - x varies fastest. Indices are global and zero-based. Boxes are half-open, [low, high).
+ *    An array argument that describes a point or a box has one entry per axis of the grid.
+ *  - Units are SI.
+ *  - A call that can fail returns a stencil_status and puts its outputs last. A handle that was
+ *    asked for is NULL after a failure. A refused call changes nothing.
+ *  - Host pointers are not kept beyond the call.
+ *  - Children keep their parents alive, so handles can be destroyed in any order. Destroying NULL
+ *    does nothing. Getters that cannot fail return 0, NULL or "" for a NULL handle.
+ *  - A context and its children belong to one thread at a time. Contexts are independent.
+ *  - On a distributed grid every rank must make the calls marked "Collective", in the same order,
+ *    and all get the same status. The other calls involve no other rank.
+ */
+#ifndef STENCIL_STENCIL_H
+#define STENCIL_STENCIL_H
+
+#include <stencil/context.h>
+#include <stencil/device.h>
+#include <stencil/field.h>
+#include <stencil/grid.h>
+#include <stencil/shallow_water.h>
+#include <stencil/solver.h>
+#include <stencil/status.h>
+
+#endif

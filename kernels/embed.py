@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+"""Turn an OpenCL source file into a C string: embed.py SYMBOL INPUT OUTPUT DEPFILE.
+
+A device's compiler cannot see the source tree, so quoted includes are expanded here, each once.
+`#line` directives keep its messages pointing at the original files.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+INCLUDE = re.compile(r'#include "([^"]+)"')
+BYTES_PER_LINE = 16
+
+
+def expand(path: Path, seen: list[Path]) -> list[str]:
+    """Return the lines of `path` with its includes in place, adding each file to `seen`."""
+    if path in seen:
+        return []
+    seen.append(path)
+    lines = [f'#line 1 "{path.name}"']
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
+        if include := INCLUDE.match(line):
+            lines += expand((path.parent / include[1]).resolve(), seen)
+            lines.append(f'#line {number + 1} "{path.name}"')
+        else:
+            lines.append(line)
+    return lines
+
+
+def c_array(symbol: str, text: str) -> str:
+    """Spell `text` as numbers, since C11 promises string literals of only 4095 characters."""
+    data = text.encode("ascii") + b"\0"
+    rows = (data[at : at + BYTES_PER_LINE] for at in range(0, len(data), BYTES_PER_LINE))
+    body = "".join("    " + ", ".join(map(str, row)) + ",\n" for row in rows)
+    return f"extern const char {symbol}[];\nconst char {symbol}[] = {{\n{body}}};\n"
+
+
+def make_escaped(path: object) -> str:
+    """Spell a path for a Makefile-style dependency list."""
+    return str(path).replace(" ", "\\ ")
+
+
+def main() -> None:
+    """Write the C file, and the list of the files that it was made from."""
+    symbol, source, output, depfile = sys.argv[1:]
+    seen: list[Path] = []
+    text = "\n".join(expand(Path(source).resolve(), seen)) + "\n"
+    Path(output).write_text(c_array(symbol, text), encoding="ascii")
+    inputs = " ".join(map(make_escaped, seen))
+    Path(depfile).write_text(f"{make_escaped(output)}: {inputs}\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,8 @@
+# NAME.cl becomes `const char st_NAME_cl[]`.
+embed_kernel = generator(find_program('embed.py'),
+  arguments: ['st_@BASENAME@_cl', '@INPUT@', '@OUTPUT@', '@DEPFILE@'],
+  output: '@BASENAME@_cl.c',
+  depfile: '@BASENAME@_cl.d',
+)
+
+kernel_sources = []

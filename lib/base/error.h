@@ -1,0 +1,61 @@
+/* How failures travel: a status goes up the stack, and its text waits in thread-local storage. */
+#ifndef ST_BASE_ERROR_H
+#define ST_BASE_ERROR_H
+
+#include <stencil/status.h>
+
+#include <stddef.h>
+
+enum { ST_MESSAGE_SIZE = 2048 };
+
+/* Names the public call that later messages start with. Library code therefore never calls a public
+ * function that can fail. */
+void st_enter(const char *call);
+#define ST_ENTER() st_enter(__func__)
+
+/* Makes the current call's name and the formatted text the thread's latest error. */
+__attribute__((format(printf, 1, 2))) void st_report(const char *format, ...);
+
+/* Reports and yields `status`. As a macro it lets the analyser see which status comes back. */
+#define ST_FAIL(status, ...) (st_report(__VA_ARGS__), (status))
+
+/* Returns from the calling function if `call` fails. */
+#define ST_TRY(call)                                                                               \
+    do {                                                                                           \
+        const stencil_status tried_ = (call);                                                      \
+        if (tried_ != STENCIL_OK) {                                                                \
+            return tried_;                                                                         \
+        }                                                                                          \
+    } while (0)
+
+/* Returns STENCIL_ERROR_ARGUMENT, with the formatted text, unless `condition` holds. */
+#define ST_REQUIRE(condition, ...)                                                                 \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            return ST_FAIL(STENCIL_ERROR_ARGUMENT, __VA_ARGS__);                                   \
+        }                                                                                          \
+    } while (0)
+
+#define ST_NEED(pointer) ST_REQUIRE(pointer, "%s is NULL", #pointer)
+
+/* The earlier of two outcomes if it is a failure, else the later. */
+static inline stencil_status st_first_failure(stencil_status earlier, stencil_status later)
+{
+    return earlier != STENCIL_OK ? earlier : later;
+}
+
+/* A failure that is remembered, and reported again by every later call that depends on it. */
+struct st_sticky {
+    stencil_status status;
+    char message[ST_MESSAGE_SIZE];
+};
+
+/* Remembers `status` with the latest error text, if it is the first failure. Returns it. */
+stencil_status st_sticky_keep(struct st_sticky *sticky, stencil_status status);
+stencil_status st_sticky_check(const struct st_sticky *sticky);
+
+/* snprintf for messages and names, where cutting the text short is the right outcome. */
+__attribute__((format(printf, 3, 4))) void st_format(char *text, size_t size, const char *format,
+                                                     ...);
+
+#endif

@@ -1,0 +1,16 @@
+lib_sources = []
+subdir('base')
+subdir('solvers')
+
+libstencil = library('stencil', lib_sources, kernel_sources,
+  c_args: [strict_warnings, '-DSTENCIL_VERSION="@0@"'.format(meson.project_version())],
+  include_directories: [public_include, include_directories('.', '..')],
+  dependencies: [opencl_dep, mpi_dep, math_dep],
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+stencil_dep = declare_dependency(link_with: libstencil, include_directories: public_include)
+meson.override_dependency('stencil', stencil_dep)
+
+subdir('io')

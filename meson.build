@@ -1,0 +1,33 @@
+project('stencil', 'c',
+  version: '0.1.0',
+  license: 'BSD-3-Clause',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'default_library=both'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_POSIX_C_SOURCE=200809L', language: 'c')
+
+# For the libraries and the examples. `./run check` makes them errors.
+strict_warnings = cc.get_supported_arguments(
+  '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2',
+  '-Wvla', '-Wundef', '-Wcast-qual',
+)
+
+public_include = include_directories('include')
+math_dep = cc.find_library('m', required: false)
+opencl_dep = dependency('OpenCL')
+mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+
+install_subdir('include/stencil', install_dir: get_option('includedir'))
+
+subdir('kernels')
+subdir('lib')
+subdir('pkgconfig')
+if get_option('examples')
+  subdir('examples')
+endif
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+if cmocka_dep.found()
+  subdir('tests')
+endif
