@@ -82,7 +82,7 @@ STENCIL_API stencil_status stencil_swe_set_inflow(stencil_solver *solver, stenci
 STENCIL_API stencil_status stencil_swe_set_level(stencil_solver *solver, stencil_face face,
                                                  double surface);
 
-/* The open edge of Salinas, Torres and Ayala (2018): a population that would come from outside
+/* The open edge of Salinas, Torres and others (2018): a population that would come from outside
  * keeps the cell's own value. It is here for comparison; stencil_solver_set_open reflects less. */
 STENCIL_API stencil_status stencil_swe_set_zero_gradient(stencil_solver *solver, stencil_face face);
 
