@@ -1,4 +1,5 @@
 test_deps = [stencil_dep, cmocka_dep, math_dep]
+test_env = environment()
 
 subdir('solvers/fault')
 if have_io
