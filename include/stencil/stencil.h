@@ -21,6 +21,7 @@
 
 #include <stencil/context.h>
 #include <stencil/device.h>
+#include <stencil/fault.h>
 #include <stencil/field.h>
 #include <stencil/grid.h>
 #include <stencil/shallow_water.h>

@@ -1,0 +1,10 @@
+/* libstencil-io: file formats. Link it with `pkg-config --libs stencil-io`.
+ *
+ * The conventions of stencil/stencil.h hold here too.
+ */
+#ifndef STENCIL_IO_H
+#define STENCIL_IO_H
+
+#include <stencil/io_read.h>
+
+#endif

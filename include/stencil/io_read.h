@@ -1,0 +1,91 @@
+/* Input files: bathymetry, scenario grids and faults. docs/input-files.md describes the formats.
+ *
+ * No call here is collective: each rank opens the file and reads its own part. A handle keeps its
+ * file open and belongs to one thread at a time. The netCDF library is not thread-safe, so only one
+ * thread of a process may be working on netCDF files at any moment.
+ *
+ * A file that cannot be read gives STENCIL_ERROR_FILE. One that is malformed or ambiguous gives
+ * STENCIL_ERROR_FORMAT, and a message with the file, the line and the cause. After a failure the
+ * contents of an output array are unspecified.
+ */
+#ifndef STENCIL_IO_READ_H
+#define STENCIL_IO_READ_H
+
+#include <stencil/fault.h>
+#include <stencil/status.h>
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Elevations on a grid of longitudes and latitudes, in degrees. */
+typedef struct stencil_raster stencil_raster;
+
+/* Opens a netCDF file (CF, as ETOPO and GEBCO are, or GMT) or an ESRI or GeoClaw ASCII grid. The
+ * contents decide which, not the name. Elevations stay in the file until they are sampled. */
+STENCIL_API stencil_status stencil_raster_open(const char *path, stencil_raster **raster);
+
+STENCIL_API void stencil_raster_destroy(stencil_raster *raster);
+
+/* The west, east, south and north limits of what can be sampled, in that order and in the file's
+ * own longitudes. They lie half a spacing beyond the outermost values, but not beyond a pole. East
+ * is exactly west + 360 for a file that goes round the globe. */
+STENCIL_API stencil_status stencil_raster_extent(const stencil_raster *raster, double *extent);
+
+/* The mean distance between values in longitude (`axis` 0) or latitude (1), in degrees. */
+STENCIL_API double stencil_raster_spacing(const stencil_raster *raster, int axis);
+
+/* Sets elevation[i + columns j] to the height above sea level in metres, negative at sea, at
+ * longitudes[i] and latitudes[j]. Longitudes are taken modulo 360, and any order will do.
+ *
+ * Each value is the mean over a cell that is `cell` degrees of longitude wide and square on the
+ * ground, as a Mercator grid's cells are. Along an axis on which that is no more than the file's
+ * spacing the value is interpolated linearly, so a `cell` of 0 gives bilinear interpolation.
+ *
+ * A value depends on its own point and `cell` alone, to the last bit, so a grid can be sampled in
+ * pieces. Only the part of the file that is needed is read, a row at a time. A point outside the
+ * extent gives STENCIL_ERROR_ARGUMENT, and one that needs a missing value STENCIL_ERROR_FORMAT. */
+STENCIL_API stencil_status stencil_raster_sample(stencil_raster *raster, int64_t columns,
+                                                 const double *longitudes, int64_t rows,
+                                                 const double *latitudes, double cell,
+                                                 double *elevation);
+
+/* A plane grid of bed and surface heights, in the text format of Salinas's and Oberreuter's
+ * shallow-water programs. */
+typedef struct stencil_scenario stencil_scenario;
+
+/* Opens and checks the file. The grid itself stays in the file until it is read. */
+STENCIL_API stencil_status stencil_scenario_open(const char *path, stencil_scenario **scenario);
+
+STENCIL_API void stencil_scenario_destroy(stencil_scenario *scenario);
+
+/* The number of nodes along x (`axis` 0) or y (1). */
+STENCIL_API int64_t stencil_scenario_size(const stencil_scenario *scenario, int axis);
+
+/* The position of the first node in metres; 0 if the file gives none. */
+STENCIL_API double stencil_scenario_origin(const stencil_scenario *scenario, int axis);
+
+/* The distance between nodes along both axes, in metres. */
+STENCIL_API double stencil_scenario_spacing(const stencil_scenario *scenario);
+
+/* Still water in metres above the file's datum. The format does not store it, so it is the median
+ * surface of the wet nodes (of an even sample of them, on a grid of more than a million). */
+STENCIL_API double stencil_scenario_sea_level(const stencil_scenario *scenario);
+
+/* Reads the box [low, high) into packed arrays, either of which may be NULL: `depth` in metres
+ * below still water and `surface` in metres above it. Both are 0 on land. */
+STENCIL_API stencil_status stencil_scenario_read(stencil_scenario *scenario, const int64_t *low,
+                                                 const int64_t *high, double *depth,
+                                                 double *surface);
+
+/* Reads a table with a row for each patch: CSV with the units in the column names, or a
+ * finite-fault model as UCSB and the USGS publish them. The caller destroys the fault. */
+STENCIL_API stencil_status stencil_fault_read(const char *path, stencil_fault **fault);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
