@@ -1,0 +1,196 @@
+/* Writing results: fields as CF netCDF, tables as CSV, and pictures as PNG. Part of libstencil-io.
+ *
+ * Text is UTF-8. Text and arrays are copied, and existing files are replaced. Only the calls marked
+ * collective involve other ranks; a parallel program writes its tables and pictures on one.
+ */
+#ifndef STENCIL_IO_WRITE_H
+#define STENCIL_IO_WRITE_H
+
+#include <stencil/field.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A netCDF-4 file of fields on one grid. Every call is collective and gives all ranks one status.
+ * Rank 0 writes, a bounded piece at a time, and the names, text and numbers are those it passes. */
+typedef struct stencil_netcdf stencil_netcdf;
+
+/* The grid is borrowed, and must outlive the file. */
+STENCIL_API stencil_status stencil_netcdf_create(stencil_grid *grid, const char *path,
+                                                 stencil_netcdf **file);
+
+/* Finishes the file and frees the handle, whatever the status. Closing NULL does nothing. */
+STENCIL_API stencil_status stencil_netcdf_close(stencil_netcdf *file);
+
+/* Names an axis and gives its `count` strictly monotonic coordinates (NULL: the grid's). Axes start
+ * as "x", "y" and "z" in "m". The units "degrees_east" and "degrees_north", and the name "depth",
+ * bring their CF standard names. Refused once a variable has been defined. */
+STENCIL_API stencil_status stencil_netcdf_set_axis(stencil_netcdf *file, int axis, const char *name,
+                                                   const char *units, int64_t count,
+                                                   const double *coordinates);
+
+typedef enum stencil_netcdf_kind {
+    STENCIL_NETCDF_STATIC = 0, /* one value per cell */
+    STENCIL_NETCDF_SERIES = 1  /* one value per cell and time */
+} stencil_netcdf_kind;
+
+/* Defines a variable that is stored as `type`. `units` and `long_name` may be NULL. */
+STENCIL_API stencil_status stencil_netcdf_define(stencil_netcdf *file, const char *name,
+                                                 stencil_netcdf_kind kind, stencil_type type,
+                                                 const char *units, const char *long_name);
+
+/* From now on, values of `variable` outside [low, high] are written as missing; NaN always is.
+ * With 0 and INFINITY, an arrival time of -1 reads as "never". */
+STENCIL_API stencil_status stencil_netcdf_set_valid_range(stencil_netcdf *file,
+                                                          const char *variable, double low,
+                                                          double high);
+
+/* Each sets an attribute of `variable`, or of the file for NULL. */
+STENCIL_API stencil_status stencil_netcdf_set_text(stencil_netcdf *file, const char *variable,
+                                                   const char *name, const char *text);
+STENCIL_API stencil_status stencil_netcdf_set_number(stencil_netcdf *file, const char *variable,
+                                                     const char *name, double number);
+
+/* Begins the next snapshot of the series, one of which must be defined. Times must increase. */
+STENCIL_API stencil_status stencil_netcdf_add_time(stencil_netcdf *file, double seconds);
+
+/* Writes one component of `field` to `variable`: for a series, at the latest time. Cells where the
+ * first component of `mask` (NULL: none) is not positive are missing, so a depth masks the land.
+ * Both fields lie on the file's grid. The values have left the process when the call returns. */
+STENCIL_API stencil_status stencil_netcdf_write(stencil_netcdf *file, const char *variable,
+                                                const stencil_field *field, int component,
+                                                const stencil_field *mask);
+
+/* A table of comma-separated values, written cell by cell. A failure to write is remembered: every
+ * later call returns it, so it is enough to check stencil_csv_close. */
+typedef struct stencil_csv stencil_csv;
+
+STENCIL_API stencil_status stencil_csv_create(const char *path, stencil_csv **table);
+
+/* Ends an open row and frees the handle, whatever the status. Closing NULL does nothing. */
+STENCIL_API stencil_status stencil_csv_close(stencil_csv *table);
+
+/* Quoted where RFC 4180 asks for it. */
+STENCIL_API stencil_status stencil_csv_add_text(stencil_csv *table, const char *text);
+
+/* With enough digits to read back as the same `type`. NaN leaves the cell empty. */
+STENCIL_API stencil_status stencil_csv_add_number(stencil_csv *table, stencil_type type,
+                                                  double number);
+
+/* Every row must have as many cells as the first. */
+STENCIL_API stencil_status stencil_csv_end_row(stencil_csv *table);
+
+/* A picture: a pair of axes with an image, lines and markers, each of them optional. */
+typedef struct stencil_picture stencil_picture;
+
+/* Whatever follows a newline in `title` (NULL: none) becomes a subtitle. */
+STENCIL_API stencil_status stencil_picture_create(const char *title, stencil_picture **picture);
+STENCIL_API void stencil_picture_destroy(stencil_picture *picture);
+
+/* Draws the picture into a PNG file. */
+STENCIL_API stencil_status stencil_picture_write(const stencil_picture *picture, const char *path);
+
+/* In pixels, 240 to 8192 each; the default is 1400 by 1000. Text grows with the picture. A picture
+ * whose image keeps its shape is trimmed, so it may come out narrower or lower. */
+STENCIL_API stencil_status stencil_picture_set_size(stencil_picture *picture, int width,
+                                                    int height);
+
+typedef enum stencil_picture_axis {
+    STENCIL_PICTURE_X = 0,
+    STENCIL_PICTURE_Y = 1,
+    STENCIL_PICTURE_COLOUR = 2 /* the colour scale beside an image */
+} stencil_picture_axis;
+
+typedef enum stencil_scale {
+    STENCIL_SCALE_LINEAR = 0,
+    STENCIL_SCALE_LOG = 1,       /* lines skip values of 0 or less; images give them the low end */
+    STENCIL_SCALE_LONGITUDE = 2, /* degrees east, rising through 180 across the date line */
+    STENCIL_SCALE_LATITUDE = 3,  /* degrees north, evenly spaced */
+    STENCIL_SCALE_MERCATOR = 4   /* degrees north, spaced as asinh(tan latitude) */
+} stencil_scale;
+
+/* Axes start linear and without a label (NULL). Colours are linear or logarithmic. */
+STENCIL_API stencil_status stencil_picture_set_axis(stencil_picture *picture,
+                                                    stencil_picture_axis axis, stencil_scale scale,
+                                                    const char *label);
+
+/* The values at the left or lower end of `axis` and at the other; `from` above `to` makes depth or
+ * time run down the page. By default x and y span the image, or else the lines and markers, and
+ * the colours span the image's values off the land, evenly about 0 if they diverge. */
+STENCIL_API stencil_status stencil_picture_set_range(stencil_picture *picture,
+                                                     stencil_picture_axis axis, double from,
+                                                     double to);
+
+/* By default an image keeps its shape: a unit is as long on x as on y, unless one side would be
+ * over 8 times the other. Stretched, it fills the picture, which suits axes of different units. */
+STENCIL_API stencil_status stencil_picture_set_stretch(stencil_picture *picture, bool stretch);
+
+typedef enum stencil_colours {
+    STENCIL_COLOURS_SEQUENTIAL = 0, /* dark violet through teal to yellow */
+    STENCIL_COLOURS_HEAT = 1,       /* dark blue through red to pale yellow: amplitudes */
+    STENCIL_COLOURS_WATER = 2,      /* pale to deep blue: depths, and a ground for contours */
+    STENCIL_COLOURS_DIVERGING = 3,  /* blue through white to red */
+    STENCIL_COLOURS_GREY = 4        /* black to white */
+} stencil_colours;
+
+/* Shows `columns` by `rows` values, x fastest; NaN is left blank. `edges` holds x before the first
+ * column and after the last, then y likewise, and the cells divide those spans evenly on their
+ * axis's scale. A new image discards the land and the contours. */
+STENCIL_API stencil_status stencil_picture_set_image(stencil_picture *picture, int64_t columns,
+                                                     int64_t rows, const double *values,
+                                                     const double *edges, stencil_colours colours);
+
+/* Covers the image with land, or an obstacle, wherever `elevation` is 0 or more, and outlines it.
+ * Higher ground is shaded in relief; a mask of 0 and -1 is flat. `count` is the image's cells. */
+STENCIL_API stencil_status stencil_picture_set_land(stencil_picture *picture, int64_t count,
+                                                    const double *elevation);
+
+/* Draws the contours of `values`, one for each of the image's `count` cells, at the multiples of
+ * `interval`, and labels them with their level and `suffix` (" h"; NULL: none). They stop at NaN
+ * and at land. More than 200 levels are refused. */
+STENCIL_API stencil_status stencil_picture_set_contours(stencil_picture *picture, int64_t count,
+                                                        const double *values, double interval,
+                                                        const char *suffix);
+
+typedef enum stencil_line_style {
+    STENCIL_LINE_SOLID = 0,
+    STENCIL_LINE_DASHED = 1,
+    STENCIL_LINE_POINTS = 2 /* a ring at each point, as for measurements */
+} stencil_line_style;
+
+/* Adds a series in the next colour, and to the legend unless `label` is NULL. NaN leaves a gap. */
+STENCIL_API stencil_status stencil_picture_add_line(stencil_picture *picture, const char *label,
+                                                    stencil_line_style style, int64_t count,
+                                                    const double *x, const double *y);
+
+typedef enum stencil_marker {
+    STENCIL_MARKER_DOT = 0,
+    STENCIL_MARKER_TRIANGLE = 1,
+    STENCIL_MARKER_STAR = 2
+} stencil_marker;
+
+/* Marks a place, unless it is off the axes. A longitude may follow either convention, and `label`
+ * may be NULL. */
+STENCIL_API stencil_status stencil_picture_add_marker(stencil_picture *picture, const char *label,
+                                                      stencil_marker marker, double x, double y);
+
+typedef enum stencil_sampling {
+    STENCIL_SAMPLE_CENTRE = 0, /* the middle cell of each block: for masks and special values */
+    STENCIL_SAMPLE_MEAN = 1    /* the mean of each block: for fine detail that would alias */
+} stencil_sampling;
+
+/* Collective. Shrinks one component over the box [low, high) (both NULL: the whole grid) to picture
+ * size. The box is cut evenly into `size` blocks along each axis of the grid, at most one per cell,
+ * and rank 0 gets a value per block in `values`, x fastest, without ever holding the box. A box one
+ * cell thick takes a slice. The other ranks' `count` and `values` are ignored. */
+STENCIL_API stencil_status stencil_sample_field(const stencil_field *field, int component,
+                                                const int64_t *low, const int64_t *high,
+                                                const int64_t *size, stencil_sampling sampling,
+                                                int64_t count, double *values);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
