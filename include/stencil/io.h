@@ -6,5 +6,6 @@
 #define STENCIL_IO_H
 
 #include <stencil/io_read.h>
+#include <stencil/io_write.h>
 
 #endif
