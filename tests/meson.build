@@ -1,5 +1,30 @@
-test_deps = [stencil_dep, cmocka_dep, math_dep]
-test_env = environment()
+subdir('support')
+test_deps = [stencil_dep, support_dep, cmocka_dep, math_dep]
+
+test_env = environment({
+  # Compiled programs stay in the build folder, and out of the user's own caches.
+  'STENCIL_CACHE_DIR': meson.current_build_dir() / 'cache/stencil',
+  'POCL_CACHE_DIR': meson.current_build_dir() / 'cache/pocl',
+  # Open MPI, set through the environment so that other launchers meet no flag that they lack:
+  # also as root, with more ranks than cores, unbound, and over shared memory alone.
+  'OMPI_ALLOW_RUN_AS_ROOT': '1',
+  'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',
+  'OMPI_MCA_rmaps_base_oversubscribe': '1',
+  'OMPI_MCA_hwloc_base_binding_policy': 'none',
+  'OMPI_MCA_mpi_yield_when_idle': '1',
+  'OMPI_MCA_pml': 'ob1',
+  'OMPI_MCA_btl': 'self,vader',
+  'OMPI_MCA_oob_tcp_if_include': '127.0.0.0/8',
+  # Containers forbid reading another process's memory.
+  'OMPI_MCA_btl_vader_single_copy_mechanism': 'none',
+  # Open MPI 5's names for the two settings of its launcher.
+  'PRTE_MCA_rmaps_default_mapping_policy': ':oversubscribe',
+  'PRTE_MCA_hwloc_default_binding_policy': 'none',
+})
+
+# If mpirun.found(), `mpirun mpirun_args N program` runs a program on N ranks.
+mpirun = find_program('mpirun', required: get_option('mpi').require(mpi_dep.found()))
+mpirun_args = ['-np']
 
 subdir('solvers/fault')
 if have_io
