@@ -1,0 +1,51 @@
+/* Command-line flags, parsed and explained from one table. */
+#ifndef EXAMPLES_FLAGS_H
+#define EXAMPLES_FLAGS_H
+
+#include <stencil/status.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+struct flag;
+
+/* Stores the meaning of `text` in the flag's target. On failure it says what it expected, and the
+ * caller puts the flag and the text in front. It runs again each time a flag is repeated. */
+typedef stencil_status flag_parser(const struct flag *flag, const char *text);
+
+/* A row of a table, which ends with a row of zeros. A row with only `help` is a heading. */
+struct flag {
+    const char *name;  /* "--hours"; NULL in a heading */
+    const char *value; /* how the help names the value, "H"; NULL if the flag takes none */
+    const char *help;  /* one or more lines */
+    flag_parser *parse;
+    void *target;
+};
+
+struct size {
+    int axes;
+    int64_t cells[3]; /* 1 along an axis that was left out */
+};
+
+/* The parsers, with the type of the target. */
+flag_parser parse_switch;       /* bool */
+flag_parser parse_text;         /* const char *, not empty */
+flag_parser parse_real;         /* double, finite */
+flag_parser parse_positive;     /* double, above 0 */
+flag_parser parse_non_negative; /* double, 0 or more */
+flag_parser parse_count;        /* int64_t, 0 or more */
+flag_parser parse_size;         /* struct size, from NX, NXxNY or NXxNYxNZ */
+flag_parser parse_choice;       /* int: the place of the word in a `value` such as "cell|row" */
+
+/* For other parsers: whether `text` is exactly `count` finite numbers with `separator` between. */
+bool scan_reals(const char *text, char separator, int count, double *values);
+
+/* Applies `--flag value` and `--flag=value` from the NULL-terminated list of `tables`. An argument
+ * that is no flag goes to `*operand`; it is refused if that is NULL or already taken. */
+stencil_status flags_parse(const struct flag *const *tables, int argc, char **argv,
+                           const char **operand);
+
+void flags_print_help(const struct flag *table, FILE *stream);
+
+#endif

@@ -1,0 +1,10 @@
+example_common = static_library('example-common',
+  'failure.c', 'flags.c', 'json.c', 'program.c', 'progress.c', 'ranks.c',
+  c_args: [strict_warnings, '-DHAVE_MPI=@0@'.format(mpi_dep.found().to_int())],
+  dependencies: [stencil_dep, mpi_dep, math_dep],
+)
+example_common_dep = declare_dependency(
+  link_with: example_common,
+  include_directories: '.',
+  dependencies: [stencil_dep, mpi_dep, math_dep],
+)

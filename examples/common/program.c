@@ -1,0 +1,204 @@
+#include "program.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum exit_status { EXIT_DONE = 0, EXIT_RUN_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+static enum exit_status exit_status(const struct program *program, stencil_status status)
+{
+    switch (status) {
+    case STENCIL_OK:
+        return EXIT_DONE;
+    case STENCIL_ERROR_ARGUMENT:
+    case STENCIL_ERROR_UNSUPPORTED:
+    case STENCIL_ERROR_NO_DEVICE:
+    case STENCIL_ERROR_MEMORY:
+    case STENCIL_ERROR_UNSTABLE:
+    case STENCIL_ERROR_FORMAT:
+        return EXIT_BAD_INPUT;
+    case STENCIL_ERROR_FILE:
+        return program->running ? EXIT_RUN_FAILED : EXIT_BAD_INPUT;
+    default:
+        return EXIT_RUN_FAILED;
+    }
+}
+
+static void print_help(const struct command *command, const struct flag *common)
+{
+    printf("%s", command->usage);
+    if (command->flags) {
+        flags_print_help(command->flags, stdout);
+    }
+    flags_print_help(common, stdout);
+    printf("\nExit status: 0 done, 1 the run failed, 2 bad usage or input.\n");
+    printf("\nExample:\n%s", command->example);
+}
+
+static stencil_status parse_and_run(struct program *program, const struct command *command,
+                                    int argc, char **argv)
+{
+    int f64 = 0;
+    int aos = 0;
+    bool help = false;
+    bool version = false;
+    const struct flag common[] = {
+        {.help = "Flags of every program"},
+        {"--device", "SPEC",
+         "gpu, cpu, an index, gpu:1, or part of a name\n"
+         "(default: $STENCIL_DEVICE, else the best device)",
+         parse_text, &program->device},
+        {"--precision", "f32|f64", "of the fields (default: f32)", parse_choice, &f64},
+        {"--layout", "soa|aos", "of the fields in memory (default: soa)", parse_choice, &aos},
+        {"--out", "DIR", "where files go (default: write none)", parse_text, &program->out},
+        {"--quiet", NULL, "no progress, warnings or tables", parse_switch, &program->quiet},
+        {"--json", NULL, "print the results as one JSON object", parse_switch, &program->json},
+        {"--help", NULL, "print this text", parse_switch, &help},
+        {"--version", NULL, "print the version", parse_switch, &version},
+        {0},
+    };
+    const struct flag *const tables[] = {common, command->flags, NULL};
+    TRY(flags_parse(tables, argc, argv, command->takes_operand ? &program->operand : NULL));
+    program->precision = f64 ? STENCIL_F64 : STENCIL_F32;
+    program->layout = aos ? STENCIL_AOS : STENCIL_SOA;
+
+    if (!help && !version) {
+        return command->run(program, command->settings);
+    }
+    if (program->rank == 0) {
+        if (help) {
+            print_help(command, common);
+        } else {
+            printf("%s %s\n", command->name, stencil_version());
+        }
+    }
+    return STENCIL_OK;
+}
+
+static enum exit_status conclude(const struct program *program, stencil_status status)
+{
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == STENCIL_OK) {
+        status = FAIL(STENCIL_ERROR_STATE, "cannot write to standard output");
+    }
+    if (status != STENCIL_OK && program->rank == 0) {
+        (void)fprintf(stderr, "%s: %s\n", program->name, error_text());
+    }
+    return exit_status(program, status);
+}
+
+int program_main(const struct command *command, int argc, char **argv)
+{
+    struct program program = {.name = command->name};
+    stencil_status status = ranks_start(&program.rank, &program.ranks);
+    if (status == STENCIL_OK) {
+        status = parse_and_run(&program, command, argc, argv);
+    }
+    /* mpirun ends every rank when one exits with a failure, so speak before any can leave. */
+    const enum exit_status outcome = conclude(&program, status);
+
+    stencil_grid_destroy(program.team);
+    stencil_context_destroy(program.context);
+    status = ranks_stop();
+    return (int)(outcome == EXIT_DONE ? conclude(&program, status) : outcome);
+}
+
+static void log_warnings(stencil_log_level level, const char *message, void *program)
+{
+    if (level == STENCIL_LOG_WARNING) {
+        program_warn(program, "%s", message);
+    }
+}
+
+stencil_status program_open_device(struct program *program)
+{
+    const int64_t ranks = program->ranks;
+    TRY(ranks_create_context(program->device, &program->context));
+    TRY(stencil_context_set_log(program->context, log_warnings, program));
+    TRY(stencil_grid_create(program->context, 1, &ranks, NULL, &program->team));
+    return ranks_distribute(program->team);
+}
+
+stencil_status program_agree(const struct program *program, stencil_status status)
+{
+    return stencil_grid_agree(program->team, status);
+}
+
+static stencil_status create_out_here(const struct program *program)
+{
+    char path[PATH_SIZE];
+    TRY(program_out_path(program, "", path));
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST) {
+            return FAIL(STENCIL_ERROR_FILE,
+                        "cannot create the directory %s: %s; give another --out", path,
+                        strerror(errno));
+        }
+        *slash = '/';
+    }
+    if (access(path, W_OK | X_OK) != 0) {
+        return FAIL(STENCIL_ERROR_FILE, "cannot write in %s: %s; give another --out", program->out,
+                    strerror(errno));
+    }
+    return STENCIL_OK;
+}
+
+stencil_status program_create_out(const struct program *program)
+{
+    const bool creates = program->out && program->rank == 0;
+    return program_agree(program, creates ? create_out_here(program) : STENCIL_OK);
+}
+
+stencil_status program_out_path(const struct program *program, const char *name,
+                                char path[PATH_SIZE])
+{
+    const bool has_slash = program->out[strlen(program->out) - 1] == '/';
+    const int length =
+        snprintf(path, PATH_SIZE, "%s%s%s", program->out, has_slash ? "" : "/", name);
+    if (length < 0 || length >= PATH_SIZE) {
+        return REFUSE("--out gives a path of %d bytes; the limit is %d", length, PATH_SIZE - 1);
+    }
+    return STENCIL_OK;
+}
+
+void program_say(const struct program *program, const char *format, ...)
+{
+    if (program->rank == 0 && !program->quiet && !program->json) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vprintf(format, arguments);
+        va_end(arguments);
+        (void)fflush(stdout);
+    }
+}
+
+void program_warn(const struct program *program, const char *format, ...)
+{
+    if (program->rank == 0 && !program->quiet) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)fprintf(stderr, "%s: warning: ", program->name);
+        (void)vfprintf(stderr, format, arguments);
+        (void)fputc('\n', stderr);
+        va_end(arguments);
+    }
+}
+
+struct progress program_progress(const struct program *program, int64_t steps, int64_t cells)
+{
+    return progress_begin(program->rank == 0 && !program->quiet, steps, cells);
+}
+
+struct json program_begin_json(const struct program *program, int64_t cells, double seconds)
+{
+    struct json json = {.stream = program->json && program->rank == 0 ? stdout : NULL};
+    json_begin_object(&json, NULL);
+    json_string(&json, "device", stencil_device_name(stencil_context_device(program->context)));
+    json_integer(&json, "ranks", program->ranks);
+    json_integer(&json, "cells", cells);
+    json_real(&json, "seconds", seconds);
+    return json;
+}

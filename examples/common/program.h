@@ -1,0 +1,82 @@
+/* The frame around every program: the common flags, the device, output, and the exit status. */
+#ifndef EXAMPLES_PROGRAM_H
+#define EXAMPLES_PROGRAM_H
+
+#include "failure.h"
+#include "flags.h"
+#include "json.h"
+#include "progress.h"
+#include "ranks.h"
+
+#include <stencil/stencil.h>
+
+enum { PATH_SIZE = 4096 };
+
+struct program {
+    const char *name;
+    int rank;
+    int ranks;
+
+    /* From the command line. */
+    const char *operand; /* the argument that is no flag, or NULL */
+    const char *device;  /* or NULL */
+    const char *out;     /* or NULL, and then no file is written */
+    stencil_type precision;
+    stencil_layout layout;
+    bool quiet;
+    bool json;
+
+    /* From program_open_device. */
+    stencil_context *context;
+    stencil_grid *team; /* a cell per rank: lets the ranks agree and broadcast at any time */
+
+    /* The program sets this once it has accepted its input. From then on a file that fails means a
+     * failed run (exit status 1) and not bad input (2). */
+    bool running;
+};
+
+struct command {
+    const char *name;
+    const char *usage;        /* the start of --help: how to call the program, and what it does */
+    const char *example;      /* the end of --help */
+    const struct flag *flags; /* the program's own, or NULL */
+    bool takes_operand;
+    /* Does the work. Every rank must return the same status. */
+    stencil_status (*run)(struct program *program, void *settings);
+    void *settings;
+};
+
+/* Starts MPI if it is wanted, parses the flags, runs the command, and prints its failure if any.
+ * Returns the exit status: 0 done, 1 the run failed, 2 bad usage or input. */
+int program_main(const struct command *command, int argc, char **argv);
+
+/* Collective. Opens `context` and `team`, which program_main closes. The calls below need them. */
+stencil_status program_open_device(struct program *program);
+
+/* Collective. If `status` is a failure on any rank, returns that failure on all. It belongs after
+ * whatever one rank can fail at alone, and before the next collective call. */
+stencil_status program_agree(const struct program *program, stencil_status status);
+
+/* Collective. Creates the --out directory and its parents, and checks that it takes files. */
+stencil_status program_create_out(const struct program *program);
+
+/* The path of the file `name` in the --out directory. */
+stencil_status program_out_path(const struct program *program, const char *name,
+                                char path[PATH_SIZE]);
+
+/* Prints for people: from rank 0, and not under --quiet or --json. */
+__attribute__((format(printf, 2, 3))) void program_say(const struct program *program,
+                                                       const char *format, ...);
+
+/* Prints a line on standard error: from rank 0, and not under --quiet. */
+__attribute__((format(printf, 2, 3))) void program_warn(const struct program *program,
+                                                        const char *format, ...);
+
+/* A progress bar that shows on rank 0, and not under --quiet. */
+struct progress program_progress(const struct program *program, int64_t steps, int64_t cells);
+
+/* Opens the --json object with the keys that every program has. The caller adds its own and ends
+ * the object. Without --json, and on other ranks than 0, the writer discards everything. */
+struct json program_begin_json(const struct program *program, int64_t cells, double seconds);
+
+#endif
