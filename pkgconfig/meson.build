@@ -1,0 +1,14 @@
+pkgconfig = import('pkgconfig')
+
+# MPI is public because a parallel caller starts it, and must link the same one as the library.
+pkgconfig.generate(libstencil,
+  description: 'Simulation on structured grids with OpenCL and MPI',
+  libraries: mpi_dep,
+)
+
+if have_io
+  pkgconfig.generate(libstencil_io,
+    description: 'netCDF, text and PNG files for libstencil',
+    requires: libstencil,
+  )
+endif
