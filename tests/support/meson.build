@@ -5,3 +5,7 @@ support_dep = declare_dependency(
   ),
   include_directories: '..',
 )
+
+# `python tap_runner FILE` runs a file of unittest cases.
+python = find_program('python3')
+tap_runner = files('tap.py')
