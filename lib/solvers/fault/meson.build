@@ -1,0 +1,1 @@
+lib_sources += files('fault.c', 'okada.c')
