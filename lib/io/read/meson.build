@@ -1,0 +1,12 @@
+io_sources += files(
+  'dataset.c',
+  'fault_table.c',
+  'file.c',
+  'number.c',
+  'raster.c',
+  'raster_ascii.c',
+  'raster_netcdf.c',
+  'resample.c',
+  'scenario.c',
+  'text.c',
+)

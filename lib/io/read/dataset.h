@@ -1,0 +1,45 @@
+/* A netCDF file that is being read, with the CF rules for attributes and packed values. */
+#ifndef SIO_READ_DATASET_H
+#define SIO_READ_DATASET_H
+
+#include "file.h"
+#include "number.h"
+
+struct sio_dataset {
+    const char *path; /* borrowed */
+    int id;
+    bool open;
+};
+
+/* Refuses a file whose `length` in bytes is less than its header declares. `dataset` must be closed
+ * whether or not this succeeds. */
+stencil_status sio_dataset_open(const char *path, int64_t length, struct sio_dataset *dataset);
+void sio_dataset_close(struct sio_dataset *dataset);
+
+/* Turns the result of a netCDF call into a status. */
+stencil_status sio_dataset_check(const struct sio_dataset *dataset, int result);
+
+/* The key of a text attribute; empty if there is none. */
+struct sio_key sio_dataset_key(const struct sio_dataset *dataset, int variable, const char *name);
+
+/* Sets `value` from an attribute that is one finite number, and leaves it if there is none. */
+stencil_status sio_dataset_number(const struct sio_dataset *dataset, int variable, const char *name,
+                                  double *value);
+
+enum { SIO_MOST_MARKERS = 8 };
+
+/* How a variable's stored values become real ones. */
+struct sio_packing {
+    double scale, offset;
+    double wrap; /* added to negative values of a type that is marked _Unsigned */
+    double markers[SIO_MOST_MARKERS];
+    size_t marker_count;
+};
+
+stencil_status sio_dataset_packing(const struct sio_dataset *dataset, int variable,
+                                   struct sio_packing *packing);
+
+/* In place. A missing value becomes NaN. */
+void sio_unpack(const struct sio_packing *packing, int64_t count, double *values);
+
+#endif

@@ -1,0 +1,44 @@
+/* Numbers and names as people write them, read the same way in every locale. */
+#ifndef SIO_READ_NUMBER_H
+#define SIO_READ_NUMBER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct sio_number {
+    double value; /* finite */
+    char mark;    /* the decimal mark that it was written with: '.', ',' or 0 */
+};
+
+/* Reads the decimal number at the start of `text`, with either mark and an E or a D before any
+ * exponent. Returns where it ends, or NULL if there is none or it is 1e300 or more in size. */
+const char *sio_scan_number(const char *text, struct sio_number *number);
+
+/* Whether the whole of `text` is such a number. */
+bool sio_is_number(const char *text);
+
+static inline bool sio_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline char sio_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* A name cut down to its ASCII letters, in lower case, and digits: "Top depth (km)" and
+ * "top_depth_km" both give "topdepthkm". One that is too long is cut short. */
+struct sio_key {
+    char text[64];
+};
+
+struct sio_key sio_key_of(const char *name);
+
+/* Whether `key` is one of the space-separated `words`. */
+bool sio_is_among(const char *key, const char *words);
+
+/* Metres in the unit of length whose key is `unit`, or 0 if it is none. */
+double sio_metres_per(const char *unit);
+
+#endif

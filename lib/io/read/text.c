@@ -1,0 +1,313 @@
+#include "text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_LINE = 64 << 20, DOS_END_OF_FILE = 0x1A };
+
+void sio_text_report(const struct sio_text *text, const char *format, ...)
+{
+    char cause[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    sio_report("%s, line %lld: %s", text->path, (long long)text->place.line,
+               length < 0 ? format : cause);
+}
+
+static stencil_status grow_line(struct sio_text *text)
+{
+    if (text->capacity >= LONGEST_LINE) {
+        return SIO_MALFORMED(text, "the line is longer than the limit of %d MiB; break it up",
+                             LONGEST_LINE >> 20);
+    }
+    /* One block holds the line as written and, behind it, the copy that is cut into fields. */
+    const size_t capacity = text->capacity ? 2 * text->capacity : 256;
+    char *buffer = realloc(text->buffer, 2 * capacity);
+    if (!buffer) {
+        return SIO_OUT_OF_MEMORY(text->path);
+    }
+    text->buffer = buffer;
+    text->pieces = buffer + capacity;
+    text->capacity = capacity;
+    return STENCIL_OK;
+}
+
+stencil_status sio_text_open(const char *path, struct sio_text *text)
+{
+    *text = (struct sio_text){.path = strdup(path), .place.line = 1, .next.line = 1};
+    if (!text->path) {
+        return SIO_OUT_OF_MEMORY(path);
+    }
+    SIO_TRY(sio_open_input(path, &text->file, &text->length));
+    return grow_line(text);
+}
+
+void sio_text_close(struct sio_text *text)
+{
+    if (text->file) {
+        (void)fclose(text->file); /* nothing was written, so nothing can be lost */
+    }
+    free(text->path);
+    free(text->buffer);
+    free(text->fields);
+    *text = (struct sio_text){0};
+}
+
+/* Reads up to the next LF, CRLF or CR. */
+static stencil_status read_line(struct sio_text *text)
+{
+    text->place = text->next;
+    size_t length = 0;
+    int c = getc_unlocked(text->file);
+    for (; c != EOF && c != '\n' && c != '\r'; c = getc_unlocked(text->file)) {
+        if (c == '\0') {
+            return SIO_MALFORMED(text, "this is binary data or UTF-16, not plain text; unpack the "
+                                       "file if it is compressed, or save it as UTF-8");
+        }
+        if (length + 1 == text->capacity) {
+            SIO_TRY(grow_line(text));
+        }
+        text->buffer[length++] = (char)(c == DOS_END_OF_FILE ? ' ' : c);
+    }
+    text->buffer[length] = '\0';
+    text->next.offset += (int64_t)length + (c != EOF);
+    text->next.line++;
+    if (c == '\r') {
+        c = getc_unlocked(text->file);
+        if (c == '\n') {
+            text->next.offset++;
+        } else if (c != EOF && ungetc(c, text->file) == EOF) {
+            return SIO_READ_FAILED(text->path);
+        }
+    }
+    return c == EOF && ferror(text->file) ? SIO_READ_FAILED(text->path) : STENCIL_OK;
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+/* Blanks out byte-order marks, which joined files have on later lines too, and no-break spaces. */
+static void blank_invisibles(char *line)
+{
+    static const char *const invisibles[] = {"\xEF\xBB\xBF", "\xC2\xA0"};
+    for (size_t i = 0; i < sizeof invisibles / sizeof *invisibles; i++) {
+        for (char *at = strstr(line, invisibles[i]); at; at = strstr(at, invisibles[i])) {
+            memset(at, ' ', strlen(invisibles[i]));
+        }
+    }
+}
+
+/* Cuts off a comment that follows the fields. "Buoy #3" has none. */
+static void cut_remark(char *line)
+{
+    if (!strchr(line, '#')) {
+        return;
+    }
+    bool quoted = false;
+    for (char *c = line; *c; c++) {
+        quoted ^= *c == '"';
+        if (!quoted && is_blank(c[0]) && c[1] == '#' && !sio_is_digit(c[2])) {
+            *c = '\0';
+            return;
+        }
+    }
+}
+
+/* The first of `characters` in `line` that is not between quotes, or NULL. */
+static const char *find_unquoted(const char *line, const char *characters)
+{
+    bool quoted = false;
+    for (const char *c = strpbrk(line, characters) ? line : ""; *c; c++) {
+        quoted ^= *c == '"';
+        if (!quoted && strchr(characters, *c)) {
+            return c;
+        }
+    }
+    return NULL;
+}
+
+/* Whether every word that has a comma in it is a number. "12,5" alone on a line is one only in a
+ * file that has already shown decimal commas. */
+static bool has_decimal_commas(const struct sio_text *text, const char *line)
+{
+    size_t words = 0;
+    for (; *line; words++) {
+        const size_t length = strcspn(line, " \t");
+        struct sio_number number;
+        if (memchr(line, ',', length) &&
+            (*line == ',' || sio_scan_number(line, &number) != line + length)) {
+            return false;
+        }
+        line += length + strspn(line + length, " \t");
+    }
+    return words > 1 || text->decimal_mark == ',';
+}
+
+/* The separator of a line: ';', ',', a tab, or ' ' for any run of blanks. */
+static char detect_separator(const struct sio_text *text, const char *line)
+{
+    if (find_unquoted(line, ";")) {
+        return ';';
+    }
+    if (find_unquoted(line, ",") && !has_decimal_commas(text, line)) {
+        return ',';
+    }
+    /* Names between tabs may hold spaces, while numbers may be laid out with both. */
+    const bool names = strchr(line, '\t') && line[strspn(line, "0123456789+-.,eEdD \t")] != '\0';
+    return names ? '\t' : ' ';
+}
+
+static stencil_status add_field(struct sio_text *text, char *field)
+{
+    if (text->written == text->field_capacity) {
+        const size_t capacity = text->field_capacity ? 2 * text->field_capacity : 16;
+        char **fields = realloc(text->fields, capacity * sizeof *fields);
+        if (!fields) {
+            return SIO_OUT_OF_MEMORY(text->path);
+        }
+        text->fields = fields;
+        text->field_capacity = capacity;
+    }
+    text->fields[text->written++] = field;
+    if (*field) {
+        text->count = text->written;
+    }
+    return STENCIL_OK;
+}
+
+/* Moves the quoted text at `*from` to `to`, reading "" as one quote. Returns the end of it. */
+static char *unquote(const char **from, char *to)
+{
+    const char *c = *from + 1;
+    for (; *c && (*c != '"' || c[1] == '"'); c++) {
+        c += *c == '"';
+        *to++ = *c;
+    }
+    *from = c + (*c == '"');
+    return to;
+}
+
+static stencil_status split(struct sio_text *text, const char *from)
+{
+    const char separator = text->separator;
+    char *to = text->pieces;
+    do {
+        while (is_blank(*from)) {
+            from++;
+        }
+        if (*from == '\0' && is_blank(separator)) {
+            break;
+        }
+        char *field = to;
+        if (*from == '"') {
+            to = unquote(&from, to);
+        }
+        while (*from && *from != separator && !(separator == ' ' && *from == '\t')) {
+            *to++ = *from++;
+        }
+        while (to > field && is_blank(to[-1])) {
+            to--;
+        }
+        *to++ = '\0';
+        SIO_TRY(add_field(text, field));
+    } while (*from++);
+    return STENCIL_OK;
+}
+
+static stencil_status tokenize(struct sio_text *text)
+{
+    blank_invisibles(text->buffer);
+    char *line = text->buffer + strspn(text->buffer, " \t");
+    /* A spreadsheet quotes a comment that has a separator in it. */
+    const char *start = line + (*line == '"');
+    const size_t marker = strncmp(start, "//", 2) == 0 ? 2 : strspn(start, "#%!");
+    text->comment = marker > 0;
+    if (text->comment) {
+        line += (size_t)(start - line) + marker;
+        line += strspn(line, " \t");
+    }
+    cut_remark(line);
+    text->line = line;
+    text->separator = text->fixed_separator;
+    if (!text->separator) {
+        text->separator = detect_separator(text, line);
+    }
+    return split(text, line);
+}
+
+stencil_status sio_text_next_line(struct sio_text *text)
+{
+    do {
+        text->count = text->written = 0;
+        if (text->next.offset >= text->length || feof(text->file)) {
+            break;
+        }
+        SIO_TRY(read_line(text));
+        SIO_TRY(tokenize(text));
+    } while (text->count == 0);
+    return STENCIL_OK;
+}
+
+stencil_status sio_text_next_row(struct sio_text *text)
+{
+    do {
+        SIO_TRY(sio_text_next_line(text));
+    } while (text->count > 0 && text->comment);
+    return STENCIL_OK;
+}
+
+stencil_status sio_text_return_to(struct sio_text *text, struct sio_place place)
+{
+    if (text->count > 0 && place.offset == text->place.offset) {
+        return STENCIL_OK;
+    }
+    if (fseeko(text->file, place.offset, SEEK_SET) != 0) {
+        return SIO_READ_FAILED(text->path);
+    }
+    text->next = place;
+    return sio_text_next_line(text);
+}
+
+stencil_status sio_text_number(struct sio_text *text, const char *field, const char *what,
+                               double *value)
+{
+    if (*field == '\0') {
+        return SIO_MALFORMED(text, "%s is empty; it must be a number", what);
+    }
+    struct sio_number number;
+    const char *end = sio_scan_number(field, &number);
+    if (!end || *end) {
+        return SIO_MALFORMED(text, "%s is \"%.40s\"; it must be a plain, finite number", what,
+                             field);
+    }
+    if (number.mark && text->decimal_mark && number.mark != text->decimal_mark) {
+        return SIO_MALFORMED(text,
+                             "%s is \"%.40s\", but earlier numbers have '%c' as the decimal mark; "
+                             "keep to one mark, and do not group thousands",
+                             what, field, text->decimal_mark);
+    }
+    if (number.mark) {
+        text->decimal_mark = number.mark;
+    }
+    *value = number.value;
+    return STENCIL_OK;
+}
+
+stencil_status sio_text_size(struct sio_text *text, const char *field, const char *what,
+                             int64_t limit, int64_t *size)
+{
+    double value = 0;
+    SIO_TRY(sio_text_number(text, field, what, &value));
+    if (value < 1 || value > (double)limit || value != floor(value)) {
+        return SIO_MALFORMED(text, "%s is %.40s; it must be a whole number from 1 to %lld", what,
+                             field, (long long)limit);
+    }
+    *size = (int64_t)value;
+    return STENCIL_OK;
+}

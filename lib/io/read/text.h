@@ -1,0 +1,68 @@
+/* The tokenizer under every text reader. It streams a file a line at a time and hides what varies
+ * between editors, spreadsheets and countries: line ends, a byte-order mark, blank lines, comments,
+ * quotes, the separator and the decimal mark. */
+#ifndef SIO_READ_TEXT_H
+#define SIO_READ_TEXT_H
+
+#include "file.h"
+#include "number.h"
+
+/* The start of a line, to come back to. */
+struct sio_place {
+    int64_t offset;
+    int64_t line; /* from 1 */
+};
+
+struct sio_text {
+    char *path;
+    int64_t length; /* of the file, in bytes */
+
+    /* The current line. */
+    struct sio_place place;
+    const char *line; /* as written, less its end and any marker that makes it a comment */
+    bool comment;
+    char separator;
+    char **fields;  /* trimmed and unquoted */
+    size_t count;   /* of fields, less the empty ones at the end; 0 at the end of the file */
+    size_t written; /* of fields, with those */
+
+    /* A reader may set this once a header has shown it. While it is 0, each line's separator is
+     * worked out from that line. */
+    char fixed_separator;
+
+    /* The rest is the tokenizer's own. */
+    FILE *file;
+    struct sio_place next;
+    char decimal_mark;
+    char *buffer, *pieces;
+    size_t capacity, field_capacity;
+};
+
+/* `text` must be closed whether or not this succeeds. */
+stencil_status sio_text_open(const char *path, struct sio_text *text);
+void sio_text_close(struct sio_text *text);
+
+/* Moves to the next line that has a field, comments included. */
+stencil_status sio_text_next_line(struct sio_text *text);
+
+/* The same, but passes over comments. */
+stencil_status sio_text_next_row(struct sio_text *text);
+
+/* Makes the line at `place`, which has been read before, the current one. */
+stencil_status sio_text_return_to(struct sio_text *text, struct sio_place place);
+
+/* Reads `field` as a number, which a message would call `what`. A file must keep to one decimal
+ * mark: where both occur, one of them may be grouping thousands. */
+stencil_status sio_text_number(struct sio_text *text, const char *field, const char *what,
+                               double *value);
+
+/* The same for a whole number from 1 to `limit`. */
+stencil_status sio_text_size(struct sio_text *text, const char *field, const char *what,
+                             int64_t limit, int64_t *size);
+
+/* Reports the formatted cause after the file's name and the current line's number. */
+__attribute__((format(printf, 2, 3))) void sio_text_report(const struct sio_text *text,
+                                                           const char *format, ...);
+#define SIO_MALFORMED(text, ...) (sio_text_report(text, __VA_ARGS__), STENCIL_ERROR_FORMAT)
+
+#endif
