@@ -1,0 +1,18 @@
+io_sources += files(
+  'common.c',
+  'csv.c',
+  'number.c',
+  'picture/axis.c',
+  'picture/canvas.c',
+  'picture/colours.c',
+  'picture/contours.c',
+  'picture/glyphs.c',
+  'picture/image.c',
+  'picture/layout.c',
+  'picture/lines.c',
+  'picture/markers.c',
+  'picture/page.c',
+  'picture/picture.c',
+  'picture/ranges.c',
+  'picture/text.c',
+)

@@ -1,0 +1,144 @@
+#include "common.h"
+#include "number.h"
+
+#include <stencil/io_write.h>
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct stencil_csv {
+    FILE *stream;
+    char *path;
+    int64_t columns;   /* in the first row; 0 until it ends */
+    int64_t cells;     /* in the open row */
+    bool row_is_blank; /* nothing has been written since the last newline */
+    int failure;       /* errno of the first write that failed, or 0 */
+};
+
+static void note_failure(stencil_csv *table)
+{
+    if (!table->failure) {
+        table->failure = errno ? errno : EIO;
+    }
+}
+
+static stencil_status outcome(const stencil_csv *table)
+{
+    if (table->failure) {
+        sio_report_write(table->path, table->failure);
+        return STENCIL_ERROR_FILE;
+    }
+    return STENCIL_OK;
+}
+
+static void put(stencil_csv *table, char character)
+{
+    if (!table->failure && putc(character, table->stream) == EOF) {
+        note_failure(table);
+    }
+    table->row_is_blank = false;
+}
+
+static void put_quoted(stencil_csv *table, const char *text)
+{
+    put(table, '"');
+    for (; *text; text++) {
+        if (*text == '"') {
+            put(table, '"');
+        }
+        put(table, *text);
+    }
+    put(table, '"');
+}
+
+stencil_status stencil_csv_create(const char *path, stencil_csv **table)
+{
+    SIO_NEED(table);
+    *table = NULL;
+    SIO_NEED(path);
+    stencil_csv made = {.row_is_blank = true};
+    SIO_TRY(sio_copy_text(path, &made.path));
+    stencil_csv *handle = malloc(sizeof *handle);
+    if (!handle) {
+        free(made.path);
+        return SIO_NO_MEMORY(sizeof *handle);
+    }
+    made.stream = fopen(path, "wb");
+    if (!made.stream) {
+        sio_report_write(path, errno);
+        free(made.path);
+        free(handle);
+        return STENCIL_ERROR_FILE;
+    }
+    *handle = made;
+    *table = handle;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_csv_close(stencil_csv *table)
+{
+    if (!table) {
+        return STENCIL_OK;
+    }
+    const stencil_status last_row = table->cells ? stencil_csv_end_row(table) : STENCIL_OK;
+    if (fclose(table->stream) != 0) {
+        note_failure(table);
+    }
+    const stencil_status status = table->failure ? outcome(table) : last_row;
+    free(table->path);
+    free(table);
+    return status;
+}
+
+stencil_status stencil_csv_add_text(stencil_csv *table, const char *text)
+{
+    SIO_NEED(table);
+    SIO_NEED(text);
+    if (table->columns && table->cells == table->columns) {
+        return SIO_FAIL(STENCIL_ERROR_STATE,
+                        "a row of \"%s\" already has the %" PRId64 " cells of the first; end it",
+                        table->path, table->columns);
+    }
+    if (table->cells++) {
+        put(table, ',');
+    }
+    if (strpbrk(text, ",\"\r\n")) {
+        put_quoted(table, text);
+    } else {
+        for (; *text; text++) {
+            put(table, *text);
+        }
+    }
+    return outcome(table);
+}
+
+stencil_status stencil_csv_add_number(stencil_csv *table, stencil_type type, double number)
+{
+    SIO_NEED(table);
+    SIO_TRY(sio_check_choice(__func__, "type", (int)type, STENCIL_F32, STENCIL_F64));
+    const sio_number exact = sio_number_exact(number, type);
+    return stencil_csv_add_text(table, isnan(number) ? "" : exact.text);
+}
+
+stencil_status stencil_csv_end_row(stencil_csv *table)
+{
+    SIO_NEED(table);
+    SIO_TRY(outcome(table));
+    if (table->cells == 0 || table->cells < table->columns) {
+        return SIO_FAIL(STENCIL_ERROR_STATE,
+                        "a row of \"%s\" has %" PRId64 " cells and needs %" PRId64 "; add the rest",
+                        table->path, table->cells, table->columns ? table->columns : 1);
+    }
+    if (table->row_is_blank) {
+        put_quoted(table, ""); /* readers skip a blank line, and would lose the row */
+    }
+    put(table, '\n');
+    table->columns = table->cells;
+    table->cells = 0;
+    table->row_is_blank = true;
+    return outcome(table);
+}
