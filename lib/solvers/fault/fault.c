@@ -66,15 +66,39 @@ static void orient(struct patch *patch, double longitude, double latitude, doubl
     patch->left = combine(sin(azimuth), north, -cos(azimuth), east);
 }
 
-static double patch_uplift(const struct patch *patch, struct vector point)
+static void add_uplift(const struct patch *patch, const struct vector *points, double *uplift)
 {
-    const double nearness = 1 + dot(point, patch->up);
-    if (nearness < 1e-9) {
-        return 0; /* the antipode is at infinity on the map */
+    double x[ST_OKADA_BATCH];
+    double y[ST_OKADA_BATCH];
+    for (int i = 0; i < ST_OKADA_BATCH; i++) {
+        const double nearness = 1 + dot(points[i], patch->up);
+        if (nearness > 1e-9) {
+            const double scale = 2 * earth_radius / nearness;
+            x[i] = scale * dot(points[i], patch->along);
+            y[i] = scale * dot(points[i], patch->left) - patch->y_top;
+        } else {
+            x[i] = y[i] = 1e5 * earth_radius; /* the antipode is at infinity on the map */
+        }
     }
-    const double scale = 2 * earth_radius / nearness;
-    return st_okada_uplift(&patch->rectangle, scale * dot(point, patch->along),
-                           scale * dot(point, patch->left) - patch->y_top);
+    st_okada_add_uplift(&patch->rectangle, x, y, uplift);
+}
+
+/* At up to a batch of points. The last one fills the rest of the batch. */
+static void sum_patches(const stencil_fault *fault, int64_t count, const double *longitudes,
+                        const double *latitudes, double *uplift)
+{
+    struct vector points[ST_OKADA_BATCH];
+    double sums[ST_OKADA_BATCH] = {0};
+    for (int i = 0; i < ST_OKADA_BATCH; i++) {
+        const int64_t point = i < count ? i : count - 1;
+        points[i] = direction(longitudes[point], latitudes[point]);
+    }
+    for (size_t k = 0; k < fault->count; k++) {
+        add_uplift(&fault->patches[k], points, sums);
+    }
+    for (int i = 0; i < ST_OKADA_BATCH && i < count; i++) {
+        uplift[i] = sums[i];
+    }
 }
 
 /* Corners 0 and 1 are the ends of the upper edge, and 2 and 3 those of the lower one. */
@@ -242,13 +266,8 @@ stencil_status stencil_fault_uplift(const stencil_fault *fault, int64_t count,
                    "latitude from -90 to 90",
                    (long long)i, longitudes[i], latitudes[i]);
     }
-    for (int64_t i = 0; i < count; i++) {
-        const struct vector point = direction(longitudes[i], latitudes[i]);
-        double sum = 0;
-        for (size_t k = 0; k < fault->count; k++) {
-            sum += patch_uplift(&fault->patches[k], point);
-        }
-        uplift[i] = sum;
+    for (int64_t i = 0; i < count; i += ST_OKADA_BATCH) {
+        sum_patches(fault, count - i, longitudes + i, latitudes + i, uplift + i);
     }
     return STENCIL_OK;
 }

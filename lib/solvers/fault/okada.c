@@ -16,8 +16,8 @@ static const double negligible = 1e-6;
 /* Below this cosine of the dip, I4 is its limit for a vertical fault and not 0/0. */
 static const double vertical = 1e-6;
 
-/* From these distances on, in diagonals of the rectangle, four point sources and then one replace
- * the closed form, which costs ten to thirty times as much. */
+/* From these distances on, in diagonals of the rectangle, the 2 x 2 Gauss rule over point sources
+ * and then a single source replace the far dearer closed form, to within 2e-6 of the slip. */
 static const double four_sources_from = 3;
 static const double one_source_from = 20;
 
@@ -72,55 +72,72 @@ static double closed_form(const struct st_rectangle *rectangle, double x, double
            corner(rectangle, from_end, y_bottom, bottom) + corner(rectangle, from_end, y, top);
 }
 
-/* The brackets of equations 8 and 9, times the slips: a point source of unit area, `down` the dip
- * from the upper edge. */
-static inline double point_source(const struct st_rectangle *rectangle, double x, double y_top,
-                                  double down)
+/* Adds the brackets of equations 8 and 9, times the slips and `area`, for a point source that is
+ * `along` the strike from the middle and `down` the dip from the upper edge. */
+static void add_point_source(const struct st_rectangle *rectangle, double along, double down,
+                             double area, const double *xs, const double *ys, double *restrict sums)
 {
     const double s = rectangle->sin_dip;
     const double c = rectangle->cos_dip;
-    const double y = y_top + down * c;
-    const double d = rectangle->top + down * s;
-    const double r = sqrt(x * x + y * y + d * d);
-    const double over_both = 1 / (r * (r + d));
-    const double over_r = over_both * (r + d);
-    const double over_r2 = over_r * over_r;
+    const double d = rectangle->top + down * s + negligible;
+    const double strike_potency = area * rectangle->strike_slip;
+    const double dip_potency = area * rectangle->dip_slip;
 
-    const double direct = 3 * d * (y * s - d * c) * over_r2 * over_r2 * over_r;
-    const double decay = (2 * r + d) * over_r * over_both * over_both;
-    const double i4 = -rigidity_ratio * x * y * decay;
-    const double i5 = rigidity_ratio * (over_both - x * x * decay);
-    return rectangle->strike_slip * (direct * x + i4 * s) +
-           rectangle->dip_slip * (direct * (y * c + d * s) - i5 * s * c);
-}
-
-/* The mean of the point source over the rectangle, by the 2 x 2 Gauss rule. */
-static double four_sources(const struct st_rectangle *rectangle, double x, double y)
-{
-    static const double offsets[] = {-0.28867513459481287, 0.28867513459481287};
-    double sum = 0;
-    for (int k = 0; k < 4; k++) {
-        sum += point_source(rectangle, x + offsets[k % 2] * rectangle->length, y,
-                            (0.5 + offsets[k / 2]) * rectangle->width);
+    /* Apart, because a square root may set errno, which would keep the main loop scalar. */
+    double radii[ST_OKADA_BATCH];
+    for (int i = 0; i < ST_OKADA_BATCH; i++) {
+        const double x = xs[i] - along;
+        const double y = ys[i] + down * c;
+        radii[i] = sqrt(x * x + y * y + d * d);
     }
-    return sum / 4;
+    for (int i = 0; i < ST_OKADA_BATCH; i++) {
+        const double x = xs[i] - along;
+        const double y = ys[i] + down * c;
+        const double r = radii[i];
+        const double over_both = 1 / (r * (r + d));
+        const double over_r = over_both * (r + d);
+        const double over_r2 = over_r * over_r;
+
+        const double direct = 3 * d * (y * s - d * c) * over_r * (over_r2 * over_r2);
+        const double decay = (2 * r + d) * over_r * (over_both * over_both);
+        const double i4 = -rigidity_ratio * x * y * decay;
+        const double i5 = rigidity_ratio * (over_both - x * x * decay);
+        sums[i] += strike_potency * (direct * x + i4 * s) +
+                   dip_potency * (direct * (y * c + d * s) - i5 * (s * c));
+    }
 }
 
-double st_okada_uplift(const struct st_rectangle *rectangle, double x, double y)
+void st_okada_add_uplift(const struct st_rectangle *rectangle, const double x[ST_OKADA_BATCH],
+                         const double y[ST_OKADA_BATCH], double uplift[ST_OKADA_BATCH])
 {
     const double length = rectangle->length;
     const double width = rectangle->width;
-    const double y_centre = y + width / 2 * rectangle->cos_dip;
-    const double distance2 = x * x + y_centre * y_centre;
     const double diagonal2 = length * length + width * width;
+    const double near2 = four_sources_from * four_sources_from * diagonal2;
+    const double far2 = one_source_from * one_source_from * diagonal2;
 
-    double sum = 0;
-    if (distance2 > one_source_from * one_source_from * diagonal2) {
-        sum = length * width * point_source(rectangle, x, y, width / 2);
-    } else if (distance2 > four_sources_from * four_sources_from * diagonal2) {
-        sum = length * width * four_sources(rectangle, x, y);
-    } else {
-        sum = closed_form(rectangle, x, y);
+    double distance2[ST_OKADA_BATCH];
+    int near = 0;
+    int far = 0;
+    for (int i = 0; i < ST_OKADA_BATCH; i++) {
+        const double y_centre = y[i] + width / 2 * rectangle->cos_dip;
+        distance2[i] = x[i] * x[i] + y_centre * y_centre;
+        near += distance2[i] <= near2;
+        far += distance2[i] > far2;
     }
-    return sum * (-1 / two_pi);
+    double by_one[ST_OKADA_BATCH] = {0};
+    double by_four[ST_OKADA_BATCH] = {0};
+    if (far > 0) {
+        add_point_source(rectangle, 0, width / 2, length * width, x, y, by_one);
+    }
+    for (int k = 0; k < 4 && near + far < ST_OKADA_BATCH; k++) {
+        static const double gauss[] = {-0.28867513459481287, 0.28867513459481287};
+        add_point_source(rectangle, gauss[k % 2] * length, (0.5 + gauss[k / 2]) * width,
+                         length * width / 4, x, y, by_four);
+    }
+    for (int i = 0; i < ST_OKADA_BATCH; i++) {
+        const double by_sources = distance2[i] > far2 ? by_one[i] : by_four[i];
+        const double sum = distance2[i] > near2 ? by_sources : closed_form(rectangle, x[i], y[i]);
+        uplift[i] += sum * (-1 / two_pi);
+    }
 }

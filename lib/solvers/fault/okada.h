@@ -10,8 +10,12 @@ struct st_rectangle {
     double strike_slip, dip_slip;
 };
 
-/* At the point `x` along the strike and `y` to the left of it, from above the middle of the upper
- * edge. The rectangle dips towards negative y. */
-double st_okada_uplift(const struct st_rectangle *rectangle, double x, double y);
+/* Points go in batches of a fixed size, which the compiler turns into vectors. */
+enum { ST_OKADA_BATCH = 16 };
+
+/* Adds the uplift at points `x` along the strike and `y` to the left of it, from above the middle
+ * of the upper edge. The rectangle dips towards negative y. No point affects another's result. */
+void st_okada_add_uplift(const struct st_rectangle *rectangle, const double x[ST_OKADA_BATCH],
+                         const double y[ST_OKADA_BATCH], double uplift[ST_OKADA_BATCH]);
 
 #endif
