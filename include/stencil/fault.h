@@ -48,7 +48,8 @@ STENCIL_API stencil_status stencil_fault_extent(const stencil_fault *fault, doub
 
 /* The sea floor's vertical displacement, positive up, at `count` points. Each result depends on its
  * own point alone, to the last bit. On the trace of a patch that breaks the surface, where the
- * floor has a step, it is the mean of the two sides. */
+ * floor has a step, it is the mean of the two sides. Far from a patch its share is
+ * approximated, to about 2e-6 of its slip. */
 STENCIL_API stencil_status stencil_fault_uplift(const stencil_fault *fault, int64_t count,
                                                 const double *longitudes, const double *latitudes,
                                                 double *uplift);

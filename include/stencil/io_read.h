@@ -81,7 +81,7 @@ STENCIL_API stencil_status stencil_scenario_read(stencil_scenario *scenario, con
                                                  double *surface);
 
 /* Reads a table with a row for each patch: CSV with the units in the column names, or a
- * finite-fault model as UCSB and the USGS publish them. The caller destroys the fault. */
+ * finite-fault model in UCSB's layout. The caller destroys the fault. */
 STENCIL_API stencil_status stencil_fault_read(const char *path, stencil_fault **fault);
 
 #ifdef __cplusplus

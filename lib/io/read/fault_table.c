@@ -67,7 +67,7 @@ struct header {
 struct segment {
     int64_t line; /* 0 outside a finite-fault model */
     double length, width;
-    double patches; /* as declared; 0 if they are not */
+    double patches; /* as declared */
     int64_t found;
     double outline[OUTLINE_CORNERS][2];
     int corners;
@@ -89,7 +89,8 @@ static double scale_of(enum quantity quantity, const char *unit)
     if (quantities[quantity].in_segment == 0) {
         return !*unit || sio_is_among(unit, "deg degree degrees") ? 1 : -1;
     }
-    return !*unit ? 0 : sio_metres_per(unit) > 0 ? sio_metres_per(unit) : -1;
+    const double metres = sio_metres_per(unit);
+    return *unit && metres == 0 ? -1 : metres;
 }
 
 static void name_column(struct header *header, const char *name, const char *unit)
@@ -124,6 +125,12 @@ static struct header as_header(const struct sio_text *text)
         i += unit_follows;
     }
     return header;
+}
+
+/* Whether it names too many columns to be a title that happens to mention a few. */
+static bool is_convincing(const struct header *header)
+{
+    return header->named > QUANTITIES / 2;
 }
 
 static stencil_status settle_column(struct reader *reader, enum quantity quantity)
@@ -214,7 +221,7 @@ static double find_length(const char *line, const char *key)
 static stencil_status end_segment(const struct reader *reader)
 {
     const struct segment *segment = &reader->segment;
-    if (segment->patches > 0 && segment->patches != (double)segment->found) {
+    if (segment->line > 0 && segment->patches != (double)segment->found) {
         return SIO_MALFORMED(&reader->text,
                              "the segment on line %lld declares %g patches, but has %lld",
                              (long long)segment->line, segment->patches, (long long)segment->found);
@@ -276,6 +283,9 @@ static stencil_status read_patch(struct reader *reader)
 {
     struct sio_text *text = &reader->text;
     const struct header *header = &reader->header;
+    if (!reader->header_in_use) {
+        SIO_TRY(adopt_header(reader));
+    }
     if (text->count > header->count || text->written < header->count) {
         return SIO_MALFORMED(text, "the row has %zu fields, but the header on line %lld has %zu",
                              text->count, (long long)header->place.line, header->count);
@@ -324,32 +334,26 @@ static stencil_status read_words(struct reader *reader)
     if (find_setting(text->line, "dx", &value) && find_setting(text->line, "nx", &value)) {
         return begin_segment(reader);
     }
-    const struct header header = as_header(text);
-    const struct header *best = &reader->header;
-    if (reader->header_in_use && text->comment) {
-        return STENCIL_OK;
-    }
-    if (reader->header_in_use && header.named < best->named) {
-        return read_patch(reader); /* which says what is wrong with it */
-    }
     /* A comment may describe the columns or hold an earlier header, so it loses a tie with a plain
      * line. A header after rows starts another table, as in files that were joined. */
+    const struct header header = as_header(text);
+    const struct header *best = &reader->header;
     if (header.named > best->named ||
         (header.named == best->named && (!header.comment || best->comment))) {
         reader->header = header;
         reader->header_in_use = false;
-    } else if (!text->comment && !best->comment && best->named > QUANTITIES / 2) {
-        SIO_TRY(adopt_header(reader));
-        return read_patch(reader);
+        return STENCIL_OK;
     }
-    return STENCIL_OK;
+    /* Under a header, words are a faulty row and not a title. */
+    const bool in_table = reader->header_in_use || (is_convincing(best) && !best->comment);
+    return in_table && !text->comment ? read_patch(reader) : STENCIL_OK;
 }
 
 static stencil_status read_line(struct reader *reader)
 {
     const struct sio_text *text = &reader->text;
     const size_t numbers = text->comment ? 0 : count_numbers(text);
-    if (!reader->header_in_use && reader->header.named <= QUANTITIES / 2) {
+    if (!is_convincing(&reader->header)) {
         /* Above the table only a row's worth of numbers is taken for one. */
         if (reader->segment.line > 0 && numbers == 3 && text->count == 3) {
             return read_outline_corner(reader);
@@ -359,9 +363,6 @@ static stencil_status read_line(struct reader *reader)
         }
     } else if (numbers == 0) {
         return read_words(reader);
-    }
-    if (!reader->header_in_use) {
-        SIO_TRY(adopt_header(reader));
     }
     return read_patch(reader);
 }

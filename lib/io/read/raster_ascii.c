@@ -33,8 +33,8 @@ static const struct keyword {
 };
 
 struct header {
-    const struct keyword *given[ITEMS];
     double values[ITEMS];
+    bool given[ITEMS], corner[ITEMS];
     bool begun;
 };
 
@@ -93,7 +93,8 @@ static stencil_status set_item(struct sio_text *text, struct header *header,
     if (header->given[item]) {
         return SIO_MALFORMED(text, "the header gives %s twice", item_names[item]);
     }
-    header->given[item] = keyword;
+    header->given[item] = true;
+    header->corner[item] = keyword->corner;
     header->begun = true;
     double *value = &header->values[item];
     if (item == NO_DATA && is_nan(field)) {
@@ -232,8 +233,8 @@ static void close_grid(void *source)
 static stencil_status make_axes(stencil_raster *raster, const struct header *header)
 {
     const double *values = header->values;
-    const double west = values[WEST] + (header->given[WEST]->corner ? values[DX] / 2 : 0);
-    const double south = values[SOUTH] + (header->given[SOUTH]->corner ? values[DY] / 2 : 0);
+    const double west = values[WEST] + (header->corner[WEST] ? values[DX] / 2 : 0);
+    const double south = values[SOUTH] + (header->corner[SOUTH] ? values[DY] / 2 : 0);
     const double north = south + (values[ROWS] - 1) * values[DY];
     SIO_TRY(sio_raster_make_even_axis(raster, SIO_LONGITUDE, (int64_t)values[COLUMNS], west,
                                       values[DX]));

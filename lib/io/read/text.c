@@ -169,6 +169,7 @@ static stencil_status add_field(struct sio_text *text, char *field)
         const size_t capacity = text->field_capacity ? 2 * text->field_capacity : 16;
         char **fields = realloc(text->fields, capacity * sizeof *fields);
         if (!fields) {
+            text->count = 0; /* half a line must not pass for the current one */
             return SIO_OUT_OF_MEMORY(text->path);
         }
         text->fields = fields;
@@ -220,18 +221,31 @@ static stencil_status split(struct sio_text *text, const char *from)
     return STENCIL_OK;
 }
 
+/* The length of the marker that makes `line` a comment, or 0. */
+static size_t comment_marker(const char *line)
+{
+    /* These are cells that a spreadsheet could not work out, and their rows must not vanish. */
+    static const char *const errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NAME?", "#NUM!",   "#NULL!",  "#SPILL!"};
+    /* A spreadsheet quotes a comment that has a separator in it. */
+    const size_t quote = *line == '"';
+    const char *start = line + quote;
+    const size_t length = strncmp(start, "//", 2) == 0 ? 2 : strspn(start, "#%!");
+    for (size_t i = 0; length > 0 && i < sizeof errors / sizeof *errors; i++) {
+        if (strncmp(start, errors[i], strlen(errors[i])) == 0) {
+            return 0;
+        }
+    }
+    return length > 0 ? quote + length : 0;
+}
+
 static stencil_status tokenize(struct sio_text *text)
 {
     blank_invisibles(text->buffer);
     char *line = text->buffer + strspn(text->buffer, " \t");
-    /* A spreadsheet quotes a comment that has a separator in it. */
-    const char *start = line + (*line == '"');
-    const size_t marker = strncmp(start, "//", 2) == 0 ? 2 : strspn(start, "#%!");
+    const size_t marker = comment_marker(line);
     text->comment = marker > 0;
-    if (text->comment) {
-        line += (size_t)(start - line) + marker;
-        line += strspn(line, " \t");
-    }
+    line += marker + strspn(line + marker, " \t");
     cut_remark(line);
     text->line = line;
     text->separator = text->fixed_separator;

@@ -1,0 +1,16 @@
+sample_files = static_library('sample_files', 'sample_files.c', dependencies: test_deps)
+
+foreach name : ['fault_table', 'raster_ascii', 'raster_netcdf', 'resample', 'scenario']
+  exe = executable('test_' + name, 'test_@0@.c'.format(name),
+    link_with: sample_files,
+    dependencies: [test_deps, stencil_io_dep, netcdf_dep],
+  )
+  test(name, exe, protocol: 'tap', env: test_env, suite: 'io')
+endforeach
+
+# The scanner is internal, so this test compiles it in.
+test_number = executable('test_number', 'test_number.c', meson.project_source_root() / 'lib/io/read/number.c',
+  include_directories: include_directories('../../../lib'),
+  dependencies: test_deps,
+)
+test('number', test_number, protocol: 'tap', env: test_env, suite: 'io')
