@@ -17,7 +17,7 @@ void st_enter(const char *call);
 __attribute__((format(printf, 1, 2))) void st_report(const char *format, ...);
 
 /* Reports and yields `status`. As a macro it lets the analyser see which status comes back. */
-#define ST_FAIL(status, ...) (st_report(__VA_ARGS__), (status))
+#define ST_FAIL(status, ...) (st_report(__VA_ARGS__), (stencil_status)(status))
 
 /* Returns from the calling function if `call` fails. */
 #define ST_TRY(call)                                                                               \
@@ -37,6 +37,10 @@ __attribute__((format(printf, 1, 2))) void st_report(const char *format, ...);
     } while (0)
 
 #define ST_NEED(pointer) ST_REQUIRE(pointer, "%s is NULL", #pointer)
+
+/* The same as a status, for a collective call that must agree before it returns. */
+#define ST_PRESENT(pointer)                                                                        \
+    ((pointer) ? STENCIL_OK : ST_FAIL(STENCIL_ERROR_ARGUMENT, "%s is NULL", #pointer))
 
 /* The earlier of two outcomes if it is a failure, else the later. */
 static inline stencil_status st_first_failure(stencil_status earlier, stencil_status later)

@@ -1,0 +1,20 @@
+/* A 64-bit hash (FNV-1a) that tells accidents apart. It does not resist an adversary. */
+#ifndef ST_BASE_HASH_H
+#define ST_BASE_HASH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ST_HASH_START UINT64_C(0xcbf29ce484222325)
+
+/* Continues `hash` over `size` bytes. */
+static inline uint64_t st_hash(uint64_t hash, const void *data, size_t size)
+{
+    const unsigned char *bytes = data;
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001b3);
+    }
+    return hash;
+}
+
+#endif

@@ -1,0 +1,233 @@
+#include "device/buffer.h"
+
+#include "device/native.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct st_buffer {
+    stencil_context *context;
+    cl_mem native;
+    int64_t bytes_held; /* what it adds to the context's count */
+    void *mapped;
+};
+
+stencil_status st_check_room(const stencil_context *context, int64_t bytes)
+{
+    const stencil_device *device = context->device;
+    if (bytes >= ST_TOO_LARGE) {
+        return ST_FAIL(STENCIL_ERROR_MEMORY, "the size in bytes overflows; use a smaller grid");
+    }
+    if (bytes > device->memory - context->memory_held) {
+        return ST_FAIL(STENCIL_ERROR_MEMORY,
+                       "%" PRId64 " bytes (%.1f GiB) are needed, and \"%s\" has %" PRId64
+                       " of its %" PRId64 " available; use a smaller grid, fp32 or more devices",
+                       bytes, (double)bytes / (1 << 30), device->name,
+                       device->memory - context->memory_held, device->memory);
+    }
+    return STENCIL_OK;
+}
+
+/* Takes over the caller's reference to `native`. */
+static stencil_status adopt(stencil_context *context, cl_mem native, int64_t bytes_held,
+                            struct st_buffer **buffer)
+{
+    *buffer = st_allocate(1, sizeof **buffer);
+    if (!*buffer) {
+        st_cl_released(context, clReleaseMemObject(native), "clReleaseMemObject");
+        return STENCIL_ERROR_MEMORY;
+    }
+    **buffer = (struct st_buffer){context, native, bytes_held, NULL};
+    context->memory_held += bytes_held;
+    return STENCIL_OK;
+}
+
+static stencil_status allocate(stencil_context *context, cl_mem_flags flags, int64_t bytes,
+                               struct st_buffer **buffer)
+{
+    ST_TRY(st_context_check(context));
+    ST_TRY(st_check_room(context, bytes));
+    if (bytes > context->device->max_allocation) {
+        return ST_FAIL(STENCIL_ERROR_MEMORY,
+                       "a buffer of %" PRId64 " bytes exceeds the device's limit of %" PRId64,
+                       bytes, context->device->max_allocation);
+    }
+    cl_int result = CL_SUCCESS;
+    cl_mem native = clCreateBuffer(context->native, flags, (size_t)bytes, NULL, &result);
+    ST_TRY(st_cl_status(result, "clCreateBuffer"));
+    return adopt(context, native, flags & CL_MEM_ALLOC_HOST_PTR ? 0 : bytes, buffer);
+}
+
+static stencil_status keep_if_ok(stencil_status status, struct st_buffer **buffer)
+{
+    if (status != STENCIL_OK) {
+        st_buffer_destroy(*buffer);
+        *buffer = NULL;
+    }
+    return status;
+}
+
+/* Drivers allocate on first use, so this is also where a lack of memory shows. It harms no other
+ * data and is therefore not sticky. */
+static stencil_status clear(struct st_buffer *buffer, int64_t bytes)
+{
+    const cl_uint zero = 0;
+    cl_command_queue queue = buffer->context->queue;
+    ST_TRY(st_context_finish(buffer->context));
+    ST_TRY(st_cl_status(clEnqueueFillBuffer(queue, buffer->native, &zero, sizeof zero, 0,
+                                            (size_t)bytes, 0, NULL, NULL),
+                        "clEnqueueFillBuffer"));
+    return st_cl_status(clFinish(queue), "clFinish");
+}
+
+stencil_status st_buffer_create(stencil_context *context, int64_t bytes, struct st_buffer **buffer)
+{
+    const int64_t whole_words = st_round_up(st_max(bytes, 1), sizeof(cl_uint));
+    ST_TRY(allocate(context, CL_MEM_READ_WRITE, whole_words, buffer));
+    return keep_if_ok(clear(*buffer, whole_words), buffer);
+}
+
+stencil_status st_buffer_create_from(stencil_context *context, int64_t bytes, const void *data,
+                                     struct st_buffer **buffer)
+{
+    ST_TRY(allocate(context, CL_MEM_READ_WRITE, bytes, buffer));
+    return keep_if_ok(st_buffer_write(*buffer, (struct st_bytes){0, bytes}, data, ST_NOW), buffer);
+}
+
+static stencil_status map(struct st_buffer *buffer, struct st_bytes range, cl_map_flags flags,
+                          enum st_when when, void **host)
+{
+    stencil_context *context = buffer->context;
+    ST_TRY(st_context_check(context));
+    cl_int result = CL_SUCCESS;
+    buffer->mapped = clEnqueueMapBuffer(context->queue, buffer->native, when == ST_NOW, flags,
+                                        (size_t)range.offset, (size_t)range.size, 0, NULL,
+                                        st_timers_event(context), &result);
+    ST_TRY(st_queued(context, STENCIL_TIMER_TRANSFER, result, "clEnqueueMapBuffer"));
+    *host = buffer->mapped;
+    return STENCIL_OK;
+}
+
+stencil_status st_buffer_create_pinned(stencil_context *context, int64_t bytes,
+                                       struct st_buffer **buffer, void **host)
+{
+    ST_TRY(allocate(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, buffer));
+    const struct st_bytes all = {0, bytes};
+    return keep_if_ok(map(*buffer, all, CL_MAP_READ | CL_MAP_WRITE, ST_NOW, host), buffer);
+}
+
+static stencil_status query(cl_mem native, cl_mem_info what, size_t size, void *value)
+{
+    return st_cl_status(clGetMemObjectInfo(native, what, size, value, NULL), "clGetMemObjectInfo");
+}
+
+stencil_status st_buffer_wrap(stencil_context *context, void *native, int64_t bytes,
+                              struct st_buffer **buffer)
+{
+    cl_context owner = NULL;
+    size_t size = 0;
+    cl_mem_flags flags = 0;
+    ST_TRY(query(native, CL_MEM_CONTEXT, sizeof(cl_context), &owner));
+    ST_TRY(query(native, CL_MEM_SIZE, sizeof size, &size));
+    ST_TRY(query(native, CL_MEM_FLAGS, sizeof flags, &flags));
+    ST_REQUIRE(owner == context->native, "the buffer belongs to another OpenCL context; create "
+                                         "the stencil context from a queue of that one");
+    ST_REQUIRE(!(flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)),
+               "the buffer is read-only or write-only; create it with CL_MEM_READ_WRITE");
+    ST_REQUIRE((uint64_t)bytes <= size, "the buffer has %zu bytes, and the field needs %" PRId64,
+               size, bytes);
+    ST_TRY(st_cl_status(clRetainMemObject(native), "clRetainMemObject"));
+    return adopt(context, native, 0, buffer);
+}
+
+void *st_buffer_native(const struct st_buffer *buffer)
+{
+    return buffer->native;
+}
+
+static cl_int unmap(struct st_buffer *buffer)
+{
+    void *mapped = buffer->mapped;
+    buffer->mapped = NULL;
+    return mapped ? clEnqueueUnmapMemObject(buffer->context->queue, buffer->native, mapped, 0, NULL,
+                                            NULL)
+                  : CL_SUCCESS;
+}
+
+void st_buffer_destroy(struct st_buffer *buffer)
+{
+    if (buffer) {
+        st_cl_released(buffer->context, unmap(buffer), "clEnqueueUnmapMemObject");
+        st_cl_released(buffer->context, clReleaseMemObject(buffer->native), "clReleaseMemObject");
+        buffer->context->memory_held -= buffer->bytes_held;
+        free(buffer);
+    }
+}
+
+stencil_status st_buffer_write(struct st_buffer *buffer, struct st_bytes range, const void *data,
+                               enum st_when when)
+{
+    stencil_context *context = buffer->context;
+    ST_TRY(st_context_check(context));
+    const cl_int result =
+        clEnqueueWriteBuffer(context->queue, buffer->native, when == ST_NOW, (size_t)range.offset,
+                             (size_t)range.size, data, 0, NULL, st_timers_event(context));
+    return st_queued(context, STENCIL_TIMER_TRANSFER, result, "clEnqueueWriteBuffer");
+}
+
+stencil_status st_buffer_read(struct st_buffer *buffer, struct st_bytes range, void *data,
+                              enum st_when when)
+{
+    stencil_context *context = buffer->context;
+    ST_TRY(st_context_check(context));
+    const cl_int result =
+        clEnqueueReadBuffer(context->queue, buffer->native, when == ST_NOW, (size_t)range.offset,
+                            (size_t)range.size, data, 0, NULL, st_timers_event(context));
+    return st_queued(context, STENCIL_TIMER_TRANSFER, result, "clEnqueueReadBuffer");
+}
+
+stencil_status st_buffer_copy(struct st_buffer *to, struct st_buffer *from, struct st_bytes range)
+{
+    stencil_context *context = to->context;
+    ST_TRY(st_context_check(context));
+    const cl_int result = clEnqueueCopyBuffer(
+        context->queue, from->native, to->native, (size_t)range.offset, (size_t)range.offset,
+        (size_t)range.size, 0, NULL, st_timers_event(context));
+    return st_queued(context, STENCIL_TIMER_KERNEL, result, "clEnqueueCopyBuffer");
+}
+
+stencil_status st_buffer_map(struct st_buffer *buffer, struct st_bytes range, enum st_access access,
+                             void **host)
+{
+    const cl_map_flags flags =
+        access == ST_FOR_READING ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
+    return map(buffer, range, flags, ST_LATER, host);
+}
+
+stencil_status st_buffer_unmap(struct st_buffer *buffer)
+{
+    return st_cl_sticky(buffer->context, unmap(buffer), "clEnqueueUnmapMemObject");
+}
+
+/* A fence is a marker's event under a name that the layers above can hold. */
+stencil_status st_fence_place(stencil_context *context, struct st_fence **fence)
+{
+    ST_TRY(st_context_check(context));
+    cl_event event = NULL;
+    ST_TRY(st_cl_sticky(context, clEnqueueMarkerWithWaitList(context->queue, 0, NULL, &event),
+                        "clEnqueueMarkerWithWaitList"));
+    *fence = (struct st_fence *)event;
+    return st_context_flush(context);
+}
+
+stencil_status st_fence_pass(stencil_context *context, struct st_fence **fence)
+{
+    cl_event event = (cl_event)*fence;
+    if (!event) {
+        return STENCIL_OK;
+    }
+    *fence = NULL;
+    const cl_int result = clWaitForEvents(1, &event);
+    st_cl_released(context, clReleaseEvent(event), "clReleaseEvent");
+    return st_cl_sticky(context, result, "clWaitForEvents");
+}

@@ -1,0 +1,59 @@
+/* Device memory. Commands run in the order in which they are queued. */
+#ifndef ST_DEVICE_BUFFER_H
+#define ST_DEVICE_BUFFER_H
+
+#include "device/context.h"
+
+struct st_buffer;
+
+/* Refuses, with the figures, `bytes` more than the device has room for. */
+stencil_status st_check_room(const stencil_context *context, int64_t bytes);
+
+/* A buffer of zeros. Its owner keeps the context alive. */
+stencil_status st_buffer_create(stencil_context *context, int64_t bytes, struct st_buffer **buffer);
+
+/* A buffer that holds a copy of `data`. */
+stencil_status st_buffer_create_from(stencil_context *context, int64_t bytes, const void *data,
+                                     struct st_buffer **buffer);
+
+/* Page-locked host memory, which a GPU reads and writes at full speed. `*host` is valid until the
+ * buffer is destroyed. */
+stencil_status st_buffer_create_pinned(stencil_context *context, int64_t bytes,
+                                       struct st_buffer **buffer, void **host);
+
+/* Retains the caller's cl_mem, which must hold `bytes` and belong to this context. */
+stencil_status st_buffer_wrap(stencil_context *context, void *native, int64_t bytes,
+                              struct st_buffer **buffer);
+void *st_buffer_native(const struct st_buffer *buffer);
+
+void st_buffer_destroy(struct st_buffer *buffer);
+
+struct st_bytes {
+    int64_t offset, size;
+};
+
+/* With ST_LATER the host memory is in use until a fence placed afterwards has been passed. */
+enum st_when { ST_LATER, ST_NOW };
+
+stencil_status st_buffer_write(struct st_buffer *buffer, struct st_bytes range, const void *data,
+                               enum st_when when);
+stencil_status st_buffer_read(struct st_buffer *buffer, struct st_bytes range, void *data,
+                              enum st_when when);
+stencil_status st_buffer_copy(struct st_buffer *to, struct st_buffer *from, struct st_bytes range);
+
+enum st_access { ST_FOR_READING, ST_FOR_OVERWRITING };
+
+/* `*host` may be used once a fence placed afterwards has been passed. */
+stencil_status st_buffer_map(struct st_buffer *buffer, struct st_bytes range, enum st_access access,
+                             void **host);
+/* Does nothing to a buffer that is not mapped. */
+stencil_status st_buffer_unmap(struct st_buffer *buffer);
+
+/* A place in the queue that the host can wait for while the device goes on to later work. */
+struct st_fence;
+
+stencil_status st_fence_place(stencil_context *context, struct st_fence **fence);
+/* Waits for `*fence`, if it is not NULL, and disposes of it. */
+stencil_status st_fence_pass(stencil_context *context, struct st_fence **fence);
+
+#endif

@@ -1,0 +1,37 @@
+/* The context as the layers above see it. Nothing here needs OpenCL's headers. */
+#ifndef ST_DEVICE_CONTEXT_H
+#define ST_DEVICE_CONTEXT_H
+
+#include <stencil/context.h>
+
+/* What the device offers and what the user asked for, as far as it shapes storage and launches. */
+struct st_traits {
+    bool is_cpu;
+    bool has_f64;
+    bool shares_host_memory;
+    int compute_units;
+    int vector_bytes;
+    int64_t cache_bytes;
+    int64_t allocation_limit;
+    stencil_mapping mapping;
+    int block_steps;    /* 0: automatic */
+    int64_t block_rows; /* 0: automatic */
+};
+
+/* As stencil_context_create, taking the device whose `turn` it is among equally good matches. */
+stencil_status st_context_create(const char *spec, int turn, stencil_context **context);
+
+stencil_context *st_context_retain(stencil_context *context);
+const struct st_traits *st_context_traits(const stencil_context *context);
+
+/* The first OpenCL failure on this context, if there was one. */
+stencil_status st_context_check(const stencil_context *context);
+
+/* Starts the queued work; and waits for it. */
+stencil_status st_context_flush(stencil_context *context);
+stencil_status st_context_finish(stencil_context *context);
+
+__attribute__((format(printf, 3, 4))) void st_log(const stencil_context *context,
+                                                  stencil_log_level level, const char *format, ...);
+
+#endif

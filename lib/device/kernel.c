@@ -1,0 +1,160 @@
+#include "device/kernel.h"
+
+#include "device/native.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { TEXT_SIZE = 192 };
+
+struct st_kernel {
+    struct st_kernel *next;
+    stencil_context *context;
+    char name[TEXT_SIZE];
+    cl_kernel native;
+    int64_t group_limit;
+    int argument;
+};
+
+struct st_program {
+    struct st_program *next;
+    const char *source;
+    char options[TEXT_SIZE];
+    cl_program native;
+    struct st_kernel *kernels;
+};
+
+static stencil_status get_program(stencil_context *context, const char *source, const char *options,
+                                  struct st_program **program)
+{
+    for (*program = context->programs; *program; *program = (*program)->next) {
+        if ((*program)->source == source && strcmp((*program)->options, options) == 0) {
+            return STENCIL_OK;
+        }
+    }
+    struct st_program *made = st_allocate(1, sizeof *made);
+    if (!made) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    const stencil_status status = st_program_build(context, source, options, &made->native);
+    if (status != STENCIL_OK) {
+        free(made);
+        return status;
+    }
+    made->source = source;
+    st_format(made->options, sizeof made->options, "%s", options);
+    made->next = context->programs;
+    *program = context->programs = made;
+    return STENCIL_OK;
+}
+
+static void release_kernel(struct st_kernel *kernel)
+{
+    if (kernel->native) {
+        st_cl_released(kernel->context, clReleaseKernel(kernel->native), "clReleaseKernel");
+    }
+    free(kernel);
+}
+
+static stencil_status open_kernel(struct st_kernel *kernel, cl_program program)
+{
+    const stencil_device *device = kernel->context->device;
+    cl_int result = CL_SUCCESS;
+    kernel->native = clCreateKernel(program, kernel->name, &result);
+    ST_TRY(st_cl_status(result, "clCreateKernel"));
+    size_t limit = 0;
+    ST_TRY(
+        st_cl_status(clGetKernelWorkGroupInfo(kernel->native, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                              sizeof limit, &limit, NULL),
+                     "clGetKernelWorkGroupInfo"));
+    kernel->group_limit = st_clamp((int64_t)limit, 1, device->max_group_width);
+    return STENCIL_OK;
+}
+
+stencil_status st_kernel_get(stencil_context *context, const char *source, const char *options,
+                             const char *name, struct st_kernel **kernel)
+{
+    ST_TRY(st_context_check(context));
+    struct st_program *program = NULL;
+    ST_TRY(get_program(context, source, options, &program));
+    for (struct st_kernel *known = program->kernels; known; known = known->next) {
+        if (strcmp(known->name, name) == 0) {
+            known->argument = 0;
+            *kernel = known;
+            return STENCIL_OK;
+        }
+    }
+    struct st_kernel *made = st_allocate(1, sizeof *made);
+    if (!made) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    made->context = context;
+    st_format(made->name, sizeof made->name, "%s", name);
+    const stencil_status status = open_kernel(made, program->native);
+    if (status != STENCIL_OK) {
+        release_kernel(made);
+        return status;
+    }
+    made->next = program->kernels;
+    *kernel = program->kernels = made;
+    return STENCIL_OK;
+}
+
+void st_programs_release(stencil_context *context)
+{
+    while (context->programs) {
+        struct st_program *program = context->programs;
+        context->programs = program->next;
+        while (program->kernels) {
+            struct st_kernel *kernel = program->kernels;
+            program->kernels = kernel->next;
+            release_kernel(kernel);
+        }
+        st_cl_released(context, clReleaseProgram(program->native), "clReleaseProgram");
+        free(program);
+    }
+}
+
+int64_t st_kernel_group_limit(const struct st_kernel *kernel)
+{
+    return kernel->group_limit;
+}
+
+void st_push(struct st_kernel *kernel, const void *value, size_t size)
+{
+    const cl_int result = clSetKernelArg(kernel->native, (cl_uint)kernel->argument++, size, value);
+    (void)st_cl_sticky(kernel->context, result, "clSetKernelArg");
+}
+
+void st_push_index(struct st_kernel *kernel, int64_t value)
+{
+    st_push(kernel, &value, sizeof value);
+}
+
+void st_push_buffer(struct st_kernel *kernel, const struct st_buffer *buffer)
+{
+    cl_mem memory = buffer ? st_buffer_native(buffer) : NULL;
+    st_push(kernel, &memory, sizeof(cl_mem));
+}
+
+int st_kernel_tell(const struct st_kernel *kernel)
+{
+    return kernel->argument;
+}
+
+void st_kernel_seek(struct st_kernel *kernel, int argument)
+{
+    kernel->argument = argument;
+}
+
+stencil_status st_launch(struct st_kernel *kernel, struct st_range range)
+{
+    stencil_context *context = kernel->context;
+    ST_TRY(st_context_check(context));
+    const size_t group[3] = {(size_t)range.group_size, 1, 1};
+    const size_t items[3] = {(size_t)(range.groups[0] * range.group_size), (size_t)range.groups[1],
+                             (size_t)range.groups[2]};
+    const cl_int result = clEnqueueNDRangeKernel(context->queue, kernel->native, 3, NULL, items,
+                                                 group, 0, NULL, st_timers_event(context));
+    return st_queued(context, STENCIL_TIMER_KERNEL, result, "clEnqueueNDRangeKernel");
+}

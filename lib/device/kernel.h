@@ -1,0 +1,36 @@
+/* Compiled kernels and their launches. */
+#ifndef ST_DEVICE_KERNEL_H
+#define ST_DEVICE_KERNEL_H
+
+#include "device/buffer.h"
+
+#include <stddef.h>
+
+struct st_kernel;
+
+/* Kernel `name` of the embedded `source`, built with `options` on first use. It belongs to the
+ * context, and comes ready for its first argument. */
+stencil_status st_kernel_get(stencil_context *context, const char *source, const char *options,
+                             const char *name, struct st_kernel **kernel);
+
+/* The largest work-group that the kernel can have along its first dimension. */
+int64_t st_kernel_group_limit(const struct st_kernel *kernel);
+
+/* Arguments are pushed in order. A failure to set one is reported by the launch. */
+void st_push(struct st_kernel *kernel, const void *value, size_t size);
+void st_push_index(struct st_kernel *kernel, int64_t value);
+/* NULL becomes a null pointer. */
+void st_push_buffer(struct st_kernel *kernel, const struct st_buffer *buffer);
+
+/* Arguments keep their values between launches. Seeking sets the place of the next push. */
+int st_kernel_tell(const struct st_kernel *kernel);
+void st_kernel_seek(struct st_kernel *kernel, int argument);
+
+struct st_range {
+    int64_t groups[3];
+    int64_t group_size; /* along the first dimension */
+};
+
+stencil_status st_launch(struct st_kernel *kernel, struct st_range range);
+
+#endif

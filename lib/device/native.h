@@ -1,0 +1,74 @@
+/* What the files of this layer share, OpenCL's types included. */
+#ifndef ST_DEVICE_NATIVE_H
+#define ST_DEVICE_NATIVE_H
+
+#include "base/checked.h"
+#include "base/error.h"
+#include "device/buffer.h"
+
+#include <stencil/opencl.h>
+
+struct stencil_device {
+    cl_device_id id;
+    cl_platform_id platform_id;
+    char *name, *platform, *driver, *platform_version;
+    stencil_device_kind kind;
+    bool has_f64, shares_host_memory;
+    int compute_units, vector_bytes;
+    int64_t memory, max_allocation, cache_bytes, max_group_width;
+};
+
+enum { ST_TIMERS = STENCIL_TIMER_COMPILE + 1, ST_TIMED_COMMANDS = 1024 };
+
+struct st_timers {
+    bool enabled;
+    double seconds[ST_TIMERS];
+    int pending;
+    struct {
+        cl_event event;
+        stencil_timer timer;
+    } commands[ST_TIMED_COMMANDS];
+};
+
+struct stencil_context {
+    int64_t references;
+    stencil_device *device;
+    cl_context native;
+    cl_command_queue queue;
+    struct st_traits traits;
+    struct st_sticky failure;
+    int64_t memory_held;
+    struct st_program *programs;
+    char *cache_directory;
+    stencil_log_callback log;
+    void *log_user;
+    struct st_timers timers;
+};
+
+/* Turns the result of the OpenCL function `call` into a status with its text. */
+stencil_status st_cl_status(cl_int result, const char *call);
+/* The same for a command after whose failure the context's data cannot be trusted. */
+stencil_status st_cl_sticky(stencil_context *context, cl_int result, const char *call);
+/* For a release, whose failure nobody can act on: logs it. */
+void st_cl_released(const stencil_context *context, cl_int result, const char *call);
+
+/* The usable devices of all platforms, at least one. The caller frees `*ids`. */
+stencil_status st_device_list(cl_device_id **ids, int *count);
+stencil_status st_device_describe(cl_device_id id, stencil_device **device);
+stencil_status st_device_select(const char *spec, int turn, stencil_device **device);
+/* This process's number among those that a parallel launcher started on the node, else 0. */
+int st_launcher_turn(void);
+
+/* Where the next command should leave its event: NULL unless profiling is on. */
+cl_event *st_timers_event(stencil_context *context);
+/* Checks the result of queueing that command, and books its event to `timer`. */
+stencil_status st_queued(stencil_context *context, stencil_timer timer, cl_int result,
+                         const char *call);
+void st_timers_release(stencil_context *context);
+
+/* A program for the context's device, from the on-disk cache if possible. */
+stencil_status st_program_build(stencil_context *context, const char *source, const char *options,
+                                cl_program *program);
+void st_programs_release(stencil_context *context);
+
+#endif
