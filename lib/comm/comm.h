@@ -1,0 +1,87 @@
+/* The ranks that share a grid: one process, or an MPI communicator. */
+#ifndef ST_COMM_COMM_H
+#define ST_COMM_COMM_H
+
+#include <stencil/status.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct st_comm;
+
+enum st_combine { ST_SUM, ST_LEAST, ST_GREATEST };
+
+/* One message of a batch. Its length is a multiple of four bytes. */
+struct st_message {
+    int peer;
+    bool outgoing;
+    void *data;
+    int64_t bytes;
+};
+
+/* Messages that travel together, with the room to track them. */
+struct st_batch;
+
+/* What a transport implements. The st_comm functions below reach it only with several ranks. */
+struct st_transport {
+    stencil_status (*combine)(struct st_comm *comm, enum st_combine how, int count,
+                              int64_t *values);
+    stencil_status (*all_gather)(struct st_comm *comm, int count, int64_t *all);
+    stencil_status (*broadcast)(struct st_comm *comm, int root, int64_t bytes, void *data);
+    stencil_status (*transfer)(struct st_comm *comm, struct st_message message);
+    stencil_status (*batch_create)(int capacity, struct st_batch **batch);
+    stencil_status (*post)(struct st_comm *comm, struct st_batch *batch, struct st_message message);
+    stencil_status (*complete)(struct st_comm *comm, struct st_batch *batch);
+    /* Frees a batch. False if messages were still travelling: their memory must then stay. */
+    bool (*batch_destroy)(struct st_batch *batch);
+    void (*destroy)(struct st_comm *comm);
+};
+
+struct st_comm {
+    int rank, size;
+    int rank_on_node;
+    const struct st_transport *transport; /* NULL for one process */
+};
+
+/* This process alone. It is never written to and needs no destroying. */
+struct st_comm *st_comm_single(void);
+
+/* Collective. Duplicates the communicator with the Fortran handle `handle`. */
+stencil_status st_comm_create_mpi(int handle, struct st_comm **comm);
+void st_comm_destroy(struct st_comm *comm);
+
+/* All that follow are collective. */
+
+/* Replaces each value by its combination over the ranks. Sums wrap around. */
+stencil_status st_comm_combine(struct st_comm *comm, enum st_combine how, int count,
+                               int64_t *values);
+
+/* `all` has `count` values for each rank. Each fills in its own and gets the others. */
+stencil_status st_comm_all_gather(struct st_comm *comm, int count, int64_t *all);
+stencil_status st_comm_broadcast(struct st_comm *comm, int root, int64_t bytes, void *data);
+
+enum { ST_MOST_ALIKE = 24 };
+
+/* A number in the form in which ranks compare it. */
+int64_t st_bits_of(double value);
+
+stencil_status st_comm_compare(struct st_comm *comm, stencil_status status, const char *what,
+                               int count, const int64_t *values);
+
+/* Agrees on `status`, then refuses `values` that differ between ranks, calling them `what`. */
+static inline stencil_status st_agree_alike(struct st_comm *comm, stencil_status status,
+                                            const char *what, int count, const int64_t *values)
+{
+    /* In this form the analyser can tell that a failure stays a failure. */
+    const stencil_status shared = st_comm_compare(comm, status, what, count, values);
+    return shared != STENCIL_OK ? shared : status;
+}
+
+/* Gives every rank the status and the error text of the lowest rank that failed. */
+static inline stencil_status st_agree(struct st_comm *comm, stencil_status status)
+{
+    return st_agree_alike(comm, status, "", 0, NULL);
+}
+
+#endif
