@@ -1,0 +1,40 @@
+/* Moving halo values between a field and a message. They travel as bits, never as numbers. */
+
+#include "lanes.cl"
+
+/* Work-groups share the runs out in blocks, and a group's work-items share each run. */
+#define FOR_EACH_ELEMENT(run, i, runs, count)                                                      \
+    const long group_ = (long)get_group_id(0), groups_ = (long)get_num_groups(0);                  \
+    struct st_run run;                                                                             \
+    for (long r_ = count * group_ / groups_; r_ < count * (group_ + 1) / groups_; r_++)            \
+        for (long i = (run = runs[r_], (long)get_local_id(0)); i < run.length;                     \
+             i += (long)get_local_size(0))
+
+__kernel void pack(__global const struct st_run *runs, const long count, __global const WORD *field,
+                   __global WORD *message)
+{
+    FOR_EACH_ELEMENT (run, i, runs, count) {
+        message[run.in_message + i] = field[run.in_field + i * run.stride];
+    }
+}
+
+__kernel void unpack(__global const struct st_run *runs, const long count, __global WORD *field,
+                     __global const WORD *message)
+{
+    FOR_EACH_ELEMENT (run, i, runs, count) {
+        field[run.in_field + i * run.stride] = message[run.in_message + i];
+    }
+}
+
+/* A slot that was lent has one writer, but which one may depend on the data, as at a coast. The
+ * borrower's value counts only if it is no longer the one that was lent. */
+__kernel void merge(__global const struct st_run *runs, const long count, __global WORD *field,
+                    __global const WORD *returned, __global const WORD *lent)
+{
+    FOR_EACH_ELEMENT (run, i, runs, count) {
+        const WORD value = returned[run.in_message + i];
+        if (value != lent[run.in_message + i]) {
+            field[run.in_field + i * run.stride] = value;
+        }
+    }
+}

@@ -1,0 +1,154 @@
+/* One vocabulary for a single cell and for a vector of cells along x.
+ *
+ * The host defines REAL (float or double), REAL_BYTES and LANES (1, or a vector width). A rule
+ * computes with vreal, chooses with ?: on a vmask, and touches memory only through these functions,
+ * so it is written once for every mapping and gives the same bits in each. */
+
+/* The compiler would fuse differently for scalars and vectors. Rules write fma where they want it.
+ */
+#pragma OPENCL FP_CONTRACT OFF
+#if REAL_BYTES == 8
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#include "shared.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* Arrays indexed only by such loops stay in registers. */
+#define FOR_UNROLLED(i, first, end) _Pragma("unroll") for (int i = (first); i < (end); i++)
+
+#define PASTE_(a, b) a##b
+#define PASTE(a, b) PASTE_(a, b)
+
+/* WIDE(float) is float or float16; WIDE(convert_int) is convert_int or convert_int16. */
+#if LANES == 1
+#define WIDE(name) name
+#else
+#define WIDE(name) PASTE(name, LANES)
+#endif
+
+/* The integer with a real's size, and the largest real. */
+#if REAL_BYTES == 8
+#define WORD long
+#define REAL_MAX DBL_MAX
+#else
+#define WORD int
+#define REAL_MAX FLT_MAX
+#endif
+
+typedef REAL real;
+typedef WIDE(REAL) vreal;
+typedef WIDE(WORD) vword;
+typedef WIDE(long) vlong;
+/* The result of a comparison. Combine masks with &&, || and !. */
+typedef vword vmask;
+
+#define as_vword WIDE(PASTE(as_, WORD))
+#define convert_vlong WIDE(convert_long)
+#define convert_vreal WIDE(PASTE(convert_, REAL))
+
+/* A ratio of whole numbers in the working precision. A literal such as 0.1 would be a double. */
+#define RATIO(above, below) ((real)(above) / (real)(below))
+
+#if LANES == 1
+
+#define EVERY_LANE 1
+#define LANE_NUMBERS 0
+#define load_lanes(address) (*(address))
+#define store_lanes(value, address) (*(address) = (value))
+
+INLINE bool any_lane(vmask mask)
+{
+    return mask;
+}
+
+#else
+
+__constant WORD lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+#define EVERY_LANE ((vmask)(-1))
+#define LANE_NUMBERS load_lanes(lane_numbers)
+#define load_lanes(address) WIDE(vload)(0, address)
+#define store_lanes(value, address) WIDE(vstore)(value, 0, address)
+
+#include "masked.cl"
+
+INLINE bool any_lane(vmask mask)
+{
+#ifdef HAVE_MASKED_ACCESS
+    return mask_bits(mask) != 0;
+#else
+    return any(mask);
+#endif
+}
+
+#endif
+
+INLINE bool all_lanes(vmask mask)
+{
+    return !any_lane(!mask);
+}
+
+INLINE vmask first_lanes(long count)
+{
+    return LANE_NUMBERS < (vword)((WORD)count);
+}
+
+/* Lane l is first[l stride] where `mask` is set, and `otherwise` elsewhere. Memory behind the other
+ * lanes is not touched: it may be another work-item's, or lie outside the buffer. */
+INLINE vreal load_where(vmask mask, __global const real *first, long stride, vreal otherwise)
+{
+    if (stride == 1 && all_lanes(mask)) {
+        return load_lanes(first);
+    }
+#ifdef HAVE_MASKED_ACCESS
+    if (stride == 1) {
+        return masked_load(mask, first, otherwise);
+    }
+#endif
+    WORD wanted[LANES];
+    real values[LANES];
+    store_lanes(mask, wanted);
+    store_lanes(otherwise, values);
+    for (int lane = 0; lane < LANES; lane++) {
+        if (wanted[lane]) {
+            values[lane] = first[lane * stride];
+        }
+    }
+    return load_lanes(values);
+}
+
+INLINE void store_where(vmask mask, __global real *first, long stride, vreal value)
+{
+    if (stride == 1 && all_lanes(mask)) {
+        store_lanes(value, first);
+        return;
+    }
+#ifdef HAVE_MASKED_ACCESS
+    if (stride == 1) {
+        masked_store(mask, first, value);
+        return;
+    }
+#endif
+    WORD wanted[LANES];
+    real values[LANES];
+    store_lanes(mask, wanted);
+    store_lanes(value, values);
+    for (int lane = 0; lane < LANES; lane++) {
+        if (wanted[lane]) {
+            first[lane * stride] = values[lane];
+        }
+    }
+}
+
+/* Unlike fmin and fmax these make no promise about NaN, and so are one instruction. */
+INLINE vreal lesser(vreal a, vreal b)
+{
+    return a < b ? a : b;
+}
+
+INLINE vreal greater(vreal a, vreal b)
+{
+    return a > b ? a : b;
+}

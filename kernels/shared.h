@@ -1,0 +1,46 @@
+/* Types that the host passes to kernels by value. Both compilers read this file. */
+#ifndef ST_KERNELS_SHARED_H
+#define ST_KERNELS_SHARED_H
+
+#ifdef __OPENCL_C_VERSION__
+typedef long st_index;
+typedef REAL st_real;
+#else
+#include <stdint.h>
+typedef int64_t st_index;
+typedef double st_real; /* narrowed by st_push_reals for a kernel in fp32 */
+#endif
+
+/* Half-open, in global indices. An axis that the grid lacks runs from 0 to 1. */
+struct st_box {
+    st_index low[3], high[3];
+};
+
+/* Component c of cell (x, y, z) is element
+ *     origin + x stride[0] + y stride[1] + z stride[2] + c component
+ * of its buffer. This covers SoA and AoS, padding, halos and slabs alike. */
+struct st_view {
+    st_index origin, stride[3], component;
+};
+
+/* Evenly spaced elements of a field that lie side by side in a halo message. */
+struct st_run {
+    st_index in_field, stride, in_message, length;
+};
+
+/* A cell, and the column that it has in a table of samples. */
+struct st_point {
+    st_index cell[3], column;
+};
+
+/* What a reduction adds up. */
+enum st_term { ST_TERM_VALUE, ST_TERM_MAGNITUDE, ST_TERM_PRODUCT };
+
+enum {
+    ST_MAX_GROUP = 128,  /* work-items in a group */
+    ST_PARTIAL_SIZE = 4, /* integers that a group leaves for the host in a reduction */
+    ST_LIMBS = 3,        /* digits of a fixed-point sum ... */
+    ST_LIMB_BITS = 30    /* ... and the bits in each */
+};
+
+#endif

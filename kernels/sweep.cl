@@ -1,0 +1,89 @@
+/* The two ways of dealing a box out to work-items. Either works with any launch size.
+ *
+ * The cell mapping (LANES = 1) gives neighbouring cells to neighbouring work-items, as a GPU wants.
+ * The row mapping gives each work-item a tile, whose rows it walks a vector at a time. */
+
+#include "lanes.cl"
+
+/* This work-item's indices along one axis. */
+typedef struct {
+    long first, end, step;
+} walk;
+
+INLINE walk walk_along(struct st_box box, int axis)
+{
+    const long item = (long)get_global_id(axis);
+    const long items = (long)get_global_size(axis);
+#if LANES == 1
+    return (walk){box.low[axis] + item, box.high[axis], items};
+#else
+    const long step = axis == 0 ? LANES : 1;
+    const long steps = (box.high[axis] - box.low[axis] + step - 1) / step;
+    const long end = box.low[axis] + steps * (item + 1) / items * step;
+    return (walk){box.low[axis] + steps * item / items * step, min(end, box.high[axis]), step};
+#endif
+}
+
+/* `count` cells from (x, y, z) along x: LANES of them, except at the end of a row. */
+typedef struct {
+    long x, y, z, count;
+} span;
+
+/* Runs the statement that follows for each of this work-item's spans, named `at`. */
+#define FOR_EACH_SPAN(at, box)                                                                     \
+    const walk xs_ = walk_along(box, 0), ys_ = walk_along(box, 1), zs_ = walk_along(box, 2);       \
+    span at;                                                                                       \
+    for (at.z = zs_.first; at.z < zs_.end; at.z += zs_.step)                                       \
+        for (at.y = ys_.first; at.y < ys_.end; at.y += ys_.step)                                   \
+            for (at.x = xs_.first; (at.count = span_length(xs_.end - at.x)) > 0; at.x += xs_.step)
+
+INLINE long span_length(long cells_left)
+{
+    return cells_left >= LANES ? LANES : cells_left > 0 ? cells_left : 0;
+}
+
+INLINE long element(struct st_view view, span at, int component)
+{
+    return view.origin + at.x * view.stride[0] + at.y * view.stride[1] + at.z * view.stride[2] +
+           component * view.component;
+}
+
+/* A field as a kernel receives it, and as a rule passes it around. */
+#define FIELD_ARGUMENT(name) __global real *name##_data, const struct st_view name##_view
+#define FIELD(name) ((field){name##_data, name##_view})
+
+typedef struct {
+    __global real *data;
+    struct st_view view;
+} field;
+
+INLINE __global real *address(field of, span at, int component)
+{
+    return of.data + element(of.view, at, component);
+}
+
+/* Lanes outside `mask` read as 0, and are not written. */
+INLINE vreal load(vmask mask, field from, span at, int component)
+{
+    return load_where(mask, address(from, at, component), from.view.stride[0], (vreal)0);
+}
+
+INLINE void store(vmask mask, field to, span at, int component, vreal value)
+{
+    store_where(mask, address(to, at, component), to.view.stride[0], value);
+}
+
+INLINE span shifted(span at, int dx, int dy, int dz)
+{
+    return (span){at.x + dx, at.y + dy, at.z + dz, at.count};
+}
+
+/* The span of the one cell at `point`; empty if that lies outside `box`. */
+INLINE span span_of_point(struct st_point point, struct st_box box)
+{
+    bool inside = true;
+    FOR_UNROLLED (axis, 0, 3) {
+        inside = inside && point.cell[axis] >= box.low[axis] && point.cell[axis] < box.high[axis];
+    }
+    return (span){point.cell[0], point.cell[1], point.cell[2], inside};
+}

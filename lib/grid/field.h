@@ -1,0 +1,69 @@
+#ifndef ST_GRID_FIELD_H
+#define ST_GRID_FIELD_H
+
+#include "grid/launch.h"
+
+enum { ST_MOST_COMPONENTS = 64 };
+
+struct stencil_field {
+    int64_t references;
+    stencil_grid *grid;
+    struct st_shape shape;
+    struct st_storage storage;
+    const char *fixed_because;    /* why the storage may not be replaced, or NULL */
+    struct st_exchange *exchange; /* for the public calls, made on first use */
+};
+
+/* Collective. `native` is the caller's cl_mem, or NULL for storage of our own. Every rank passes on
+ * `status`, the outcome of its checks so far. */
+stencil_status st_field_create_in(stencil_grid *grid, struct st_shape shape, void *native,
+                                  stencil_status status, stencil_field **field);
+
+static inline stencil_status st_field_create(stencil_grid *grid, struct st_shape shape,
+                                             stencil_field **field)
+{
+    return st_field_create_in(grid, shape, NULL, STENCIL_OK, field);
+}
+
+stencil_field *st_field_retain(stencil_field *field);
+
+/* A NULL field gives an operand without slabs. */
+struct st_operand st_operand(const stencil_field *field, int component);
+
+/* As st_rule_get, for the field's context and type, in the mapping now in force. */
+stencil_status st_field_rule(const stencil_field *field, const char *source, const char *name,
+                             struct st_rule *rule);
+
+stencil_status st_check_type(stencil_type type);
+stencil_status st_check_component(const stencil_field *field, int component);
+
+struct st_components {
+    int first, count;
+};
+
+/* The components that a public argument names: one, or STENCIL_ALL_COMPONENTS. */
+stencil_status st_select_components(const stencil_field *field, int component,
+                                    struct st_components *selected);
+
+static inline struct st_components st_all_components(const stencil_field *field)
+{
+    return (struct st_components){0, field->shape.components};
+}
+
+/* Fills this rank's cells; and every slab's cells and halo. */
+stencil_status st_field_fill(stencil_field *field, struct st_components components, double value);
+stencil_status st_field_fill_with_halo(stencil_field *field, double value);
+
+/* Copies this rank's cells from components of `from` to the first ones of `to`. */
+stencil_status st_field_copy(stencil_field *to, const stencil_field *from,
+                             struct st_components components);
+
+/* Collective. A new field of `shape`, holding the components of `from` that start at `first`. */
+stencil_status st_field_clone(const stencil_field *from, int first, struct st_shape shape,
+                              stencil_field **field);
+
+/* Copies one component over `box` between operands of the field's type. */
+stencil_status st_copy_box(const stencil_field *field, struct st_box box, struct st_operand to,
+                           struct st_operand from);
+
+#endif

@@ -1,0 +1,288 @@
+#include "grid/grid.h"
+
+#include "base/checked.h"
+#include "base/error.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *st_axis_name(int axis)
+{
+    static const char *const names[] = {"x", "y", "z"};
+    return names[axis];
+}
+
+static stencil_status check_shape(int axes, const int64_t *size, const double *spacing)
+{
+    ST_REQUIRE(axes >= 1 && axes <= 3, "the grid has %d axes; give 1, 2 or 3", axes);
+    ST_NEED(size);
+    int64_t cells = 1;
+    for (int axis = 0; axis < axes; axis++) {
+        ST_REQUIRE(size[axis] >= 1, "the size along %s is %" PRId64 "; it must be at least 1",
+                   st_axis_name(axis), size[axis]);
+        ST_REQUIRE(!spacing || (isfinite(spacing[axis]) && spacing[axis] > 0),
+                   "the spacing along %s is %g; it must be positive and finite", st_axis_name(axis),
+                   spacing[axis]);
+        cells = st_times(cells, size[axis]);
+    }
+    if (cells >= ST_TOO_LARGE) {
+        return ST_FAIL(STENCIL_ERROR_MEMORY,
+                       "the size %s overflows the limit of 2^62 cells; use a smaller grid",
+                       st_cell_text(size, axes).text);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_transport resolve_transport(const stencil_context *context,
+                                           stencil_transport transport)
+{
+    if (transport != STENCIL_TRANSPORT_AUTO) {
+        return transport;
+    }
+    return st_context_traits(context)->shares_host_memory ? STENCIL_TRANSPORT_DIRECT
+                                                          : STENCIL_TRANSPORT_STAGED;
+}
+
+static stencil_status read_default_transport(stencil_transport *transport)
+{
+    const char *name = getenv("STENCIL_TRANSPORT");
+    if (!name || !*name) {
+        *transport = STENCIL_TRANSPORT_AUTO;
+        return STENCIL_OK;
+    }
+    ST_REQUIRE(strcmp(name, "staged") == 0 || strcmp(name, "direct") == 0,
+               "STENCIL_TRANSPORT is \"%s\"; set it to staged or direct, or unset it", name);
+    *transport = name[0] == 's' ? STENCIL_TRANSPORT_STAGED : STENCIL_TRANSPORT_DIRECT;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_grid_create(stencil_context *context, int axes, const int64_t *size,
+                                   const double *spacing, stencil_grid **grid)
+{
+    ST_ENTER();
+    ST_NEED(grid);
+    *grid = NULL;
+    ST_NEED(context);
+    ST_TRY(check_shape(axes, size, spacing));
+    stencil_transport transport = STENCIL_TRANSPORT_AUTO;
+    ST_TRY(read_default_transport(&transport));
+    stencil_grid *made = st_allocate(1, sizeof *made);
+    if (!made) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    const struct st_box whole = st_box_from(axes, (const int64_t[3]){0}, size);
+    *made = (stencil_grid){
+        .references = 1,
+        .context = st_context_retain(context),
+        .axes = axes,
+        .whole = whole,
+        .transport = resolve_transport(context, transport),
+        .comm = st_comm_single(),
+        .boxes = &made->box,
+        .box = whole,
+    };
+    for (int axis = 0; axis < axes; axis++) {
+        made->spacing[axis] = spacing ? spacing[axis] : 1;
+    }
+    *grid = made;
+    return STENCIL_OK;
+}
+
+stencil_grid *st_grid_retain(stencil_grid *grid)
+{
+    grid->references++;
+    return grid;
+}
+
+void stencil_grid_destroy(stencil_grid *grid)
+{
+    if (!grid || --grid->references > 0) {
+        return;
+    }
+    if (grid->boxes != &grid->box) {
+        free(grid->boxes);
+    }
+    st_comm_destroy(grid->comm);
+    stencil_context_destroy(grid->context);
+    free(grid);
+}
+
+stencil_status st_grid_check_unfrozen(const stencil_grid *grid)
+{
+    ST_NEED(grid);
+    if (grid->frozen) {
+        return ST_FAIL(STENCIL_ERROR_STATE,
+                       "the grid has had a field; make this call before creating any");
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_grid_check_rank(const stencil_grid *grid, int rank)
+{
+    ST_REQUIRE(rank >= 0 && rank < grid->comm->size, "rank %d is outside 0 to %d", rank,
+               grid->comm->size - 1);
+    return STENCIL_OK;
+}
+
+stencil_status st_grid_agree_alike(const stencil_grid *grid, struct st_comm *comm,
+                                   stencil_status status)
+{
+    int64_t values[2 + 3 * 4] = {grid->axes, grid->centring};
+    for (int axis = 0; axis < 3; axis++) {
+        values[2 + axis] = grid->whole.high[axis];
+        values[5 + axis] = st_bits_of(grid->spacing[axis]);
+        values[8 + axis] = st_bits_of(grid->origin[axis]);
+        values[11 + axis] = grid->periodic[axis];
+    }
+    return st_agree_alike(comm, status, "the grid's size, spacing, origin, centring or periodicity",
+                          ST_COUNT_OF(values), values);
+}
+
+int st_grid_owner(const stencil_grid *grid, struct st_box cell)
+{
+    int rank = 0;
+    while (rank + 1 < grid->comm->size && !st_box_contains(grid->boxes[rank], cell)) {
+        rank++;
+    }
+    return rank;
+}
+
+double st_grid_coordinate(const stencil_grid *grid, int axis, int64_t index)
+{
+    const double offset = grid->centring == STENCIL_CELL_CENTRED ? 0.5 : 0;
+    return grid->origin[axis] + ((double)index + offset) * grid->spacing[axis];
+}
+
+stencil_status stencil_grid_set_origin(stencil_grid *grid, const double *origin)
+{
+    ST_ENTER();
+    ST_TRY(st_grid_check_unfrozen(grid));
+    ST_NEED(origin);
+    for (int axis = 0; axis < grid->axes; axis++) {
+        ST_REQUIRE(isfinite(origin[axis]), "the origin along %s is %g; it must be finite",
+                   st_axis_name(axis), origin[axis]);
+    }
+    memcpy(grid->origin, origin, (size_t)grid->axes * sizeof *origin);
+    return STENCIL_OK;
+}
+
+stencil_status stencil_grid_set_centring(stencil_grid *grid, stencil_centring centring)
+{
+    ST_ENTER();
+    ST_TRY(st_grid_check_unfrozen(grid));
+    ST_REQUIRE((unsigned)centring <= STENCIL_CELL_CENTRED,
+               "centring %d is not STENCIL_NODE_CENTRED or STENCIL_CELL_CENTRED", (int)centring);
+    grid->centring = centring;
+    return STENCIL_OK;
+}
+
+static bool has_axis(const stencil_grid *grid, int axis)
+{
+    return grid && axis >= 0 && axis < grid->axes;
+}
+
+stencil_status stencil_grid_set_periodic(stencil_grid *grid, int axis, bool periodic)
+{
+    ST_ENTER();
+    ST_TRY(st_grid_check_unfrozen(grid));
+    ST_REQUIRE(has_axis(grid, axis), "axis %d is outside 0 to %d", axis, grid->axes - 1);
+    grid->periodic[axis] = periodic;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_grid_set_transport(stencil_grid *grid, stencil_transport transport)
+{
+    ST_ENTER();
+    ST_TRY(st_grid_check_unfrozen(grid));
+    ST_REQUIRE((unsigned)transport <= STENCIL_TRANSPORT_DIRECT,
+               "transport %d is not STENCIL_TRANSPORT_AUTO, _STAGED or _DIRECT", (int)transport);
+    grid->transport = resolve_transport(grid->context, transport);
+    return STENCIL_OK;
+}
+
+stencil_status stencil_grid_get_box(const stencil_grid *grid, int rank, int64_t *low, int64_t *high)
+{
+    ST_ENTER();
+    ST_NEED(grid);
+    ST_NEED(low);
+    ST_NEED(high);
+    ST_TRY(st_grid_check_rank(grid, rank));
+    st_box_export(grid->boxes[rank], grid->axes, low, high);
+    return STENCIL_OK;
+}
+
+stencil_status stencil_grid_agree(stencil_grid *grid, stencil_status status)
+{
+    ST_ENTER();
+    ST_NEED(grid);
+    return st_agree(grid->comm, status);
+}
+
+static stencil_status check_broadcast(const stencil_grid *grid, int root, int64_t bytes,
+                                      const void *data)
+{
+    ST_REQUIRE(bytes >= 0, "the length is %" PRId64 " bytes; it cannot be negative", bytes);
+    ST_REQUIRE(data || bytes == 0, "data is NULL");
+    return st_grid_check_rank(grid, root);
+}
+
+stencil_status stencil_grid_broadcast(stencil_grid *grid, int root, int64_t bytes, void *data)
+{
+    ST_ENTER();
+    ST_NEED(grid);
+    ST_TRY(st_agree_alike(grid->comm, check_broadcast(grid, root, bytes, data),
+                          "the root or the length", 2, (const int64_t[]){root, bytes}));
+    return st_comm_broadcast(grid->comm, root, bytes, data);
+}
+
+int64_t stencil_grid_size(const stencil_grid *grid, int axis)
+{
+    return has_axis(grid, axis) ? grid->whole.high[axis] : 0;
+}
+
+double stencil_grid_spacing(const stencil_grid *grid, int axis)
+{
+    return has_axis(grid, axis) ? grid->spacing[axis] : 0;
+}
+
+bool stencil_grid_is_periodic(const stencil_grid *grid, int axis)
+{
+    return has_axis(grid, axis) && grid->periodic[axis];
+}
+
+double stencil_grid_coordinate(const stencil_grid *grid, int axis, int64_t index)
+{
+    return has_axis(grid, axis) ? st_grid_coordinate(grid, axis, index) : 0;
+}
+
+stencil_context *stencil_grid_context(const stencil_grid *grid)
+{
+    return grid ? grid->context : NULL;
+}
+
+int stencil_grid_axes(const stencil_grid *grid)
+{
+    return grid ? grid->axes : 0;
+}
+
+stencil_centring stencil_grid_centring(const stencil_grid *grid)
+{
+    return grid ? grid->centring : STENCIL_NODE_CENTRED;
+}
+
+int stencil_grid_rank(const stencil_grid *grid)
+{
+    return grid ? grid->comm->rank : 0;
+}
+
+int stencil_grid_ranks(const stencil_grid *grid)
+{
+    return grid ? grid->comm->size : 0;
+}
+
+stencil_transport stencil_grid_transport(const stencil_grid *grid)
+{
+    return grid ? grid->transport : STENCIL_TRANSPORT_AUTO;
+}

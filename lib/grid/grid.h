@@ -1,0 +1,39 @@
+#ifndef ST_GRID_GRID_H
+#define ST_GRID_GRID_H
+
+#include "comm/comm.h"
+#include "device/context.h"
+#include "grid/box.h"
+
+#include <stencil/grid.h>
+
+struct stencil_grid {
+    int64_t references;
+    stencil_context *context;
+    int axes;
+    struct st_box whole;
+    double spacing[3], origin[3];
+    bool periodic[3];
+    stencil_centring centring;
+    stencil_transport transport;
+    bool frozen; /* by its first field */
+
+    struct st_comm *comm;
+    struct st_box *boxes; /* one per rank */
+    struct st_box box;    /* this rank's */
+};
+
+stencil_grid *st_grid_retain(stencil_grid *grid);
+stencil_status st_grid_check_unfrozen(const stencil_grid *grid);
+stencil_status st_grid_check_rank(const stencil_grid *grid, int rank);
+double st_grid_coordinate(const stencil_grid *grid, int axis, int64_t index);
+const char *st_axis_name(int axis);
+
+/* Collective over `comm`. Agrees on `status`, and refuses grids that differ between ranks. */
+stencil_status st_grid_agree_alike(const stencil_grid *grid, struct st_comm *comm,
+                                   stencil_status status);
+
+/* The rank that owns `cell`, which lies in the grid. */
+int st_grid_owner(const stencil_grid *grid, struct st_box cell);
+
+#endif

@@ -1,0 +1,162 @@
+#include "grid/launch.h"
+
+#include "base/checked.h"
+#include "base/error.h"
+
+#include <string.h>
+
+enum {
+    /* NVIDIA's limit along y and z. The kernels loop over whatever a launch leaves. */
+    MOST_GROUPS_PER_AXIS = 65535,
+    /* Waking another thread of a CPU costs about as much as this many cells. */
+    FEWEST_CELLS_PER_TILE = 8192,
+    /* A few tiles for each thread even out their loads. */
+    TILES_PER_UNIT = 4
+};
+
+stencil_status st_rule_get(stencil_context *context, struct st_source source, stencil_type type,
+                           stencil_mapping mapping, const char *name, struct st_rule *rule)
+{
+    const int bytes = (int)st_type_bytes(type);
+    rule->traits = st_context_traits(context);
+    rule->type = type;
+    rule->lanes = mapping == STENCIL_MAPPING_ROW ? rule->traits->vector_bytes / bytes : 1;
+    char options[128];
+    st_format(options, sizeof options, "-cl-std=CL1.2 -w -DREAL=%s -DREAL_BYTES=%d -DLANES=%d%s",
+              type == STENCIL_F64 ? "double" : "float", bytes, rule->lanes,
+              source.flushes_subnormals ? " -cl-denorms-are-zero" : "");
+    return st_kernel_get(context, source.text, options, name, &rule->kernel);
+}
+
+void st_store_reals(stencil_type type, int64_t count, const double *values, void *to)
+{
+    if (type == STENCIL_F64) {
+        memcpy(to, values, (size_t)count * sizeof *values);
+        return;
+    }
+    float *narrow = to;
+    for (int64_t i = 0; i < count; i++) {
+        narrow[i] = (float)values[i];
+    }
+}
+
+void st_push_reals(const struct st_rule *rule, int count, const double *values)
+{
+    union {
+        double wide[ST_MOST_REALS];
+        float narrow[ST_MOST_REALS];
+    } converted;
+    st_store_reals(rule->type, count, values, &converted);
+    st_push(rule->kernel, &converted, (size_t)(count * st_type_bytes(rule->type)));
+}
+
+void st_push_real(const struct st_rule *rule, double value)
+{
+    st_push_reals(rule, 1, &value);
+}
+
+/* One size for each kernel, since some drivers compile anew for every size. */
+static int64_t group_size(const struct st_rule *rule)
+{
+    int64_t size = rule->lanes > 1 ? 1 : ST_MAX_GROUP;
+    while (size > st_kernel_group_limit(rule->kernel)) {
+        size /= 2;
+    }
+    return size;
+}
+
+static int64_t tiles_for(const struct st_rule *rule, int64_t cells)
+{
+    const int64_t units = rule->traits->compute_units;
+    return units == 1 ? 1 : st_clamp(cells / FEWEST_CELLS_PER_TILE, 1, TILES_PER_UNIT * units);
+}
+
+struct st_range st_range_for_list(const struct st_rule *rule, int64_t count)
+{
+    const int64_t size = group_size(rule);
+    const int64_t groups = rule->lanes > 1 ? tiles_for(rule, count) : st_divide_up(count, size);
+    return (struct st_range){{st_clamp(groups, 1, MOST_GROUPS_PER_AXIS), 1, 1}, size};
+}
+
+struct st_range st_range_for_box(const struct st_rule *rule, struct st_box box, int64_t most_groups)
+{
+    struct st_range range = {.group_size = group_size(rule)};
+    const bool rows = rule->lanes > 1;
+    int64_t left = rows ? st_min(most_groups, tiles_for(rule, st_box_cells(box))) : most_groups;
+    /* Tiles are cut from the slowest axis, to keep rows whole. Cells are covered from the fastest,
+     * to keep neighbouring groups on neighbouring memory. */
+    for (int turn = 0; turn < 3; turn++) {
+        const int axis = rows ? 2 - turn : turn;
+        const int64_t per_group = axis == 0 ? range.group_size * rule->lanes : 1;
+        const int64_t wanted = st_divide_up(st_box_extent(box, axis), per_group);
+        range.groups[axis] = st_min(st_min(wanted, left), MOST_GROUPS_PER_AXIS);
+        left /= range.groups[axis];
+    }
+    return range;
+}
+
+/* The slab that holds the low end of `box`. The outermost slabs also answer for the halo. */
+static int slab_at(const struct st_storage *storage, struct st_box box)
+{
+    const int64_t offset = box.low[storage->axis] - storage->slabs[0].box.low[storage->axis];
+    return (int)st_clamp(offset / storage->thickness, 0, storage->count - 1);
+}
+
+static void push_operand(struct st_kernel *kernel, struct st_operand operand, struct st_box piece)
+{
+    struct st_slab slab = {0};
+    if (operand.storage.count > 0) {
+        slab = operand.storage.slabs[slab_at(&operand.storage, piece)];
+        slab.view.origin += operand.component * slab.view.component;
+    }
+    st_push_buffer(kernel, slab.buffer);
+    st_push(kernel, &slab.view, sizeof slab.view);
+}
+
+bool st_bind_next_piece(const struct st_rule *rule, int first, struct st_box *rest, int count,
+                        const struct st_operand *operands, struct st_box *piece)
+{
+    if (st_box_is_empty(*rest)) {
+        return false;
+    }
+    *piece = *rest;
+    int axis = 0;
+    for (int i = 0; i < count; i++) {
+        const struct st_storage *storage = &operands[i].storage;
+        const int slab = storage->count > 1 ? slab_at(storage, *piece) : 0;
+        if (slab + 1 < storage->count) {
+            axis = storage->axis;
+            piece->high[axis] = st_min(piece->high[axis], storage->slabs[slab].box.high[axis]);
+        }
+    }
+    rest->low[axis] = piece->high[axis];
+
+    st_kernel_seek(rule->kernel, first);
+    st_push(rule->kernel, piece, sizeof *piece);
+    for (int i = 0; i < count; i++) {
+        push_operand(rule->kernel, operands[i], *piece);
+    }
+    return true;
+}
+
+stencil_status st_rule_run(const struct st_rule *rule, struct st_box box, int count,
+                           const struct st_operand *operands)
+{
+    const int first = st_kernel_tell(rule->kernel);
+    struct st_box piece;
+    while (st_bind_next_piece(rule, first, &box, count, operands, &piece)) {
+        ST_TRY(st_launch(rule->kernel, st_range_for_box(rule, piece, INT32_MAX)));
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_rule_run_list(const struct st_rule *rule, int64_t items, struct st_box box,
+                                int count, const struct st_operand *operands)
+{
+    const int first = st_kernel_tell(rule->kernel);
+    struct st_box piece;
+    while (st_bind_next_piece(rule, first, &box, count, operands, &piece)) {
+        ST_TRY(st_launch(rule->kernel, st_range_for_list(rule, items)));
+    }
+    return STENCIL_OK;
+}

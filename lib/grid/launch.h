@@ -1,0 +1,70 @@
+/* Running a kernel that is written against kernels/sweep.cl over a box of fields.
+ *
+ * Such a kernel takes its own arguments first, which the caller pushes, then the box, then a buffer
+ * and a view for each operand. */
+#ifndef ST_GRID_LAUNCH_H
+#define ST_GRID_LAUNCH_H
+
+#include "device/kernel.h"
+#include "grid/storage.h"
+
+struct st_source {
+    const char *text;
+    /* Subnormal numbers appear ahead of every wave front, and slow many processors badly. */
+    bool flushes_subnormals;
+};
+
+/* A kernel, built for one precision and one mapping. */
+struct st_rule {
+    struct st_kernel *kernel;
+    const struct st_traits *traits;
+    stencil_type type;
+    int lanes;
+};
+
+/* The rule is ready for its first argument. */
+stencil_status st_rule_get(stencil_context *context, struct st_source source, stencil_type type,
+                           stencil_mapping mapping, const char *name, struct st_rule *rule);
+
+/* Stores `count` numbers at `to` as `type`. */
+void st_store_reals(stencil_type type, int64_t count, const double *values, void *to);
+
+enum { ST_MOST_REALS = 32 };
+
+/* Pushes numbers as one argument in the rule's precision: a real, or a struct of them. */
+void st_push_reals(const struct st_rule *rule, int count, const double *values);
+void st_push_real(const struct st_rule *rule, double value);
+
+/* The kernel sees `component` as its component 0. An operand without slabs is a null pointer. */
+struct st_operand {
+    struct st_storage storage;
+    int component;
+};
+
+static inline struct st_operand st_slab_operand(struct st_slab *slab, int component)
+{
+    return (struct st_operand){{.thickness = 1, .count = 1, .slabs = slab}, component};
+}
+
+/* Up to this many work-groups make a launch that folds a box into partial results. */
+enum { ST_FOLDING_GROUPS = 2048 };
+
+/* A launch size for a list of `count` items, or for a box. */
+struct st_range st_range_for_list(const struct st_rule *rule, int64_t count);
+struct st_range st_range_for_box(const struct st_rule *rule, struct st_box box,
+                                 int64_t most_groups);
+
+/* Cuts off the next piece of `*rest` that lies in one slab of every operand, and pushes it and the
+ * operands from argument `first` on. False when nothing is left. */
+bool st_bind_next_piece(const struct st_rule *rule, int first, struct st_box *rest, int count,
+                        const struct st_operand *operands, struct st_box *piece);
+
+/* Runs the rule on every cell of `box`. */
+stencil_status st_rule_run(const struct st_rule *rule, struct st_box box, int count,
+                           const struct st_operand *operands);
+
+/* Runs a rule that goes through a list of `items` points and acts on those in its box. */
+stencil_status st_rule_run_list(const struct st_rule *rule, int64_t items, struct st_box box,
+                                int count, const struct st_operand *operands);
+
+#endif

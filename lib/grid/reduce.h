@@ -1,0 +1,23 @@
+/* Reductions over the whole grid. All are collective, and block. */
+#ifndef ST_GRID_REDUCE_H
+#define ST_GRID_REDUCE_H
+
+#include "grid/field.h"
+
+/* Both are NaN if any value is. */
+struct st_interval {
+    double least, greatest;
+};
+
+stencil_status st_field_range(const stencil_field *field, struct st_interval *range);
+
+/* The first cell with a component that is `value` or NaN, which must exist. */
+stencil_status st_field_find(const stencil_field *field, double value, int64_t cell[3]);
+
+/* Refuses a NaN or an infinity, naming the cell and calling the field `name`. */
+stencil_status st_field_check_finite(const stencil_field *field, const char *name,
+                                     struct st_interval *range);
+
+stencil_status st_field_checksum(const stencil_field *field, uint64_t *checksum);
+
+#endif

@@ -1,0 +1,63 @@
+/* How a rank's box of a field lies in device memory. */
+#ifndef ST_GRID_STORAGE_H
+#define ST_GRID_STORAGE_H
+
+#include "device/buffer.h"
+#include "grid/grid.h"
+
+#include <stencil/field.h>
+
+struct st_shape {
+    stencil_type type;
+    int components;
+    stencil_layout layout;
+    stencil_rows rows;
+    int halo;
+};
+
+static inline int64_t st_type_bytes(stencil_type type)
+{
+    return type == STENCIL_F64 ? 8 : 4;
+}
+
+/* One allocation: all components of a box, and a halo around it. */
+struct st_slab {
+    struct st_box box;
+    struct st_view view;
+    struct st_buffer *buffer;
+};
+
+/* The box is cut along `axis` into slabs of `thickness`, of which the last may be thinner. To a
+ * halo exchange and to a sweep, the border between two slabs is like one between two ranks. */
+struct st_storage {
+    int axis;
+    int64_t thickness;
+    int count;
+    struct st_slab *slabs;
+};
+
+/* Where the values of `box` go in one allocation, and its size in bytes. */
+int64_t st_lay_out(const stencil_grid *grid, struct st_shape shape, struct st_box box,
+                   struct st_view *view);
+
+/* The bytes that a field of this shape takes on this rank, if it is one slab. */
+int64_t st_storage_bytes(const stencil_grid *grid, struct st_shape shape);
+
+/* Slab `index` of any rank's `box`; empty past the last one. */
+struct st_box st_slab_box(struct st_box box, int axis, int64_t thickness, int64_t index);
+
+/* Zeroed storage for this rank's box. After a failure it must still be released. */
+stencil_status st_storage_allocate(const stencil_grid *grid, struct st_shape shape,
+                                   struct st_storage *storage);
+/* The same in the caller's cl_mem. */
+stencil_status st_storage_wrap(const stencil_grid *grid, struct st_shape shape, void *native,
+                               struct st_storage *storage);
+void st_storage_release(struct st_storage *storage);
+
+static inline int64_t st_element(struct st_view view, const int64_t *cell, int component)
+{
+    return view.origin + cell[0] * view.stride[0] + cell[1] * view.stride[1] +
+           cell[2] * view.stride[2] + component * view.component;
+}
+
+#endif
