@@ -5,4 +5,6 @@ embed_kernel = generator(find_program('embed.py'),
   depfile: '@BASENAME@_cl.d',
 )
 
-kernel_sources = []
+kernel_sources = embed_kernel.process(
+  'exchange.cl', 'field.cl', 'reduce.cl', 'shallow_water/shallow_water.cl',
+)

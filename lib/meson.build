@@ -1,5 +1,8 @@
 lib_sources = []
 subdir('base')
+subdir('device')
+subdir('comm')
+subdir('grid')
 subdir('solvers')
 
 libstencil = library('stencil', lib_sources, kernel_sources,

@@ -1,1 +1,3 @@
+lib_sources += files('recorder.c', 'solver.c', 'stepping.c')
 subdir('fault')
+subdir('shallow_water')

@@ -1,0 +1,209 @@
+/* The physics at one cell; docs/shallow-water.md has the equations.
+ *
+ * Populations are deviations from water at rest, which is what lets fp32 carry a wave of
+ * millimetres over kilometres of depth, and makes rest exactly zero. */
+
+#include "lattice.cl"
+
+typedef struct {
+    struct swe_numbers numbers;
+    struct swe_switches switches;
+    __global const struct swe_row *rows;
+    field slots, bed, force, max_surface, arrival;
+} model;
+
+INLINE struct swe_row row_at(const model *m, span at)
+{
+    return m->rows[at.y - m->switches.first_row];
+}
+
+/* The water in a cell, as the collision sees it. */
+typedef struct {
+    vreal mass;     /* A eta */
+    vreal surface;  /* eta */
+    vreal column;   /* h, or H in the linear equations */
+    vector j;       /* momentum in the middle of the step */
+    vector impulse; /* what forces add to the momentum over the step */
+} water;
+
+INLINE vreal column_under(const model *m, const site *here, vreal surface)
+{
+    return m->switches.linear ? here->depth : here->depth + surface;
+}
+
+INLINE vreal mass_of(const populations *arrived)
+{
+    return arrived->of[REST] + moving_sum(arrived);
+}
+
+/* The bed pushes on a population once as it leaves a cell and once as it arrives, by this much per
+ * metre of deepening. */
+INLINE vreal bed_push(const model *m, int i, vreal surface)
+{
+    return RATIO(3, 2) * weight(i) * m->numbers.lattice_gravity * surface;
+}
+
+/* h^(-1/3), by Newton's method from a guess within 4% that is read off the exponent. The built-in
+ * cbrt may round differently for scalars and for vectors. */
+INLINE vreal inverse_cube_root(vreal h)
+{
+    const WIDE(int) bits = WIDE(as_int)(WIDE(convert_float)(h));
+    vreal root = convert_vreal(WIDE(as_float)(0x54a2fa8c - bits / 3));
+    FOR_UNROLLED (pass, 0, (REAL_BYTES == 8 ? 5 : 3)) {
+        const vreal residual = fma(-h * root, root * root, (vreal)1);
+        root = fma(root * RATIO(1, 3), residual, root);
+    }
+    return root;
+}
+
+/* The forces over one step: momentum changes by push + 2 turn (jy, -jx) - drag |j| j. */
+typedef struct {
+    vector push;
+    real turn;
+    vreal drag;
+} forces;
+
+INLINE forces forces_at(const model *m, const site *here, vreal column)
+{
+    const struct swe_row row = row_at(m, here->at);
+    forces on = {{0, 0}, row.coriolis * m->numbers.time_step / 2, 0};
+    if (m->switches.has_force_field) {
+        const real scale = m->numbers.time_step * row.root_area / m->numbers.lattice_speed;
+        on.push.x = load(here->wet, m->force, here->at, 0) * scale;
+        on.push.y = load(here->wet, m->force, here->at, 1) * scale;
+    }
+    if (m->numbers.friction > 0) {
+        const vreal root = inverse_cube_root(column);
+        const vreal cube = root * root * root;
+        on.drag = m->numbers.friction * row.per_root_area * (cube * cube * root);
+    }
+    return on;
+}
+
+INLINE vector impulse_at(forces on, vector j)
+{
+    const vreal braking = on.drag * sqrt(square(j));
+    return (vector){on.push.x + 2 * on.turn * j.y - braking * j.x,
+                    on.push.y - 2 * on.turn * j.x - braking * j.y};
+}
+
+/* Solves j = arrived + impulse(j)/2. This trapezoidal rule keeps an inertial oscillation's
+ * amplitude, and is stable under any friction. */
+INLINE vector momentum_under(forces on, vector arrived)
+{
+    const vector pushed = {arrived.x + on.push.x / 2, arrived.y + on.push.y / 2};
+    const vreal brake = (1 + sqrt(1 + 2 * on.drag * sqrt(square(pushed)))) / 2;
+    const vreal scale = 1 / (brake * brake + on.turn * on.turn);
+    return (vector){(brake * pushed.x + on.turn * pushed.y) * scale,
+                    (brake * pushed.y - on.turn * pushed.x) * scale};
+}
+
+/* Finishes the populations' arrival over the sloping bed, and measures the water. */
+INLINE water receive(const model *m, const site *here, populations *f)
+{
+    water w;
+    w.mass = mass_of(f);
+    w.surface = w.mass * row_at(m, here->at).per_area;
+    w.column = column_under(m, here, w.surface);
+    FOR_EACH_DIRECTION (i) {
+        f->of[i] = fma(deepening(here, i), bed_push(m, i, w.surface), f->of[i]);
+    }
+    const vector arrived = first_moment(f);
+    w.j = arrived;
+    w.impulse = (vector){0, 0};
+    if (m->switches.has_forces) {
+        w.j = momentum_under(forces_at(m, here, w.column), arrived);
+        w.impulse = (vector){2 * (w.j.x - arrived.x), 2 * (w.j.y - arrived.y)};
+    }
+    return w;
+}
+
+/* The even part of the equilibrium is weight (isotropic + advection (c.j)^2). */
+typedef struct {
+    vreal isotropic, advection;
+} even_equilibrium;
+
+INLINE even_equilibrium equilibrium_at(const model *m, const site *here, vreal surface, vector j)
+{
+    const vreal column = column_under(m, here, surface);
+    const vreal pressure = m->numbers.lattice_gravity * surface * (here->depth + column);
+    const real per_area = m->switches.linear ? 0 : row_at(m, here->at).per_area;
+    const vreal per_mass = per_area / column;
+    return (even_equilibrium){RATIO(3, 2) * fma(-per_mass, square(j), pressure),
+                              RATIO(9, 2) * per_mass};
+}
+
+INLINE vreal even_part(even_equilibrium e, int i, vector j)
+{
+    const vreal projection = along(i, j);
+    return weight(i) * fma(e.advection, projection * projection, e.isotropic);
+}
+
+INLINE vreal odd_part(int i, vector j)
+{
+    return 3 * weight(i) * along(i, j);
+}
+
+/* 1/tau for the two-rate collision: nearly inviscid for a small wave, more viscous where the
+ * surface or the current is large for the depth. */
+INLINE vreal adaptive_rate(const model *m, const site *here, const water *w)
+{
+    const vreal per_depth = 1 / here->depth;
+    const real per_celerity = row_at(m, here->at).per_area / m->numbers.lattice_gravity;
+    const vreal size = greater(w->surface * w->surface, square(w->j) * per_celerity * per_depth);
+    const vreal steepness = lesser(sqrt(size) * per_depth, (vreal)1);
+    return 1 / fma((vreal)RATIO(3, 10), steepness, (vreal)RATIO(505, 1000));
+}
+
+INLINE void relax(const model *m, const site *here, const water *w, populations *f)
+{
+    const bool bgk = m->numbers.bgk_rate > 0;
+    const vreal even_rate = bgk ? (vreal)m->numbers.bgk_rate : adaptive_rate(m, here, w);
+    /* This is (tau - 1/2)(tau_odd - 1/2) = 1/4. */
+    const vreal odd_rate = bgk ? even_rate : 2 - even_rate;
+    vector gain = {odd_rate * w->j.x, odd_rate * w->j.y};
+    if (m->switches.has_forces) {
+        gain.x = fma(1 - odd_rate / 2, w->impulse.x, gain.x);
+        gain.y = fma(1 - odd_rate / 2, w->impulse.y, gain.y);
+    }
+    const even_equilibrium e = equilibrium_at(m, here, w->surface, w->j);
+    FOR_EACH_DIRECTION (i) {
+        if (is_forward(i)) {
+            const vreal sum = f->of[i] + f->of[OPPOSITE[i]];
+            const vreal difference = f->of[i] - f->of[OPPOSITE[i]];
+            const vreal even = even_rate * fma((vreal)RATIO(-1, 2), sum, even_part(e, i, w->j));
+            const vreal odd = fma(odd_rate * RATIO(-1, 2), difference, odd_part(i, gain));
+            f->of[i] += even + odd;
+            f->of[OPPOSITE[i]] += even - odd;
+        }
+    }
+}
+
+/* Starts the populations on their way over the bed. The one at rest takes up the remainder, so mass
+ * is conserved to rounding. */
+INLINE void release(const model *m, const site *here, const water *w, populations *f)
+{
+    FOR_EACH_DIRECTION (i) {
+        f->of[i] = fma(-deepening(here, OPPOSITE[i]), bed_push(m, i, w->surface), f->of[i]);
+    }
+    f->of[REST] = w->mass - moving_sum(f);
+}
+
+/* The arrivals in which `receive` finds the given surface and velocity, in equilibrium. */
+INLINE populations arrivals_for(const model *m, const site *here, vreal surface, vector velocity)
+{
+    const struct swe_row row = row_at(m, here->at);
+    const vreal column = column_under(m, here, surface);
+    const vreal scale = column * (row.root_area / m->numbers.lattice_speed);
+    const vector j = {velocity.x * scale, velocity.y * scale};
+    const vector impulse = impulse_at(forces_at(m, here, column), j);
+    const vector arrived = {j.x - impulse.x / 2, j.y - impulse.y / 2};
+    const even_equilibrium e = equilibrium_at(m, here, surface, j);
+    populations f;
+    FOR_EACH_DIRECTION (i) {
+        f.of[i] = fma(-deepening(here, i), bed_push(m, i, surface),
+                      even_part(e, i, j) + odd_part(i, arrived));
+    }
+    f.of[REST] = surface * row.area - moving_sum(&f);
+    return f;
+}

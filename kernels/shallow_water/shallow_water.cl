@@ -1,0 +1,232 @@
+/* The shallow-water solver's kernels. */
+
+#include "edges.cl"
+
+/* Each kernel takes its own arguments, then these. */
+#define MODEL_ARGUMENTS                                                                            \
+    const struct swe_numbers numbers, const struct swe_switches switches,                          \
+        __global const struct swe_row *rows, const struct st_box box, FIELD_ARGUMENT(slots),       \
+        FIELD_ARGUMENT(bed), FIELD_ARGUMENT(force), FIELD_ARGUMENT(max_surface),                   \
+        FIELD_ARGUMENT(arrival)
+
+/* All but the populations are SoA, and saying so spares each access a test. */
+#define MODEL                                                                                      \
+    {                                                                                              \
+        numbers, switches, rows, FIELD(slots), contiguous(FIELD(bed)), contiguous(FIELD(force)),   \
+            contiguous(FIELD(max_surface)), contiguous(FIELD(arrival))                             \
+    }
+
+INLINE field contiguous(field of)
+{
+    of.view.stride[0] = 1;
+    return of;
+}
+
+/* Which step this is, for the records. */
+typedef struct {
+    real time;
+    int in_window;
+    volatile __global int *alarm;
+} moment;
+
+INLINE void track_maxima(const model *m, const site *here, vreal surface, real time)
+{
+    const vmask higher = here->wet && surface > load(here->wet, m->max_surface, here->at, 0);
+    if (any_lane(higher)) {
+        store(higher, m->max_surface, here->at, 0, surface);
+    }
+    const vmask disturbed = here->wet && fabs(surface) > m->numbers.arrival_threshold;
+    if (any_lane(disturbed)) {
+        const vmask first = disturbed && load(here->wet, m->arrival, here->at, 0) < 0;
+        if (any_lane(first)) {
+            store(first, m->arrival, here->at, 0, (vreal)time);
+        }
+    }
+}
+
+/* Doing this twice for one step changes nothing. */
+INLINE void keep_records(const model *m, const site *here, vreal surface, moment now)
+{
+    /* Far above any sea, and far below where squares overflow. A NaN fails the test too. */
+    const real absurd = 1000000000;
+    if (!all_lanes(column_under(m, here, surface) > 0 && fabs(surface) < absurd)) {
+        atomic_min(now.alarm, now.in_window);
+    }
+    if (m->switches.tracks_maxima) {
+        track_maxima(m, here, surface, now.time);
+    }
+}
+
+INLINE void update(const model *m, field slots, const site *here, bool at_edge, bool local_step,
+                   moment now)
+{
+    populations f = take_arrivals(slots, here, local_step);
+    const water w = receive(m, here, &f);
+    keep_records(m, here, w.surface, now);
+    relax(m, here, &w, &f);
+    release(m, here, &w, &f);
+    if (m->switches.has_sponge) {
+        apply_sponge(m, here->at, &f);
+    }
+    if (at_edge) {
+        apply_edges(m, here, &w, &f);
+    }
+    send_departures(slots, here, local_step, &f);
+}
+
+/* The same update for a whole vector of open sea, where it needs no masks. False if it is not. */
+INLINE bool update_open_sea(const model *m, span at, bool local_step, moment now)
+{
+    if (LANES == 1 || at.count < LANES || m->slots.view.stride[0] != 1) {
+        return false;
+    }
+    site here;
+    load_depths(&here, EVERY_LANE, m->bed, at);
+    if (!all_lanes(shallowest(&here) > 0)) {
+        return false;
+    }
+    assume_open_sea(&here);
+    update(m, contiguous(m->slots), &here, false, local_step, now);
+    return true;
+}
+
+__kernel void take_step(const long local_step, const real time, const long in_window,
+                        volatile __global int *alarm, MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    const moment now = {time, (int)in_window, alarm};
+    FOR_EACH_SPAN (at, box) {
+        if (update_open_sea(&m, at, local_step, now)) {
+            continue;
+        }
+        const site here = survey_site(m.bed, at);
+        if (any_lane(here.wet)) {
+            update(&m, m.slots, &here, any_lane(shallowest(&here) < 0), local_step, now);
+        }
+    }
+}
+
+INLINE vreal surface_at(const model *m, const site *here, bool local_step)
+{
+    const populations arrived = take_arrivals(m->slots, here, local_step);
+    return mass_of(&arrived) * row_at(m, here->at).per_area;
+}
+
+/* Runs on a box just before take_step does. */
+__kernel void sample_gauges(const long local_step, __global const struct st_point *points,
+                            const long count, __global real *samples, const long first_sample,
+                            MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    for (long i = (long)get_global_id(0); i < count; i += (long)get_global_size(0)) {
+        const span at = span_of_point(points[i], box);
+        if (at.count > 0) {
+            const site here = survey_site(m.bed, at);
+            store_where(first_lanes(1), samples + first_sample + points[i].column, 1,
+                        surface_at(&m, &here, local_step));
+        }
+    }
+}
+
+/* After a local step, moves each population into the cell that it has reached. The kernels below
+ * expect that, and the next step is then a local one again. */
+__kernel void settle(MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    const long stride = m.slots.view.stride[0];
+    FOR_EACH_SPAN (at, box) {
+        const site here = survey_site(m.bed, at);
+        FOR_EACH_DIRECTION (i) {
+            if (is_forward(i)) {
+                __global real *own = link_slot(m.slots, &here, i, true);
+                __global real *upstream = link_slot(m.slots, &here, i, false);
+                const vreal leaving = load_where(here.open[i], own, stride, (vreal)0);
+                const vreal arriving = load_where(here.open[i], upstream, stride, (vreal)0);
+                store_where(here.open[i], own, stride, arriving);
+                store_where(here.open[i], upstream, stride, leaving);
+            }
+        }
+    }
+}
+
+/* A step keeps the records of the state that it starts from. This does so for the latest state. */
+__kernel void observe(const real time, const long in_window, volatile __global int *alarm,
+                      MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const site here = survey_site(m.bed, at);
+        keep_records(&m, &here, surface_at(&m, &here, true), (moment){time, (int)in_window, alarm});
+    }
+}
+
+/* Writes the surface to a result of one component, and the velocity to one of two. */
+__kernel void measure(const long components, MODEL_ARGUMENTS, FIELD_ARGUMENT(result))
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const site here = survey_site(m.bed, at);
+        populations f = take_arrivals(m.slots, &here, true);
+        const water w = receive(&m, &here, &f);
+        const vreal per_j = numbers.lattice_speed * row_at(&m, at).per_root_area / w.column;
+        store(here.wet, FIELD(result), at, 0, components == 1 ? w.surface : w.j.x * per_j);
+        if (components == 2) {
+            store(here.wet, FIELD(result), at, 1, w.j.y * per_j);
+        }
+    }
+}
+
+/* Until the run starts, the first three slots hold the surface and the velocity. */
+__kernel void start(MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const vmask cells = first_lanes(at.count);
+        const site here = survey_site(m.bed, at);
+        const vector velocity = {load(here.wet, m.slots, at, 1), load(here.wet, m.slots, at, 2)};
+        const populations f = arrivals_for(&m, &here, load(here.wet, m.slots, at, 0), velocity);
+        FOR_EACH_POPULATION (i) {
+            store(cells, m.slots, at, i, here.wet ? f.of[i] : 0);
+        }
+        if (switches.tracks_maxima) {
+            store(cells, m.max_surface, at, 0, here.wet ? (vreal)(-REAL_MAX) : 0);
+            store(cells, m.arrival, at, 0, (vreal)(-1));
+        }
+    }
+}
+
+/* Copies `components` components where the bed is wet, and writes 0 on land. */
+__kernel void copy_wet(const long components, const struct st_box box, FIELD_ARGUMENT(to),
+                       FIELD_ARGUMENT(from), FIELD_ARGUMENT(depth))
+{
+    FOR_EACH_SPAN (at, box) {
+        const vmask cells = first_lanes(at.count);
+        const vmask wet = load(cells, FIELD(depth), at, 0) > 0;
+        for (int c = 0; c < components; c++) {
+            store(cells, FIELD(to), at, c, load(wet, FIELD(from), at, c));
+        }
+    }
+}
+
+/* Land gets a value that cannot be the extreme which the host looks for. */
+__kernel void survey(const long what, MODEL_ARGUMENTS, FIELD_ARGUMENT(result),
+                     FIELD_ARGUMENT(initial))
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const vmask cells = first_lanes(at.count);
+        const vreal depth = load(cells, m.bed, at, 0);
+        const vmask wet = depth > 0;
+        const vreal column = depth + load(wet, FIELD(initial), at, 0);
+        const vreal tallest = greater(depth, column);
+        vreal value = wet ? column : REAL_MAX;
+        if (what == SWE_COLUMN_OVER_AREA) {
+            value = tallest * row_at(&m, at).per_area;
+        } else if (what == SWE_SIGNAL_SPEED) {
+            const vector u = {load(wet, FIELD(initial), at, 1), load(wet, FIELD(initial), at, 2)};
+            value =
+                (sqrt(numbers.gravity * tallest) + sqrt(square(u))) * row_at(&m, at).per_root_area;
+        }
+        store(cells, FIELD(result), at, 0, value);
+    }
+}

@@ -1,0 +1,251 @@
+/* The host's half of kernels/shallow_water/shallow_water.cl. */
+#include "base/checked.h"
+#include "grid/sweep.h"
+#include "solvers/shallow_water/swe.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const char st_shallow_water_cl[];
+
+enum { MODEL_FIELDS = 5, MOST_FIELDS = MODEL_FIELDS + 2 };
+
+static stencil_status get_rule(const struct swe *swe, const char *name, struct st_rule *rule)
+{
+    const struct st_source source = {st_shallow_water_cl, .flushes_subnormals = true};
+    return st_rule_get(swe->solver.grid->context, source, swe->bed->shape.type, swe->solver.mapping,
+                       name, rule);
+}
+
+static struct swe_row row_at(double northing, double radius, double coriolis, double rotation)
+{
+    const double stretch = radius > 0 ? cosh(northing / radius) : 1;
+    const double sine_of_latitude = radius > 0 ? tanh(northing / radius) : 0;
+    return (struct swe_row){.area = 1 / (stretch * stretch),
+                            .per_area = stretch * stretch,
+                            .root_area = 1 / stretch,
+                            .per_root_area = stretch,
+                            .coriolis = coriolis + 2 * rotation * sine_of_latitude};
+}
+
+stencil_status st_swe_set_geometry(struct swe *swe, double radius, double coriolis, double rotation)
+{
+    enum { NUMBERS = sizeof(struct swe_row) / sizeof(double) };
+    const stencil_grid *grid = swe->solver.grid;
+    const stencil_type type = swe->bed->shape.type;
+    const int64_t count = st_box_extent(grid->box, 1);
+    const int64_t row_bytes = NUMBERS * st_type_bytes(type);
+    char *table = st_allocate(count, row_bytes);
+    if (!table) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        const double northing = st_grid_coordinate(grid, 1, grid->box.low[1] + i);
+        const struct swe_row row = row_at(northing, radius, coriolis, rotation);
+        double numbers[NUMBERS];
+        memcpy(numbers, &row, sizeof row);
+        st_store_reals(type, NUMBERS, numbers, table + i * row_bytes);
+    }
+    struct st_buffer *rows = NULL;
+    const stencil_status status =
+        st_buffer_create_from(grid->context, count * row_bytes, table, &rows);
+    free(table);
+    ST_TRY(status);
+    st_buffer_destroy(swe->rows);
+    swe->rows = rows;
+    swe->radius = radius;
+    swe->coriolis = coriolis;
+    swe->rotation = rotation;
+    return STENCIL_OK;
+}
+
+static void push_numbers(const struct swe *swe, const struct st_rule *rule)
+{
+    /* The survey runs before there is a time step, and needs none. */
+    const double dt = swe->solver.time_step > 0 ? swe->solver.time_step : 1;
+    const double speed = swe->solver.grid->spacing[0] / dt;
+    struct swe_numbers numbers = {
+        .gravity = swe->gravity,
+        .lattice_gravity = swe->gravity / (speed * speed),
+        .lattice_speed = speed,
+        .time_step = dt,
+        .bgk_rate = swe->tau > 0 ? 1 / swe->tau : 0,
+        .friction = dt * swe->gravity * swe->roughness * swe->roughness * speed,
+        .arrival_threshold = swe->arrival_threshold,
+    };
+    for (int face = 0; face < SWE_FACES; face++) {
+        const int64_t cells = swe->faces[face].sponge_cells;
+        numbers.edge_value[face] = swe->faces[face].value;
+        numbers.sponge_per_cell[face] = cells > 0 ? 1 / (double)cells : 0;
+    }
+    double values[sizeof numbers / sizeof(double)];
+    _Static_assert(ST_COUNT_OF(values) <= ST_MOST_REALS, "too many numbers for one argument");
+    memcpy(values, &numbers, sizeof numbers);
+    st_push_reals(rule, ST_COUNT_OF(values), values);
+}
+
+static void push_switches(const struct swe *swe, const struct st_rule *rule)
+{
+    const stencil_grid *grid = swe->solver.grid;
+    struct swe_switches switches = {
+        .size = {grid->whole.high[0], grid->whole.high[1]},
+        .first_row = grid->box.low[1],
+        .linear = swe->linear,
+        .has_forces = swe->force || swe->roughness > 0 || swe->coriolis != 0 || swe->rotation != 0,
+        .has_force_field = swe->force != NULL,
+        .tracks_maxima = swe->max_surface != NULL,
+    };
+    for (int face = 0; face < SWE_FACES; face++) {
+        switches.edge[face] = swe->faces[face].edge;
+        switches.sponge_cells[face] = swe->faces[face].sponge_cells;
+        switches.has_sponge |= swe->faces[face].sponge_cells > 0;
+    }
+    st_push(rule->kernel, &switches, sizeof switches);
+}
+
+/* Pushes MODEL_ARGUMENTS up to the box, and lists the fields that follow it. */
+static void push_model(const struct swe *swe, const struct st_rule *rule,
+                       struct st_operand *operands)
+{
+    push_numbers(swe, rule);
+    push_switches(swe, rule);
+    st_push_buffer(rule->kernel, swe->rows);
+    const stencil_field *fields[MODEL_FIELDS] = {swe->populations, swe->bed, swe->force,
+                                                 swe->max_surface, swe->arrival_time};
+    for (int i = 0; i < MODEL_FIELDS; i++) {
+        operands[i] = st_operand(fields[i], 0);
+    }
+}
+
+/* Runs a kernel whose own arguments are set. `first` and `second` follow the model, if not NULL. */
+static stencil_status run(const struct swe *swe, const struct st_rule *rule, struct st_box box,
+                          const stencil_field *first, const stencil_field *second)
+{
+    struct st_operand operands[MOST_FIELDS];
+    push_model(swe, rule, operands);
+    operands[MODEL_FIELDS] = st_operand(first, 0);
+    operands[MODEL_FIELDS + 1] = st_operand(second, 0);
+    return st_rule_run(rule, box, MODEL_FIELDS + (first != NULL) + (second != NULL), operands);
+}
+
+static stencil_status run_plain(const struct swe *swe, const char *name)
+{
+    struct st_rule rule;
+    ST_TRY(get_rule(swe, name, &rule));
+    return run(swe, &rule, swe->solver.grid->box, NULL, NULL);
+}
+
+stencil_status st_swe_copy_wet(const struct swe *swe, struct st_operand to,
+                               const stencil_field *from, const stencil_field *depth)
+{
+    struct st_rule rule;
+    ST_TRY(get_rule(swe, "copy_wet", &rule));
+    st_push_index(rule.kernel, from->shape.components);
+    const struct st_operand operands[] = {to, st_operand(from, 0), st_operand(depth, 0)};
+    return st_rule_run(&rule, swe->solver.grid->box, ST_COUNT_OF(operands), operands);
+}
+
+stencil_status st_swe_survey(const struct swe *swe, enum swe_survey what,
+                             const stencil_field *initial, stencil_field *result)
+{
+    struct st_rule rule;
+    ST_TRY(get_rule(swe, "survey", &rule));
+    st_push_index(rule.kernel, what);
+    return run(swe, &rule, swe->solver.grid->box, result, initial);
+}
+
+stencil_status st_swe_measure(const struct swe *swe, stencil_field *result)
+{
+    struct st_rule rule;
+    ST_TRY(get_rule(swe, "measure", &rule));
+    st_push_index(rule.kernel, result->shape.components);
+    return run(swe, &rule, swe->solver.grid->box, result, NULL);
+}
+
+stencil_status st_swe_start(stencil_solver *solver)
+{
+    swe_of(solver)->settled_at = 0;
+    return run_plain(swe_of(solver), "start");
+}
+
+static bool is_local_step(const struct swe *swe, int64_t step)
+{
+    return (step - swe->settled_at) % 2 == 0;
+}
+
+static stencil_status sample_gauges(const struct swe *swe, int64_t step, struct st_box box)
+{
+    const struct st_recorder *recorder = &swe->solver.recorder;
+    if (!st_recorder_has_point_in(recorder, box)) {
+        return STENCIL_OK;
+    }
+    struct st_rule rule;
+    ST_TRY(get_rule(swe, "sample_gauges", &rule));
+    st_push_index(rule.kernel, is_local_step(swe, step));
+    st_recorder_push(recorder, rule.kernel, step - swe->solver.window_start);
+    struct st_operand operands[MODEL_FIELDS];
+    push_model(swe, &rule, operands);
+    return st_rule_run_list(&rule, recorder->count, box, MODEL_FIELDS, operands);
+}
+
+static void push_moment(const struct swe *swe, const struct st_rule *rule, int64_t step)
+{
+    st_push_real(rule, (double)step * swe->solver.time_step);
+    st_push_index(rule->kernel, step - swe->solver.window_start);
+    st_push_buffer(rule->kernel, swe->solver.alarm);
+}
+
+static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
+{
+    const struct swe *swe = solver;
+    ST_TRY(sample_gauges(swe, step, box));
+    struct st_rule rule;
+    ST_TRY(get_rule(swe, "take_step", &rule));
+    st_push_index(rule.kernel, is_local_step(swe, step));
+    push_moment(swe, &rule, step);
+    return run(swe, &rule, box, NULL, NULL);
+}
+
+/* The step after a local one reads slots in the halo, and leaves populations in them. */
+static struct st_handover handover(void *solver, int64_t step)
+{
+    const struct swe *swe = solver;
+    return (struct st_handover){swe->exchange, is_local_step(swe, step) ? ST_FILL : ST_RETURN};
+}
+
+stencil_status st_swe_take_steps(stencil_solver *solver, int64_t count)
+{
+    struct swe *swe = swe_of(solver);
+    const int values = SWE_POPULATIONS + 1 + (swe->force ? 2 : 0) + (swe->max_surface ? 2 : 0);
+    const struct st_sweep sweep = {
+        .state = swe->populations,
+        .radius = 1,
+        .bytes_per_cell = values * st_type_bytes(swe->bed->shape.type),
+        .solver = swe,
+        .launch = launch_step,
+        .handover = handover,
+    };
+    return st_sweep_run(&sweep, solver->steps, count);
+}
+
+static stencil_status settle(struct swe *swe)
+{
+    if (is_local_step(swe, swe->solver.steps)) {
+        return STENCIL_OK;
+    }
+    swe->settled_at = swe->solver.steps;
+    const stencil_status status = run_plain(swe, "settle");
+    return st_first_failure(status, st_exchange_run(swe->exchange, ST_RETURN));
+}
+
+stencil_status st_swe_observe(stencil_solver *solver)
+{
+    struct swe *swe = swe_of(solver);
+    ST_TRY(settle(swe));
+    ST_TRY(sample_gauges(swe, solver->steps, solver->grid->box));
+    struct st_rule rule;
+    ST_TRY(get_rule(swe, "observe", &rule));
+    push_moment(swe, &rule, solver->steps);
+    return run(swe, &rule, solver->grid->box, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+lib_sources += files('gauges.c', 'launch.c', 'settings.c', 'state.c')

@@ -1,0 +1,64 @@
+/* The shallow-water solver's host side. Its physics is in kernels/shallow_water/. */
+#ifndef ST_SOLVERS_SHALLOW_WATER_SWE_H
+#define ST_SOLVERS_SHALLOW_WATER_SWE_H
+
+#include "grid/exchange.h"
+#include "kernels/shallow_water/settings.h"
+#include "solvers/solver.h"
+
+#include <stencil/shallow_water.h>
+
+/* Until the run starts, the populations' first components hold these instead. */
+enum { SWE_SURFACE, SWE_VELOCITY };
+
+struct swe_face {
+    enum swe_edge edge;
+    double value;
+    int64_t sponge_cells;
+};
+
+struct swe {
+    stencil_solver solver;
+
+    /* These three belong to the solver's state; the last two are NULL unless tracked. */
+    stencil_field *populations, *max_surface, *arrival_time;
+    stencil_field *bed; /* depths, with a halo; 0 on land */
+    stencil_field *force;
+    struct st_exchange *exchange;
+    struct st_buffer *rows;
+    int64_t settled_at; /* the latest step after which the populations were in their own cells */
+
+    double gravity, radius, tau, roughness, coriolis, rotation, arrival_threshold;
+    bool linear;
+    struct swe_face faces[SWE_FACES];
+};
+
+extern const struct st_method st_swe_method;
+
+static inline struct swe *swe_of(stencil_solver *solver)
+{
+    return (struct swe *)solver;
+}
+
+/* launch.c: each queues work on this rank's cells. */
+
+/* Rebuilds the table of rows for these values, and adopts them if that succeeds. */
+stencil_status st_swe_set_geometry(struct swe *swe, double radius, double coriolis,
+                                   double rotation);
+/* Copies `from`, of the solver's type, where `depth` is wet, and writes 0 elsewhere. */
+stencil_status st_swe_copy_wet(const struct swe *swe, struct st_operand to,
+                               const stencil_field *from, const stencil_field *depth);
+/* `initial` holds the surface, then the velocity if `what` needs it. */
+stencil_status st_swe_survey(const struct swe *swe, enum swe_survey what,
+                             const stencil_field *initial, stencil_field *result);
+/* `result` has one component for the surface, or two for the velocity. */
+stencil_status st_swe_measure(const struct swe *swe, stencil_field *result);
+stencil_status st_swe_start(stencil_solver *solver);
+stencil_status st_swe_take_steps(stencil_solver *solver, int64_t count);
+stencil_status st_swe_observe(stencil_solver *solver);
+
+/* settings.c */
+stencil_status st_swe_set_boundary(stencil_solver *solver, stencil_face face,
+                                   enum st_boundary_kind kind, int64_t absorbing_cells);
+
+#endif

@@ -1,0 +1,181 @@
+#include "solvers/solver.h"
+
+#include "base/checked.h"
+#include "base/hash.h"
+#include "grid/reduce.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+stencil_status st_solver_create(const struct st_method *method, int64_t size, stencil_grid *grid,
+                                stencil_type type, stencil_solver **solver)
+{
+    stencil_solver *made = st_allocate(1, size);
+    stencil_status status = STENCIL_ERROR_MEMORY;
+    if (made) {
+        made->method = method;
+        made->grid = st_grid_retain(grid);
+        made->mapping = st_context_traits(grid->context)->mapping;
+        made->recorder = (struct st_recorder){.grid = grid, .type = type};
+        status = st_buffer_create(grid->context, sizeof(int32_t), &made->alarm);
+    }
+    status = st_agree(grid->comm, status);
+    if (status != STENCIL_OK) {
+        stencil_solver_destroy(made);
+        return status;
+    }
+    *solver = made;
+    return STENCIL_OK;
+}
+
+void stencil_solver_destroy(stencil_solver *solver)
+{
+    if (!solver) {
+        return;
+    }
+    solver->method->release(solver);
+    for (int i = 0; i < solver->state_count; i++) {
+        stencil_field_destroy(solver->state[i].field);
+    }
+    st_recorder_release(&solver->recorder);
+    st_buffer_destroy(solver->alarm);
+    stencil_grid_destroy(solver->grid);
+    free(solver);
+}
+
+void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field *field)
+{
+    field->fixed_because = "is part of a solver's state";
+    solver->state[solver->state_count].name = name;
+    solver->state[solver->state_count++].field = field;
+}
+
+stencil_status st_solver_check_method(const stencil_solver *solver, const struct st_method *method)
+{
+    ST_NEED(solver);
+    if (solver->method != method) {
+        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED, "this is a %s solver, and the call is for %s",
+                       solver->method->name, method->name);
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_solver_check_unstarted(const stencil_solver *solver)
+{
+    if (solver->started) {
+        return ST_FAIL(STENCIL_ERROR_STATE,
+                       "the %s run has started and is at step %" PRId64 "; make this call before "
+                       "the first step, or set the state again first",
+                       solver->method->name, solver->steps);
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_solver_check_face(const stencil_solver *solver, stencil_face face)
+{
+    const int faces = 2 * solver->grid->axes;
+    ST_REQUIRE((unsigned)face < (unsigned)faces, "face %d is outside 0 to %d on a %d-D grid",
+               (int)face, faces - 1, solver->grid->axes);
+    ST_REQUIRE(!solver->grid->periodic[face / 2],
+               "the grid is periodic along %s, so that face takes no boundary condition",
+               st_axis_name((int)face / 2));
+    return STENCIL_OK;
+}
+
+static stencil_status set_boundary(stencil_solver *solver, stencil_face face,
+                                   enum st_boundary_kind kind, int64_t absorbing_cells)
+{
+    ST_NEED(solver);
+    ST_TRY(st_solver_check_face(solver, face));
+    return solver->method->set_boundary(solver, face, kind, absorbing_cells);
+}
+
+stencil_status stencil_solver_set_wall(stencil_solver *solver, stencil_face face)
+{
+    ST_ENTER();
+    return set_boundary(solver, face, ST_WALL, 0);
+}
+
+stencil_status stencil_solver_set_open(stencil_solver *solver, stencil_face face,
+                                       int64_t absorbing_cells)
+{
+    ST_ENTER();
+    return set_boundary(solver, face, ST_OPEN, absorbing_cells);
+}
+
+static stencil_field *state_field(const stencil_solver *solver, const char *name)
+{
+    for (int i = 0; i < solver->state_count; i++) {
+        if (strcmp(solver->state[i].name, name) == 0) {
+            return solver->state[i].field;
+        }
+    }
+    return NULL;
+}
+
+static stencil_status refuse_name(const stencil_solver *solver, const char *name)
+{
+    char known[ST_MESSAGE_SIZE / 2];
+    st_format(known, sizeof known, "%s", solver->method->results);
+    for (int i = 0; i < solver->state_count; i++) {
+        const size_t used = strlen(known);
+        st_format(known + used, sizeof known - used, ", %s", solver->state[i].name);
+    }
+    return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s solver has no field \"%.80s\"; it has %s",
+                   solver->method->name, name, known);
+}
+
+stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name,
+                                        stencil_field **field)
+{
+    ST_ENTER();
+    if (field) {
+        *field = NULL;
+    }
+    ST_NEED(solver);
+    const int64_t hash = name ? (int64_t)st_hash(ST_HASH_START, name, strlen(name)) : 0;
+    ST_TRY(st_agree_alike(solver->grid->comm, field ? ST_PRESENT(name) : ST_PRESENT(field),
+                          "the name", 1, &hash));
+    stencil_field *state = state_field(solver, name);
+    if (state) {
+        ST_TRY(st_solver_catch_up(solver));
+        *field = st_field_retain(state);
+        return STENCIL_OK;
+    }
+    stencil_field *result = NULL;
+    const stencil_status status =
+        st_agree(solver->grid->comm, solver->method->result(solver, name, &result));
+    if (status != STENCIL_OK) {
+        stencil_field_destroy(result);
+        return status;
+    }
+    *field = result;
+    return result ? STENCIL_OK : refuse_name(solver, name);
+}
+
+stencil_status stencil_solver_checksum(stencil_solver *solver, uint64_t *checksum)
+{
+    ST_ENTER();
+    ST_NEED(solver);
+    ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(checksum)));
+    ST_TRY(st_solver_catch_up(solver));
+    uint64_t hash = ST_HASH_START;
+    for (int i = 0; i < solver->state_count; i++) {
+        uint64_t of_field = 0;
+        ST_TRY(st_field_checksum(solver->state[i].field, &of_field));
+        hash = st_hash(hash, &of_field, sizeof of_field);
+    }
+    *checksum = hash;
+    return STENCIL_OK;
+}
+
+const char *stencil_solver_state_name(const stencil_solver *solver, int index)
+{
+    return solver && index >= 0 && index < solver->state_count ? solver->state[index].name : NULL;
+}
+
+const char *stencil_solver_name(const stencil_solver *solver)
+{
+    return solver ? solver->method->name : "";
+}

@@ -1,0 +1,92 @@
+/* What all solvers share: the clock, the time step, records at points, and the watch for blow-ups.
+ * A method's struct starts with a stencil_solver, and supplies the rest through st_method. */
+#ifndef ST_SOLVERS_SOLVER_H
+#define ST_SOLVERS_SOLVER_H
+
+#include "base/error.h"
+#include "grid/field.h"
+#include "solvers/recorder.h"
+
+#include <stencil/solver.h>
+
+struct st_time_steps {
+    double automatic, limit;
+};
+
+enum st_boundary_kind { ST_WALL, ST_OPEN };
+
+/* All but `release` and `set_boundary` are collective. Those that return a status need not agree on
+ * it, but must not leave another rank waiting. */
+struct st_method {
+    const char *name;
+    const char *results;        /* the names that `result` knows, for messages */
+    const char *stability_rule; /* what sets the limit on the time step, for messages */
+    const char *blow_up_advice;
+
+    void (*release)(stencil_solver *solver);
+    stencil_status (*set_boundary)(stencil_solver *solver, stencil_face face,
+                                   enum st_boundary_kind kind, int64_t absorbing_cells);
+    /* Called only before the run starts. */
+    stencil_status (*find_time_steps)(stencil_solver *solver, struct st_time_steps *steps);
+    /* Builds the state for `time_step`. */
+    stencil_status (*start)(stencil_solver *solver);
+    /* Takes `count` steps after the `steps` taken so far, all within the current window. */
+    stencil_status (*take_steps)(stencil_solver *solver, int64_t count);
+    /* Puts the state in its canonical form, and makes the records of the latest step. */
+    stencil_status (*observe)(stencil_solver *solver);
+    /* Leaves `*field` NULL for a name that it does not know. */
+    stencil_status (*result)(stencil_solver *solver, const char *name, stencil_field **field);
+};
+
+enum { ST_MOST_STATE_FIELDS = 16 };
+
+struct stencil_solver {
+    const struct st_method *method;
+    stencil_grid *grid;
+    stencil_mapping mapping;
+
+    int state_count;
+    struct {
+        const char *name;
+        stencil_field *field;
+    } state[ST_MOST_STATE_FIELDS];
+
+    double chosen_time_step; /* 0: automatic */
+    bool time_steps_known;
+    struct st_time_steps time_steps;
+
+    bool started;
+    double time_step;
+    int64_t steps;
+    bool observed; /* nothing has changed since `observe` */
+
+    /* Kernels count steps from the start of the window. They record at that row, and lower the
+     * alarm, a 32-bit integer, to that number if they meet a value that is not physical. */
+    int64_t window_start;
+    struct st_recorder recorder;
+    struct st_buffer *alarm;
+    struct st_sticky blow_up;
+    struct st_sticky failure; /* one that left the state half updated */
+};
+
+/* Collective. Allocates a method's struct of `size` bytes, and sets up its first member. */
+stencil_status st_solver_create(const struct st_method *method, int64_t size, stencil_grid *grid,
+                                stencil_type type, stencil_solver **solver);
+
+/* Hands `field` over to the solver, as part of its state. */
+void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field *field);
+
+/* Refuses NULL, and a solver of another method. */
+stencil_status st_solver_check_method(const stencil_solver *solver, const struct st_method *method);
+stencil_status st_solver_check_unstarted(const stencil_solver *solver);
+/* Refuses a face that the grid lacks, or that is periodic. */
+stencil_status st_solver_check_face(const stencil_solver *solver, stencil_face face);
+
+/* Back to before the start, at time 0. */
+void st_solver_rewind(stencil_solver *solver);
+
+/* Collective. Starts the run if need be, then brings the state and the records up to date. Reports
+ * a blow-up only if it is news, so that what is left can still be read. */
+stencil_status st_solver_catch_up(stencil_solver *solver);
+
+#endif

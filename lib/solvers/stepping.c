@@ -1,0 +1,193 @@
+/* The course of a run: choosing the time step, starting, advancing, and looking back. */
+#include "base/checked.h"
+#include "solvers/solver.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const int32_t no_alarm = INT32_MAX;
+static const struct st_bytes alarm_bytes = {0, sizeof no_alarm};
+
+static stencil_status know_time_steps(stencil_solver *solver)
+{
+    if (!solver->time_steps_known) {
+        ST_TRY(st_agree(solver->grid->comm,
+                        solver->method->find_time_steps(solver, &solver->time_steps)));
+        solver->time_steps_known = true;
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status check_stable(stencil_solver *solver, double seconds)
+{
+    ST_TRY(know_time_steps(solver));
+    if (seconds > solver->time_steps.limit) {
+        return ST_FAIL(STENCIL_ERROR_UNSTABLE,
+                       "the time step %g s is above the limit of %g s (%s); use a shorter one, or "
+                       "0 for the automatic %g s",
+                       seconds, solver->time_steps.limit, solver->method->stability_rule,
+                       solver->time_steps.automatic);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status check_time_step(const stencil_solver *solver, double seconds)
+{
+    ST_REQUIRE(isfinite(seconds) && seconds >= 0,
+               "the time step is %g s; it must be positive, or 0 for automatic", seconds);
+    return st_solver_check_unstarted(solver);
+}
+
+stencil_status stencil_solver_set_time_step(stencil_solver *solver, double seconds)
+{
+    ST_ENTER();
+    ST_NEED(solver);
+    const int64_t bits = st_bits_of(seconds);
+    ST_TRY(st_agree_alike(solver->grid->comm, check_time_step(solver, seconds), "the time step", 1,
+                          &bits));
+    ST_TRY(check_stable(solver, seconds));
+    solver->chosen_time_step = seconds;
+    return STENCIL_OK;
+}
+
+static double time_step_in_force(const stencil_solver *solver)
+{
+    return solver->chosen_time_step > 0 ? solver->chosen_time_step : solver->time_steps.automatic;
+}
+
+stencil_status stencil_solver_get_time_step(stencil_solver *solver, double *seconds)
+{
+    ST_ENTER();
+    ST_NEED(solver);
+    ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(seconds)));
+    ST_TRY(know_time_steps(solver));
+    *seconds = time_step_in_force(solver);
+    return STENCIL_OK;
+}
+
+stencil_status stencil_solver_get_time_step_limit(stencil_solver *solver, double *seconds)
+{
+    ST_ENTER();
+    ST_NEED(solver);
+    ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(seconds)));
+    ST_TRY(know_time_steps(solver));
+    *seconds = solver->time_steps.limit;
+    return STENCIL_OK;
+}
+
+/* Collective. For the outcome of work that may have changed part of the state. */
+static stencil_status agree_for_good(stencil_solver *solver, stencil_status status)
+{
+    return st_sticky_keep(&solver->failure, st_agree(solver->grid->comm, status));
+}
+
+static stencil_status prepare_records(stencil_solver *solver)
+{
+    ST_TRY(st_buffer_write(solver->alarm, alarm_bytes, &no_alarm, ST_NOW));
+    return st_recorder_start(&solver->recorder);
+}
+
+static stencil_status start(stencil_solver *solver)
+{
+    ST_TRY(st_sticky_check(&solver->failure));
+    if (solver->started) {
+        return STENCIL_OK;
+    }
+    ST_TRY(check_stable(solver, solver->chosen_time_step));
+    ST_TRY(st_agree(solver->grid->comm, prepare_records(solver)));
+    solver->time_step = time_step_in_force(solver);
+    ST_TRY(agree_for_good(solver, solver->method->start(solver)));
+    solver->started = true;
+    return STENCIL_OK;
+}
+
+void st_solver_rewind(stencil_solver *solver)
+{
+    solver->started = solver->observed = solver->time_steps_known = false;
+    solver->steps = solver->window_start = 0;
+    solver->blow_up.status = solver->failure.status = STENCIL_OK;
+}
+
+static stencil_status read_window(stencil_solver *solver, int64_t *first_bad_step)
+{
+    const int64_t rows = solver->steps - solver->window_start + solver->observed;
+    ST_TRY(st_recorder_drain(&solver->recorder, solver->window_start, rows));
+    int32_t alarm = no_alarm;
+    ST_TRY(st_buffer_read(solver->alarm, alarm_bytes, &alarm, ST_NOW));
+    *first_bad_step = alarm == no_alarm ? INT64_MAX : solver->window_start + alarm;
+    return STENCIL_OK;
+}
+
+/* Collective. Waits for the device, which also keeps its queue short. */
+static stencil_status close_window(stencil_solver *solver, stencil_status status)
+{
+    int64_t first_bad_step = INT64_MAX;
+    ST_TRY(agree_for_good(solver,
+                          status == STENCIL_OK ? read_window(solver, &first_bad_step) : status));
+    ST_TRY(st_comm_combine(solver->grid->comm, ST_LEAST, 1, &first_bad_step));
+    solver->window_start = solver->steps;
+    if (first_bad_step == INT64_MAX || solver->blow_up.status != STENCIL_OK) {
+        return STENCIL_OK;
+    }
+    st_report("the %s solution blew up at step %" PRId64 " (time %g s): %s", solver->method->name,
+              first_bad_step, (double)first_bad_step * solver->time_step,
+              solver->method->blow_up_advice);
+    return st_sticky_keep(&solver->blow_up, STENCIL_ERROR_BLOW_UP);
+}
+
+static stencil_status check_advance(const stencil_solver *solver, int64_t steps)
+{
+    ST_REQUIRE(steps >= 0 && steps < ST_TOO_LARGE - solver->steps,
+               "the number of steps is %" PRId64 "; it must be from 0 to 2^62", steps);
+    return st_sticky_check(&solver->blow_up);
+}
+
+stencil_status stencil_solver_advance(stencil_solver *solver, int64_t steps)
+{
+    ST_ENTER();
+    ST_NEED(solver);
+    ST_TRY(st_agree_alike(solver->grid->comm, check_advance(solver, steps), "the number of steps",
+                          1, &steps));
+    ST_TRY(start(solver));
+    while (steps > 0) {
+        const int64_t room = solver->window_start + ST_WINDOW - solver->steps;
+        const int64_t count = st_min(steps, room);
+        const stencil_status status = solver->method->take_steps(solver, count);
+        solver->observed = false;
+        solver->steps += count;
+        steps -= count;
+        ST_TRY(count == room ? close_window(solver, status) : agree_for_good(solver, status));
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_solver_catch_up(stencil_solver *solver)
+{
+    ST_TRY(start(solver));
+    if (solver->observed) {
+        return STENCIL_OK;
+    }
+    solver->observed = true;
+    return close_window(solver, solver->method->observe(solver));
+}
+
+stencil_status stencil_solver_finish(stencil_solver *solver)
+{
+    ST_ENTER();
+    ST_NEED(solver);
+    if (!solver->started) {
+        return st_agree(solver->grid->comm, st_context_finish(solver->grid->context));
+    }
+    ST_TRY(st_solver_catch_up(solver));
+    return st_sticky_check(&solver->blow_up);
+}
+
+int64_t stencil_solver_steps(const stencil_solver *solver)
+{
+    return solver ? solver->steps : 0;
+}
+
+double stencil_solver_time(const stencil_solver *solver)
+{
+    return solver ? (double)solver->steps * solver->time_step : 0;
+}
