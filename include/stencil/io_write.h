@@ -13,7 +13,9 @@ extern "C" {
 #endif
 
 /* A netCDF-4 file of fields on one grid. Every call is collective and gives all ranks one status.
- * Rank 0 writes, a bounded piece at a time, and the names, text and numbers are those it passes. */
+ * Rank 0 writes, a bounded piece at a time, and the names, text and numbers are those it passes.
+ * A call that the disk has no room for is refused, and what the file holds stays readable. The
+ * netCDF library allows one thread of a process to work on its files at a time. */
 typedef struct stencil_netcdf stencil_netcdf;
 
 /* The grid is borrowed, and must outlive the file. */
@@ -40,13 +42,14 @@ STENCIL_API stencil_status stencil_netcdf_define(stencil_netcdf *file, const cha
                                                  stencil_netcdf_kind kind, stencil_type type,
                                                  const char *units, const char *long_name);
 
-/* From now on, values of `variable` outside [low, high] are written as missing; NaN always is.
- * With 0 and INFINITY, an arrival time of -1 reads as "never". */
+/* From now on, values of `variable` outside [low, high] are written as missing, as NaN and
+ * infinities always are. With 0 and INFINITY, an arrival time of -1 reads as "never". */
 STENCIL_API stencil_status stencil_netcdf_set_valid_range(stencil_netcdf *file,
                                                           const char *variable, double low,
                                                           double high);
 
-/* Each sets an attribute of `variable`, or of the file for NULL. */
+/* Each sets an attribute of `variable`, or of the file for NULL. The axes count as variables once
+ * one is defined, and "time" once a series is. */
 STENCIL_API stencil_status stencil_netcdf_set_text(stencil_netcdf *file, const char *variable,
                                                    const char *name, const char *text);
 STENCIL_API stencil_status stencil_netcdf_set_number(stencil_netcdf *file, const char *variable,
@@ -183,7 +186,7 @@ typedef enum stencil_sampling {
 /* Collective. Shrinks one component over the box [low, high) (both NULL: the whole grid) to picture
  * size. The box is cut evenly into `size` blocks along each axis of the grid, at most one per cell,
  * and rank 0 gets a value per block in `values`, x fastest, without ever holding the box. A box one
- * cell thick takes a slice. The other ranks' `count` and `values` are ignored. */
+ * cell thick takes a slice. On the other ranks, only `field` and `component` matter. */
 STENCIL_API stencil_status stencil_sample_field(const stencil_field *field, int component,
                                                 const int64_t *low, const int64_t *high,
                                                 const int64_t *size, stencil_sampling sampling,

@@ -1,7 +1,12 @@
 io_sources += files(
+  'cf_file.c',
   'common.c',
   'csv.c',
+  'netcdf_output.c',
   'number.c',
+  'pieces.c',
+  'room.c',
+  'sample.c',
   'picture/axis.c',
   'picture/canvas.c',
   'picture/colours.c',

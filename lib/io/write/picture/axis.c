@@ -127,9 +127,11 @@ static sio_label number_label(double value, double step, double largest)
 static sio_label degree_label(double value, double step, bool is_longitude)
 {
     const double degrees = is_longitude ? remainder(value, 360) : value;
-    sio_label label = typeset(sio_number_fixed(fabs(degrees), decimals_for(step)));
+    const bool has_hemisphere = fabs(degrees) > step / 1e3 && 180 - fabs(degrees) > step / 1e3;
+    sio_label label =
+        typeset(sio_number_fixed(fabs(degrees), has_hemisphere ? decimals_for(step) : 0));
     append(&label, "°");
-    if (fabs(degrees) > step / 1e3 && 180 - fabs(degrees) > step / 1e3) {
+    if (has_hemisphere) {
         static const char *const hemispheres[2][2] = {{"S", "N"}, {"W", "E"}};
         append(&label, hemispheres[is_longitude][degrees > 0]);
     }

@@ -1,0 +1,484 @@
+#include "cf_file.h"
+
+#include "common.h"
+#include "room.h"
+
+#include <netcdf.h>
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+enum { LONGEST_NAME = 127, INDEX_ENTRY_BYTES = 256, UNDEFINED = -2 };
+
+typedef struct cf_axis {
+    char name[LONGEST_NAME + 1];
+    char *units;         /* NULL: metres */
+    double *coordinates; /* NULL: the grid's */
+    int dimension;
+    int id;
+} cf_axis;
+
+typedef struct cf_variable {
+    struct cf_variable *next;
+    char name[LONGEST_NAME + 1];
+    int id;
+    bool is_series;
+    bool is_single;
+    double low, high; /* values outside are missing */
+    int64_t bytes;    /* on disk, for one time */
+} cf_variable;
+
+struct sio_cf {
+    const stencil_grid *grid;
+    char *path;
+    int descriptor; /* of the same file, to ask for room */
+    int id;
+    int failure; /* the first error from netCDF, after which the file cannot be trusted */
+    int axis_count;
+    cf_axis axes[3]; /* they reach the file with the first variable, as renaming is unreliable */
+    cf_axis time;
+    size_t times;
+    double latest_time;
+    cf_variable *variables;
+    const cf_variable *selected;
+};
+
+/* Turns a netCDF result into a status. Once one has failed, every later one does. */
+static stencil_status check(sio_cf *file, int result)
+{
+    if (file->failure == NC_NOERR) {
+        file->failure = result;
+    }
+    if (file->failure == NC_NOERR) {
+        return STENCIL_OK;
+    }
+    return SIO_FAIL(file->failure == NC_ENOMEM ? STENCIL_ERROR_MEMORY : STENCIL_ERROR_FILE,
+                    "cannot write \"%s\": %s; check that the disk has room and that no other "
+                    "program has the file open",
+                    file->path, nc_strerror(file->failure));
+}
+
+static stencil_status put_text(sio_cf *file, int id, const char *name, const char *text)
+{
+    return check(file, text ? nc_put_att_text(file->id, id, name, strlen(text), text) : NC_NOERR);
+}
+
+static stencil_status need_room(sio_cf *file, int64_t bytes)
+{
+    SIO_TRY(check(file, NC_NOERR));
+    return sio_check_room(file->descriptor, file->path, bytes);
+}
+
+/* Every change ends with this, so closing the file needs no more room. */
+stencil_status sio_cf_flush(sio_cf *file)
+{
+    return check(file, nc_sync(file->id));
+}
+
+static stencil_status start(sio_cf *file, const char *path)
+{
+    SIO_TRY(sio_copy_text(path, &file->path));
+    SIO_TRY(sio_open_for_room(path, &file->descriptor));
+    SIO_TRY(need_room(file, 0));
+    int id = 0;
+    SIO_TRY(check(file, nc_create(path, NC_NETCDF4 | NC_CLOBBER, &id)));
+    file->id = id;
+    SIO_TRY(put_text(file, NC_GLOBAL, "Conventions", "CF-1.8"));
+    SIO_TRY(put_text(file, NC_GLOBAL, "libstencil_version", stencil_version()));
+    return sio_cf_flush(file);
+}
+
+stencil_status sio_cf_close(sio_cf *file)
+{
+    const stencil_status status =
+        file->id == UNDEFINED ? STENCIL_OK : check(file, nc_close(file->id));
+    if (file->descriptor >= 0) {
+        (void)close(file->descriptor); /* it carried no data, so it has no loss to report */
+    }
+    while (file->variables) {
+        cf_variable *variable = file->variables;
+        file->variables = variable->next;
+        free(variable);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        free(file->axes[axis].units);
+        free(file->axes[axis].coordinates);
+    }
+    free(file->path);
+    free(file);
+    return status;
+}
+
+stencil_status sio_cf_create(const stencil_grid *grid, const char *path, sio_cf **file)
+{
+    if (!path) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "stencil_netcdf_create: path is NULL");
+    }
+    sio_cf *made = malloc(sizeof *made);
+    if (!made) {
+        return SIO_NO_MEMORY(sizeof *made);
+    }
+    *made = (sio_cf){
+        .grid = grid,
+        .descriptor = -1,
+        .id = UNDEFINED,
+        .axis_count = stencil_grid_axes(grid),
+        .axes = {{.name = "x", .id = UNDEFINED}, {.name = "y"}, {.name = "z"}},
+        .time = {.name = "time", .id = UNDEFINED},
+    };
+    const stencil_status status = start(made, path);
+    if (status != STENCIL_OK) {
+        (void)sio_cf_close(made);
+        return status;
+    }
+    *file = made;
+    return STENCIL_OK;
+}
+
+/* Names are held to CF's rule, so that netCDF, whose failures are final, refuses none. */
+static stencil_status check_name(const char *name)
+{
+    if (!name || strspn(name, LETTERS) == 0 || name[strspn(name, LETTERS "0123456789_")] ||
+        strlen(name) > LONGEST_NAME) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "\"%s\" cannot be a name in a CF file: start with a letter, and use at "
+                        "most %d letters, digits and underscores",
+                        name ? name : "(NULL)", LONGEST_NAME);
+    }
+    return STENCIL_OK;
+}
+
+static cf_variable *find_variable(const sio_cf *file, const char *name)
+{
+    cf_variable *variable = name ? file->variables : NULL;
+    while (variable && strcmp(variable->name, name) != 0) {
+        variable = variable->next;
+    }
+    return variable;
+}
+
+/* `renamed` is the axis that is to get the name, and may have it already, or -1. */
+static stencil_status check_new_name(const sio_cf *file, const char *name, int renamed)
+{
+    SIO_TRY(check_name(name));
+    bool taken = find_variable(file, name) || strcmp(name, file->time.name) == 0;
+    for (int axis = 0; axis < file->axis_count; axis++) {
+        taken = taken || (axis != renamed && strcmp(name, file->axes[axis].name) == 0);
+    }
+    if (taken) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "\"%s\" already has an axis or a variable \"%s\"; choose another name",
+                        file->path, name);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status refuse_unknown(const sio_cf *file, const char *variable)
+{
+    return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                    "\"%s\" has no variable \"%s\"; call stencil_netcdf_define first", file->path,
+                    variable ? variable : "(NULL)");
+}
+
+static stencil_status check_coordinates(int64_t size, int64_t count, const double *coordinates)
+{
+    if (count != size) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_netcdf_set_axis: count is %" PRId64 ", but the axis has %" PRId64
+                        " values",
+                        count, size);
+    }
+    const double direction = coordinates[count - 1] < coordinates[0] ? -1 : 1;
+    for (int64_t i = 0; i < count; i++) {
+        if (!isfinite(coordinates[i]) ||
+            (i > 0 && direction * coordinates[i] <= direction * coordinates[i - 1])) {
+            return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                            "stencil_netcdf_set_axis: coordinate %" PRId64 " is %g; they must be "
+                            "finite and all rise or all fall (let longitudes run on past 180)",
+                            i, coordinates[i]);
+        }
+    }
+    return STENCIL_OK;
+}
+
+static bool has_axes(const sio_cf *file)
+{
+    return file->axes[0].id != UNDEFINED;
+}
+
+stencil_status sio_cf_set_axis(sio_cf *file, int axis, const char *name, const char *units,
+                               int64_t count, const double *coordinates)
+{
+    SIO_TRY(sio_check_choice("stencil_netcdf_set_axis", "axis", axis, 0, file->axis_count - 1));
+    if (has_axes(file)) {
+        return SIO_FAIL(STENCIL_ERROR_STATE,
+                        "stencil_netcdf_set_axis: \"%s\" has a variable; set the axes first",
+                        file->path);
+    }
+    SIO_TRY(check_new_name(file, name, axis));
+    if (coordinates) {
+        SIO_TRY(check_coordinates(stencil_grid_size(file->grid, axis), count, coordinates));
+    }
+    cf_axis made = {.id = UNDEFINED};
+    memcpy(made.name, name, strlen(name) + 1);
+    SIO_TRY(sio_copy_text(units, &made.units));
+    const stencil_status status = sio_copy_values(coordinates, count, &made.coordinates);
+    if (status != STENCIL_OK) {
+        free(made.units);
+        return status;
+    }
+    free(file->axes[axis].units);
+    free(file->axes[axis].coordinates);
+    file->axes[axis] = made;
+    return STENCIL_OK;
+}
+
+static stencil_status define_coordinate(sio_cf *file, cf_axis *axis, size_t size, const char *units,
+                                        const char *standard_name)
+{
+    SIO_TRY(check(file, nc_def_dim(file->id, axis->name, size, &axis->dimension)));
+    SIO_TRY(
+        check(file, nc_def_var(file->id, axis->name, NC_DOUBLE, 1, &axis->dimension, &axis->id)));
+    SIO_TRY(put_text(file, axis->id, "units", units));
+    SIO_TRY(put_text(file, axis->id, "long_name", standard_name ? standard_name : axis->name));
+    return put_text(file, axis->id, "standard_name", standard_name);
+}
+
+/* In pieces, since the coordinates of a 1-D grid are as large as a field. */
+static stencil_status write_coordinates(sio_cf *file, int axis)
+{
+    enum { AT_ONCE = 4096 };
+    const cf_axis *self = &file->axes[axis];
+    const size_t size = (size_t)stencil_grid_size(file->grid, axis);
+    for (size_t first = 0; first < size; first += AT_ONCE) {
+        const size_t count = size - first < AT_ONCE ? size - first : AT_ONCE;
+        double values[AT_ONCE];
+        for (size_t i = first; i < first + count; i++) {
+            values[i - first] = self->coordinates
+                                    ? self->coordinates[i]
+                                    : stencil_grid_coordinate(file->grid, axis, (int64_t)i);
+        }
+        SIO_TRY(check(file, nc_put_vara_double(file->id, self->id, &first, &count, values)));
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status define_axis(sio_cf *file, int axis)
+{
+    cf_axis *self = &file->axes[axis];
+    const char *units = self->units ? self->units : "m";
+    const char *standard_name = NULL;
+    char letter[] = {"XYZ"[axis], 0};
+    const char *positive = axis == 2 ? "up" : NULL;
+    if (strcmp(units, "degrees_east") == 0) {
+        standard_name = "longitude";
+        letter[0] = 'X';
+    } else if (strcmp(units, "degrees_north") == 0) {
+        standard_name = "latitude";
+        letter[0] = 'Y';
+    } else if (strcmp(self->name, "depth") == 0) {
+        standard_name = "depth";
+        letter[0] = 'Z';
+        positive = "down";
+    }
+    SIO_TRY(define_coordinate(file, self, (size_t)stencil_grid_size(file->grid, axis), units,
+                              standard_name));
+    SIO_TRY(put_text(file, self->id, "axis", letter));
+    SIO_TRY(put_text(file, self->id, "positive", positive));
+    return write_coordinates(file, axis);
+}
+
+static stencil_status define_axes(sio_cf *file, bool with_time)
+{
+    const bool has_space = has_axes(file);
+    for (int axis = 0; !has_space && axis < file->axis_count; axis++) {
+        SIO_TRY(define_axis(file, axis));
+    }
+    if (with_time && file->time.id == UNDEFINED) {
+        SIO_TRY(define_coordinate(file, &file->time, NC_UNLIMITED, "s", "time"));
+        SIO_TRY(put_text(file, file->time.id, "axis", "T"));
+    }
+    return STENCIL_OK;
+}
+
+static int64_t unwritten_coordinate_bytes(const sio_cf *file)
+{
+    int64_t bytes = 0;
+    for (int axis = 0; !has_axes(file) && axis < file->axis_count; axis++) {
+        bytes +=
+            (int64_t)fmin((double)stencil_grid_size(file->grid, axis) * sizeof(double), 0x1p60);
+    }
+    return bytes;
+}
+
+/* netCDF lists dimensions slowest first: time, z, y, x. */
+static int slot_of(const sio_cf *file, const cf_variable *variable, int axis)
+{
+    return file->axis_count - 1 - axis + (variable->is_series ? 1 : 0);
+}
+
+/* A chunk is a piece, so that none is ever read back to be completed. */
+static stencil_status define_storage(sio_cf *file, cf_variable *variable)
+{
+    const sio_box whole = sio_whole_grid(file->grid);
+    int64_t shape[3];
+    sio_piece_shape(&whole, shape);
+    int dimensions[4] = {file->time.dimension};
+    size_t chunk[4] = {1};
+    /* Chunks are stored whole, each with an entry in an index. */
+    double chunks = 1;
+    for (int axis = 0; axis < 3 && axis < file->axis_count; axis++) {
+        dimensions[slot_of(file, variable, axis)] = file->axes[axis].dimension;
+        chunk[slot_of(file, variable, axis)] = (size_t)shape[axis];
+        chunks *= ceil((double)whole.high[axis] / (double)shape[axis]);
+    }
+    const int64_t chunk_bytes = shape[0] * shape[1] * shape[2] * (variable->is_single ? 4 : 8);
+    variable->bytes = (int64_t)fmin(chunks * (double)(chunk_bytes + INDEX_ENTRY_BYTES), 0x1p62);
+    const nc_type type = variable->is_single ? NC_FLOAT : NC_DOUBLE;
+    const double fill = NC_FILL_DOUBLE; /* as a float it is NC_FILL_FLOAT */
+    SIO_TRY(check(file, nc_def_var(file->id, variable->name, type, slot_of(file, variable, 0) + 1,
+                                   dimensions, &variable->id)));
+    SIO_TRY(check(file, nc_def_var_chunking(file->id, variable->id, NC_CHUNKED, chunk)));
+    return check(file, nc_put_att_double(file->id, variable->id, "_FillValue", type, 1, &fill));
+}
+
+stencil_status sio_cf_define(sio_cf *file, const char *name, stencil_netcdf_kind kind,
+                             stencil_type type, const char *units, const char *long_name)
+{
+    const char *call = "stencil_netcdf_define";
+    SIO_TRY(check_new_name(file, name, -1));
+    SIO_TRY(
+        sio_check_choice(call, "kind", (int)kind, STENCIL_NETCDF_STATIC, STENCIL_NETCDF_SERIES));
+    SIO_TRY(sio_check_choice(call, "type", (int)type, STENCIL_F32, STENCIL_F64));
+    SIO_TRY(need_room(file, unwritten_coordinate_bytes(file)));
+    cf_variable *variable = malloc(sizeof *variable);
+    if (!variable) {
+        return SIO_NO_MEMORY(sizeof *variable);
+    }
+    *variable = (cf_variable){
+        .next = file->variables,
+        .is_series = kind == STENCIL_NETCDF_SERIES,
+        .is_single = type == STENCIL_F32,
+        .low = -DBL_MAX,
+        .high = DBL_MAX,
+    };
+    memcpy(variable->name, name, strlen(name) + 1);
+    file->variables = variable;
+
+    SIO_TRY(define_axes(file, variable->is_series));
+    SIO_TRY(define_storage(file, variable));
+    SIO_TRY(put_text(file, variable->id, "units", units));
+    SIO_TRY(put_text(file, variable->id, "long_name", long_name));
+    return sio_cf_flush(file);
+}
+
+stencil_status sio_cf_set_valid_range(sio_cf *file, const char *variable, double low, double high)
+{
+    cf_variable *found = find_variable(file, variable);
+    if (!found) {
+        return refuse_unknown(file, variable);
+    }
+    if (!(low <= high)) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_netcdf_set_valid_range: low (%g) must not be above high (%g)", low,
+                        high);
+    }
+    found->low = low;
+    found->high = high;
+    return STENCIL_OK;
+}
+
+/* Finds the owner of attribute `name`: a variable, a coordinate or the file. */
+static stencil_status find_owner(const sio_cf *file, const char *variable, const char *name,
+                                 int *id)
+{
+    SIO_TRY(check_name(name));
+    *id = NC_GLOBAL;
+    if (variable && nc_inq_varid(file->id, variable, id) != NC_NOERR) {
+        return refuse_unknown(file, variable);
+    }
+    return STENCIL_OK;
+}
+
+stencil_status sio_cf_set_text(sio_cf *file, const char *variable, const char *name,
+                               const char *text)
+{
+    if (!text) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "stencil_netcdf_set_text: text is NULL");
+    }
+    int id = 0;
+    SIO_TRY(find_owner(file, variable, name, &id));
+    SIO_TRY(need_room(file, (int64_t)strlen(text)));
+    SIO_TRY(put_text(file, id, name, text));
+    return sio_cf_flush(file);
+}
+
+stencil_status sio_cf_set_number(sio_cf *file, const char *variable, const char *name,
+                                 double number)
+{
+    int id = 0;
+    SIO_TRY(find_owner(file, variable, name, &id));
+    SIO_TRY(need_room(file, 0));
+    SIO_TRY(check(file, nc_put_att_double(file->id, id, name, NC_DOUBLE, 1, &number)));
+    return sio_cf_flush(file);
+}
+
+stencil_status sio_cf_add_time(sio_cf *file, double seconds)
+{
+    if (file->time.id == UNDEFINED) {
+        return SIO_FAIL(STENCIL_ERROR_STATE,
+                        "stencil_netcdf_add_time: \"%s\" has no series; define one first",
+                        file->path);
+    }
+    if (!isfinite(seconds) || (file->times > 0 && seconds <= file->latest_time)) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_netcdf_add_time: the time is %g s; it must be finite and after "
+                        "%g s",
+                        seconds, file->times > 0 ? file->latest_time : -(double)INFINITY);
+    }
+    SIO_TRY(need_room(file, 0));
+    SIO_TRY(check(file, nc_put_var1_double(file->id, file->time.id, &file->times, &seconds)));
+    file->times++;
+    file->latest_time = seconds;
+    return sio_cf_flush(file);
+}
+
+stencil_status sio_cf_select(sio_cf *file, const char *variable)
+{
+    file->selected = find_variable(file, variable);
+    if (!file->selected) {
+        return refuse_unknown(file, variable);
+    }
+    if (file->selected->is_series && file->times == 0) {
+        return SIO_FAIL(STENCIL_ERROR_STATE,
+                        "\"%s\" is a series; call stencil_netcdf_add_time before writing it",
+                        variable);
+    }
+    return need_room(file, file->selected->bytes);
+}
+
+stencil_status sio_cf_write_piece(const sio_box *piece, double *values, void *user)
+{
+    sio_cf *file = user;
+    const cf_variable *variable = file->selected;
+    const double largest = variable->is_single ? (double)FLT_MAX : DBL_MAX;
+    const double low = fmax(variable->low, -largest);
+    const double high = fmin(variable->high, largest);
+    const int64_t cells = sio_box_cells(piece);
+    for (int64_t i = 0; i < cells; i++) {
+        values[i] = values[i] >= low && values[i] <= high ? values[i] : NC_FILL_DOUBLE;
+    }
+    size_t first[4] = {variable->is_series ? file->times - 1 : 0};
+    size_t count[4] = {1};
+    for (int axis = 0; axis < 3 && axis < file->axis_count; axis++) {
+        first[slot_of(file, variable, axis)] = (size_t)piece->low[axis];
+        count[slot_of(file, variable, axis)] = (size_t)(piece->high[axis] - piece->low[axis]);
+    }
+    return check(file, nc_put_vara_double(file->id, variable->id, first, count, values));
+}
