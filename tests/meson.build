@@ -26,6 +26,10 @@ test_env = environment({
 mpirun = find_program('mpirun', required: get_option('mpi').require(mpi_dep.found()))
 mpirun_args = ['-np']
 
+subdir('device')
+subdir('grid')
+subdir('comm')
+subdir('project')
 subdir('solvers/fault')
 if have_io
   subdir('io/read')

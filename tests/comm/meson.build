@@ -1,0 +1,35 @@
+if not mpi_dep.found()
+  exe = executable('without_mpi', 'without_mpi.c', dependencies: test_deps)
+  test('without_mpi', exe, env: test_env, protocol: 'tap', suite: 'comm')
+endif
+if not mpirun.found()
+  subdir_done()
+endif
+
+ranks_dep = declare_dependency(
+  link_with: static_library('ranks', 'ranks.c', dependencies: [test_deps, mpi_dep]),
+  dependencies: [test_deps, driver_dep, mpi_dep],
+)
+
+rank_counts = {
+  'partition': [1, 2, 3, 4, 8],
+  'fields': [1, 2, 3, 4, 8],
+  'shallow_water': [1, 2, 3, 4, 8],
+  'refusals': [2, 3],
+  'lifetime': [2],
+  'devices': [3],
+}
+foreach name, counts : rank_counts
+  exe = executable(name, name + '.c', dependencies: ranks_dep)
+  foreach ranks : counts
+    # Few ranks first: they leave compiled kernels, which many ranks would each compile anew.
+    test('@0@ on @1@'.format(name, ranks), mpirun,
+      args: [mpirun_args, ranks.to_string(), exe],
+      env: test_env,
+      protocol: 'tap',
+      suite: 'comm',
+      priority: 1 - ranks,
+      timeout: 300,
+    )
+  endforeach
+endforeach

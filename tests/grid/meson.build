@@ -1,0 +1,8 @@
+foreach name : ['grid', 'storage', 'transfer', 'reduce', 'halo', 'interop', 'large']
+  test(name, executable(name, name + '.c', 'shapes.c', dependencies: test_deps),
+    env: test_env,
+    protocol: 'tap',
+    suite: name == 'large' ? 'validate' : 'grid',
+    timeout: 300,
+  )
+endforeach

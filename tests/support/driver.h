@@ -1,0 +1,37 @@
+/* Stands between the library and the OpenCL driver, to disguise devices, count calls and inject
+ * failures. A program that links driver.c replaces the loader's functions with these. */
+#ifndef TESTS_SUPPORT_DRIVER_H
+#define TESTS_SUPPORT_DRIVER_H
+
+#include <stencil/opencl.h>
+
+struct disguise {
+    const char *name;
+    cl_device_type type;
+    bool integrated;
+    bool lacks_f64;
+    bool unavailable;
+};
+
+struct driver {
+    /* If set, goes before the source of every program. */
+    const char *prologue;
+
+    /* If positive, counts down with each call, and the call that reaches 0 fails. */
+    int buffers_until_failure;
+    int launches_until_failure;
+    bool rejects_binaries;
+
+    int programs_from_source;
+    int programs_from_binary;
+    /* Buffers, kernels and programs that were created or retained and not yet released. */
+    int live_objects;
+};
+
+extern struct driver driver;
+
+/* Before any other OpenCL call: makes PoCL the only platform, with a device for each of the `count`
+ * entries. Returns false if PoCL is not installed. */
+bool wear_disguises(const struct disguise *entries, int count);
+
+#endif
