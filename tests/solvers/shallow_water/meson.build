@@ -1,0 +1,13 @@
+swe_harness_dep = declare_dependency(
+  link_with: static_library('swe-harness', 'harness.c', 'padding.c',
+    dependencies: [test_deps, reference_dep, opencl_dep],
+  ),
+  dependencies: [test_deps, reference_dep, opencl_dep],
+)
+
+foreach name : ['reference', 'same_bits']
+  test('shallow_water_' + name,
+    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: swe_harness_dep),
+    protocol: 'tap', env: test_env, suite: 'solvers', timeout: 600,
+  )
+endforeach

@@ -1,0 +1,9 @@
+/* A measured figure, printed as a TAP comment and held to its limit. */
+#ifndef VALIDATION_FIGURE_H
+#define VALIDATION_FIGURE_H
+
+/* Fails the test unless |value| <= limit. The printf-style arguments name the figure. */
+__attribute__((format(printf, 3, 4))) void accept_figure(double value, double limit,
+                                                         const char *format, ...);
+
+#endif
