@@ -1,0 +1,41 @@
+/* What the benchmark's cases share. A case is one file with one function, listed in main.c. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "program.h"
+
+struct settings {
+    struct size size; /* no axes: the case's own */
+    int64_t steps;    /* in each round; 0: the case's own */
+    int64_t rounds;
+    int64_t block_steps;
+    int64_t block_rows;
+    int mapping; /* 0 cell, 1 row, -1 the device's own */
+    int f16;
+    bool alone;
+};
+
+enum { MAX_FIGURES = 24 };
+
+struct result {
+    int64_t cells;
+    int64_t steps;  /* of the run that `checksum` belongs to */
+    double seconds; /* the timed part of that run */
+    uint64_t checksum;
+    int figure_count;
+    struct figure {
+        const char *key;   /* in JSON */
+        const char *label; /* in the table */
+        double value;
+    } figures[MAX_FIGURES];
+};
+
+void result_add(struct result *result, const char *key, const char *label, double value);
+
+/* Collective. Measures a solver, and fails if it computed the wrong answer. */
+typedef stencil_status bench_case(struct program *program, const struct settings *settings,
+                                  struct result *result);
+
+bench_case bench_swe;
+
+#endif

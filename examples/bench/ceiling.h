@@ -1,0 +1,20 @@
+/* The bandwidth ceiling: the better of a copy with non-temporal stores and an in-place scale. */
+#ifndef BENCH_CEILING_H
+#define BENCH_CEILING_H
+
+#include "race.h"
+
+struct ceiling;
+
+enum { CEILING_CONTESTANTS = 2 };
+
+/* Collective. Tunes both kernels for the device, checks them, and fills in CEILING_CONTESTANTS
+ * entries for the caller's race. Their work is bytes read plus bytes written. */
+stencil_status ceiling_create(const struct program *program, struct contestant *contestants,
+                              struct ceiling **ceiling);
+void ceiling_destroy(struct ceiling *ceiling);
+
+/* After the race: the ceiling in bytes per second. */
+double ceiling_rate(const struct contestant *contestants);
+
+#endif

@@ -1,0 +1,30 @@
+# The plain C peers get every advantage that the compiler can give them. The program then runs only
+# on processors like the one that built it, so it is not installed.
+openmp_dep = dependency('openmp', required: false)
+peer_args = cc.get_supported_arguments('-O3', '-ffast-math', '-ffp-contract=fast',
+  '-Wno-unknown-pragmas')
+peer_build = ['-O3']
+if not meson.is_cross_build() and cc.has_argument('-march=native')
+  peer_args += ['-march=native', cc.get_supported_arguments('-mprefer-vector-width=512')]
+  peer_build += 'native'
+endif
+peer_build += openmp_dep.found() ? 'OpenMP' : 'one thread'
+
+peers = []
+foreach precision : ['F32', 'F64']
+  peers += static_library('peers-' + precision.to_lower(), '../../tests/reference/swe_reference.c',
+    c_args: [strict_warnings, peer_args, '-DREFERENCE_' + precision],
+    dependencies: [stencil_dep, openmp_dep, math_dep],
+  )
+endforeach
+
+bench_dep = declare_dependency(
+  sources: [
+    files('ceiling.c', 'main.c', 'race.c', 'swe.c', '../../tests/reference/swe_problem.c'),
+    embed_kernel.process('ceiling.cl'),
+  ],
+  compile_args: '-DREFERENCE_BUILD="@0@"'.format(', '.join(peer_build)),
+  include_directories: '../../tests',
+  link_with: peers,
+  dependencies: [example_common_dep, opencl_dep, openmp_dep],
+)

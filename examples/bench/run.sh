@@ -1,0 +1,26 @@
+#!/bin/sh
+# Runs every benchmark: run.sh BUILD_DIR [arguments of stencil-bench]
+#
+# First as one process on the best device. Then, where there is MPI, on the CPU as RANKS one-thread
+# ranks (default 2), and beside them as one process with that many threads.
+set -eu
+
+bench=${1:?usage: run.sh BUILD_DIR [arguments of stencil-bench]}/examples/stencil-bench
+shift
+ranks=${RANKS:-2}
+
+"$bench" "$@"
+
+if ! command -v mpirun >/dev/null || ! ldd "$bench" | grep -q libmpi; then
+    echo "Without MPI, the distributed benchmark is left out." >&2
+    exit 0
+fi
+
+printf '\n== %s ranks of one thread ==\n' "$ranks" >&2
+# The Open MPI settings allow root, as in a container, and hardware threads as ranks.
+POCL_MAX_PTHREAD_COUNT=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
+    OMPI_MCA_rmaps_base_oversubscribe=1 \
+    mpirun -np "$ranks" "$bench" "$@" --device cpu
+
+printf '\n== One process of %s threads ==\n' "$ranks" >&2
+POCL_MAX_PTHREAD_COUNT=$ranks "$bench" "$@" --device cpu --alone
