@@ -110,5 +110,5 @@ int main(void)
         cmocka_unit_test(a_raised_lake_stays_still),
         cmocka_unit_test(a_closed_basin_keeps_its_volume),
     };
-    return run_tap(tests, open_context, close_context);
+    return run_tap(tests, open_harness, close_harness);
 }

@@ -148,5 +148,5 @@ int main(void)
         cmocka_unit_test(stoker_dam_break),
         cmocka_unit_test(flow_over_a_bump),
     };
-    return run_tap(tests, open_context, close_context);
+    return run_tap(tests, open_harness, close_harness);
 }

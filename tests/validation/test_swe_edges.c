@@ -127,5 +127,5 @@ int main(void)
         cmocka_unit_test(the_zero_gradient_edge_reflects_as_predicted),
         cmocka_unit_test(the_open_edge_passes_a_radial_pulse),
     };
-    return run_tap(tests, open_context, close_context);
+    return run_tap(tests, open_harness, close_harness);
 }

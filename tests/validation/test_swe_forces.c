@@ -204,5 +204,5 @@ int main(void)
         cmocka_unit_test(inertial_oscillation),
         cmocka_unit_test(wind_set_up),
     };
-    return run_tap(tests, open_context, close_context);
+    return run_tap(tests, open_harness, close_harness);
 }

@@ -209,5 +209,5 @@ int main(void)
         cmocka_unit_test(decay_rate),
         cmocka_unit_test(travel_time_on_the_sphere),
     };
-    return run_tap(tests, open_context, close_context);
+    return run_tap(tests, open_harness, close_harness);
 }

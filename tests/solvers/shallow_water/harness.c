@@ -7,14 +7,14 @@
 
 stencil_context *context;
 
-int open_context(void **state)
+int open_harness(void **state)
 {
     (void)state;
     assert_ok(stencil_context_create(NULL, &context));
     return 0;
 }
 
-int close_context(void **state)
+int close_harness(void **state)
 {
     (void)state;
     stencil_context_destroy(context);

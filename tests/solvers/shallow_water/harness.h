@@ -10,8 +10,8 @@
 
 /* All the tests of a program share this, and with it the compiled kernels. */
 extern stencil_context *context;
-int open_context(void **state);
-int close_context(void **state);
+int open_harness(void **state);
+int close_harness(void **state);
 
 struct run {
     stencil_grid *grid;

@@ -5,7 +5,7 @@ swe_harness_dep = declare_dependency(
   dependencies: [test_deps, reference_dep, opencl_dep],
 )
 
-foreach name : ['reference', 'same_bits']
+foreach name : ['bad_input', 'life_cycle', 'reference', 'same_bits']
   test('shallow_water_' + name,
     executable('test_' + name, 'test_@0@.c'.format(name), dependencies: swe_harness_dep),
     protocol: 'tap', env: test_env, suite: 'solvers', timeout: 600,

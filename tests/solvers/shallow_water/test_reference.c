@@ -410,5 +410,5 @@ int main(void)
         SCENARIO("switched_on_midway", rough_sea, .change = switch_on),
         SCENARIO("switched_off_midway", eventful_sea, .change = switch_off),
     };
-    return run_tap(tests, open_context, close_context);
+    return run_tap(tests, open_harness, close_harness);
 }

@@ -255,5 +255,5 @@ int main(void)
         cmocka_unit_test(the_checksum_tells_steps_apart),
         cmocka_unit_test(long_gauge_records_do_not_depend_on_the_calls),
     };
-    return run_tap(tests, open_context, close_context);
+    return run_tap(tests, open_harness, close_harness);
 }
