@@ -1,5 +1,36 @@
 # The programs are declared here, so that they land side by side in the build directory.
 subdir('common')
 
+# Installed programs find the libraries wherever the prefix is, or is moved to.
+program_rpath = '$ORIGIN/..' / get_option('libdir')
+
+stencil_info = executable('stencil-info', 'info/main.c',
+  c_args: strict_warnings,
+  dependencies: example_common_dep,
+  install: true,
+  install_rpath: program_rpath,
+)
+
+if have_io
+  stencil_tsunami = executable('stencil-tsunami',
+    'tsunami/cases.c', 'tsunami/domain.c', 'tsunami/files.c', 'tsunami/gauge_list.c',
+    'tsunami/gauges.c', 'tsunami/main.c', 'tsunami/ocean.c', 'tsunami/pictures.c',
+    'tsunami/report.c', 'tsunami/scenario.c', 'tsunami/settings.c', 'tsunami/simulation.c',
+    c_args: strict_warnings,
+    dependencies: [example_common_dep, stencil_io_dep],
+    install: true,
+    install_rpath: program_rpath,
+  )
+endif
+
 subdir('bench')
 stencil_bench = executable('stencil-bench', c_args: strict_warnings, dependencies: bench_dep)
+
+# The tutorial is for reading, so it is built and tested but not installed.
+tutorials = []
+foreach name : ['1-fields', '2-wave'] + (mpi_dep.found() ? ['3-ranks', '4-halos'] : [])
+  tutorials += executable('tutorial-' + name, 'tutorial' / name + '.c',
+    c_args: strict_warnings,
+    dependencies: [stencil_dep, mpi_dep, math_dep],
+  )
+endforeach

@@ -1,7 +1,10 @@
 #include "failure.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void set_error(const char *format, ...)
@@ -23,4 +26,14 @@ const char *error_text(void)
         return after_name + 2;
     }
     return text;
+}
+
+stencil_status allocate_reals(int64_t count, double **values)
+{
+    const bool countable = count >= 0 && (uint64_t)count < PTRDIFF_MAX / sizeof **values;
+    *values = countable ? calloc((size_t)count + 1, sizeof **values) : NULL;
+    if (!*values) {
+        return FAIL(STENCIL_ERROR_MEMORY, "the host has no memory for %" PRId64 " numbers", count);
+    }
+    return STENCIL_OK;
 }

@@ -5,6 +5,8 @@
 
 #include <stencil/status.h>
 
+#include <stdint.h>
+
 /* Makes the formatted text the latest error. An argument may be stencil_last_error() itself. */
 __attribute__((format(printf, 1, 2))) void set_error(const char *format, ...);
 
@@ -25,5 +27,8 @@ __attribute__((format(printf, 1, 2))) void set_error(const char *format, ...);
 
 /* The latest error without the name of the library call in front, which tells a user nothing. */
 const char *error_text(void);
+
+/* Allocates `count` zeros, which the caller frees. Fails if they do not fit. */
+stencil_status allocate_reals(int64_t count, double **values);
 
 #endif

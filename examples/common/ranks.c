@@ -25,7 +25,7 @@ static bool is_one_of_several(void)
 
 #if HAVE_MPI
 
-static bool mpi_is_running(void)
+bool ranks_use_mpi(void)
 {
     int initialised = 0;
     return MPI_Initialized(&initialised) == MPI_SUCCESS && initialised;
@@ -55,7 +55,7 @@ stencil_status ranks_start(int *rank, int *ranks)
 
 stencil_status ranks_stop(void)
 {
-    if (mpi_is_running() && MPI_Finalize() != MPI_SUCCESS) {
+    if (ranks_use_mpi() && MPI_Finalize() != MPI_SUCCESS) {
         return FAIL(STENCIL_ERROR_TRANSPORT, "MPI did not shut down");
     }
     return STENCIL_OK;
@@ -63,16 +63,21 @@ stencil_status ranks_stop(void)
 
 stencil_status ranks_create_context(const char *device, stencil_context **context)
 {
-    return mpi_is_running() ? stencil_context_create_on_node(device, MPI_COMM_WORLD, context)
-                            : stencil_context_create(device, context);
+    return ranks_use_mpi() ? stencil_context_create_on_node(device, MPI_COMM_WORLD, context)
+                           : stencil_context_create(device, context);
 }
 
 stencil_status ranks_distribute(stencil_grid *grid)
 {
-    return mpi_is_running() ? stencil_grid_distribute(grid, MPI_COMM_WORLD, NULL) : STENCIL_OK;
+    return ranks_use_mpi() ? stencil_grid_distribute(grid, MPI_COMM_WORLD, NULL) : STENCIL_OK;
 }
 
 #else
+
+bool ranks_use_mpi(void)
+{
+    return false;
+}
 
 stencil_status ranks_start(int *rank, int *ranks)
 {

@@ -9,6 +9,9 @@
 stencil_status ranks_start(int *rank, int *ranks);
 stencil_status ranks_stop(void);
 
+/* Whether ranks_start started MPI. */
+bool ranks_use_mpi(void);
+
 /* Collective. Opens a device for this rank; the ranks of a node spread over its devices. */
 stencil_status ranks_create_context(const char *device, stencil_context **context);
 

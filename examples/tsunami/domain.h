@@ -1,0 +1,77 @@
+/* The stretch of sea to simulate: its cells, its depths, and its surface at the start.
+ *
+ * A position is in the user's terms: longitude and latitude in degrees on an ocean, and x and y in
+ * metres on a plane. Nothing here is collective.
+ */
+#ifndef TSUNAMI_DOMAIN_H
+#define TSUNAMI_DOMAIN_H
+
+#include "settings.h"
+
+#include <stencil/io.h>
+
+enum { TITLE_SIZE = 200, MAX_CELLS_ALONG_AXIS = 1000000000 };
+
+#define CASE_NAMES "gaussian, test4000000, antofagasta, serena, valparaiso"
+
+/* The cells [low, high), x fastest. */
+struct piece {
+    int64_t low[2];
+    int64_t high[2];
+    double *depth;   /* m below still water; negative on high ground */
+    double *surface; /* m above still water */
+};
+
+struct domain {
+    const struct settings *settings;
+    char title[TITLE_SIZE];
+    bool geographic;
+    bool periodic; /* round the globe */
+
+    int64_t size[2];
+    int64_t margin[2]; /* the cells at both ends of an axis that are sponge, outside the region */
+    double spacing;    /* m, on the map */
+    double origin[2];  /* m, on the map: the middle of cell 0 */
+
+    stencil_status (*sample)(const struct domain *domain, const struct piece *piece);
+    stencil_raster *raster;
+    stencil_fault *fault;
+    stencil_scenario *scenario;
+    const struct analytic_case *analytic;
+};
+
+/* Opens the bathymetry, scenario or case that `settings` names. A case may add its own gauges to
+ * them. Close the domain whatever the status. */
+stencil_status domain_open(struct settings *settings, struct domain *domain);
+void domain_close(struct domain *domain);
+
+/* Fills a piece. A cell's values do not depend on how the domain is cut into pieces. */
+stencil_status domain_sample(const struct domain *domain, const struct piece *piece);
+
+/* The position of cell `index` along `axis`; halves give the borders between cells. */
+double domain_position(const struct domain *domain, int axis, double index);
+
+/* The limit of the region on `side`. */
+double domain_limit(const struct domain *domain, enum side side);
+
+/* Whether the region holds `position`, and if so which cell does. */
+bool domain_find_cell(const struct domain *domain, const double *position, int64_t *cell);
+
+/* Metres over the ground between two positions. */
+double domain_distance(const struct domain *domain, const double *a, const double *b);
+
+/* The limits of the region for a message, such as "longitudes -95 to -69, latitudes -45 to -10". */
+struct region_text {
+    char text[120];
+};
+struct region_text domain_region_text(const struct domain *domain);
+
+/* The three kinds. Each lays out the region's own cells, without a margin, and sets `sample`. */
+stencil_status ocean_open(struct domain *domain);
+stencil_status scenario_open(struct domain *domain);
+stencil_status case_open(struct domain *domain, struct gauge_list *gauges);
+
+/* The last part of `path`, for a title. */
+const char *file_name(const char *path);
+
+#endif

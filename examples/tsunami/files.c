@@ -1,0 +1,155 @@
+#include "files.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A netCDF variable, and the solver's field that fills it. A table ends with a row of zeros. */
+struct variable {
+    const char *name;
+    const char *units;
+    const char *long_name;
+    const char *field;
+    int component;
+};
+
+static const struct variable constants[] = {
+    {"depth", "m", "depth of still water", "depth", 0},
+    {0},
+};
+
+static const struct variable maxima[] = {
+    {"max_surface", "m", "highest surface above still water", "max_surface", 0},
+    {"arrival_time", "s", "time at which the surface first passed the threshold", "arrival_time",
+     0},
+    {0},
+};
+
+static const struct variable snapshots[] = {
+    {"surface", "m", "surface above still water", "surface", 0},
+    {"u", "m s-1", "depth-averaged velocity along x, or eastward", "velocity", 0},
+    {"v", "m s-1", "depth-averaged velocity along y, or northward", "velocity", 1},
+    {0},
+};
+
+static stencil_status define_variables(const struct simulation *simulation, stencil_netcdf *file,
+                                       const struct variable *variables, stencil_netcdf_kind kind)
+{
+    for (const struct variable *v = variables; v->name; v++) {
+        TRY(stencil_netcdf_define(file, v->name, kind, simulation->program->precision, v->units,
+                                  v->long_name));
+    }
+    return STENCIL_OK;
+}
+
+/* The depth masks the land. */
+static stencil_status write_variables(const struct simulation *simulation, stencil_netcdf *file,
+                                      const struct variable *variables)
+{
+    for (const struct variable *v = variables; v->name; v++) {
+        stencil_field *field;
+        TRY(stencil_solver_get_field(simulation->solver, v->field, &field));
+        const stencil_status status =
+            stencil_netcdf_write(file, v->name, field, v->component, simulation->depth);
+        stencil_field_destroy(field);
+        TRY(status);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status set_geographic_axis(const struct simulation *simulation, stencil_netcdf *file,
+                                          int axis, const char *name, const char *units)
+{
+    const int64_t count = simulation->domain->size[axis];
+    double *degrees;
+    stencil_status status = program_agree(simulation->program, allocate_reals(count, &degrees));
+    if (status == STENCIL_OK) {
+        for (int64_t i = 0; i < count; i++) {
+            degrees[i] = domain_position(simulation->domain, axis, (double)i);
+        }
+        status = stencil_netcdf_set_axis(file, axis, name, units, count, degrees);
+    }
+    free(degrees);
+    return status;
+}
+
+/* Starts a file with what both have: the axes, the run's description and the depth. */
+static stencil_status create_file(const struct simulation *simulation, const char *name,
+                                  stencil_netcdf **file)
+{
+    const struct domain *domain = simulation->domain;
+    char path[PATH_SIZE];
+    *file = NULL;
+    TRY(program_out_path(simulation->program, name, path));
+    TRY(stencil_netcdf_create(simulation->grid, path, file));
+    if (domain->geographic) {
+        TRY(set_geographic_axis(simulation, *file, 0, "lon", "degrees_east"));
+        TRY(set_geographic_axis(simulation, *file, 1, "lat", "degrees_north"));
+    }
+    TRY(stencil_netcdf_set_text(*file, NULL, "title", domain->title));
+    TRY(stencil_netcdf_set_number(*file, NULL, "time_step_s", simulation->dt));
+    TRY(stencil_netcdf_set_number(*file, NULL, "sponge_cells", (double)domain->margin[1]));
+    TRY(define_variables(simulation, *file, constants, STENCIL_NETCDF_STATIC));
+    return write_variables(simulation, *file, constants);
+}
+
+stencil_status snapshots_create(const struct simulation *simulation, stencil_netcdf **file)
+{
+    TRY(create_file(simulation, SNAPSHOTS_FILE, file));
+    return define_variables(simulation, *file, snapshots, STENCIL_NETCDF_SERIES);
+}
+
+stencil_status snapshots_add(const struct simulation *simulation, stencil_netcdf *file)
+{
+    TRY(stencil_netcdf_add_time(file, stencil_solver_time(simulation->solver)));
+    return write_variables(simulation, file, snapshots);
+}
+
+static stencil_status fill_maxima(const struct simulation *simulation, stencil_netcdf **file)
+{
+    TRY(create_file(simulation, MAXIMA_FILE, file));
+    TRY(define_variables(simulation, *file, maxima, STENCIL_NETCDF_STATIC));
+    TRY(stencil_netcdf_set_number(*file, NULL, "duration_s", simulation_duration(simulation)));
+    TRY(stencil_netcdf_set_number(*file, "arrival_time", "threshold_m", simulation->threshold));
+    TRY(stencil_netcdf_set_valid_range(*file, "arrival_time", 0, INFINITY));
+    return write_variables(simulation, *file, maxima);
+}
+
+stencil_status write_maxima(const struct simulation *simulation)
+{
+    stencil_netcdf *file;
+    const stencil_status filled = fill_maxima(simulation, &file);
+    const stencil_status closed = stencil_netcdf_close(file);
+    return filled != STENCIL_OK ? filled : closed;
+}
+
+static stencil_status write_gauge_table(const struct simulation *simulation,
+                                        const struct gauge_list *gauges)
+{
+    char path[PATH_SIZE];
+    stencil_csv *table;
+    TRY(program_out_path(simulation->program, GAUGES_FILE, path));
+    TRY(stencil_csv_create(path, &table));
+
+    /* The table remembers a failure, and closing it reports the first. */
+    stencil_csv_add_text(table, "time_s");
+    for (int i = 0; i < gauges->count; i++) {
+        stencil_csv_add_text(table, gauges->items[i].name);
+    }
+    stencil_csv_end_row(table);
+    for (int64_t step = 0; step <= simulation->steps; step++) {
+        stencil_csv_add_number(table, STENCIL_F64, (double)step * simulation->dt);
+        for (int i = 0; i < gauges->count; i++) {
+            stencil_csv_add_number(table, simulation->program->precision,
+                                   gauges->items[i].samples[step]);
+        }
+        stencil_csv_end_row(table);
+    }
+    return stencil_csv_close(table);
+}
+
+stencil_status write_gauges(const struct simulation *simulation, const struct gauge_list *gauges)
+{
+    const struct program *program = simulation->program;
+    return program_agree(program,
+                         program->rank == 0 ? write_gauge_table(simulation, gauges) : STENCIL_OK);
+}

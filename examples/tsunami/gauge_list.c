@@ -1,0 +1,50 @@
+#include "gauge_list.h"
+
+#include "failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+stencil_status gauge_list_add(struct gauge_list *list, const char *name, size_t length,
+                              const double *position)
+{
+    for (int i = 0; i < list->count; i++) {
+        const char *taken = list->items[i].name;
+        if (strlen(taken) == length && strncmp(taken, name, length) == 0) {
+            return REFUSE("another gauge is called '%s'; give each its own name", taken);
+        }
+    }
+    struct gauge *items = realloc(list->items, ((size_t)list->count + 1) * sizeof *items);
+    if (items) {
+        list->items = items;
+        items[list->count] = (struct gauge){
+            .name = strndup(name, length),
+            .position = {position[0], position[1]},
+        };
+    }
+    if (!items || !items[list->count].name) {
+        return FAIL(STENCIL_ERROR_MEMORY, "no memory for gauge number %d", list->count + 1);
+    }
+    list->count++;
+    return STENCIL_OK;
+}
+
+void gauge_list_free(struct gauge_list *list)
+{
+    for (int i = 0; i < list->count; i++) {
+        free(list->items[i].name);
+        free(list->items[i].samples);
+    }
+    free(list->items);
+    *list = (struct gauge_list){0};
+}
+
+stencil_status parse_gauge(const struct flag *flag, const char *text)
+{
+    const char *colon = strrchr(text, ':');
+    double position[2];
+    if (!colon || colon == text || !scan_reals(colon + 1, ',', 2, position)) {
+        return REFUSE("expected NAME:LON,LAT such as buoy:-86.4,-18, or NAME:X,Y on a plane");
+    }
+    return gauge_list_add(flag->target, text, (size_t)(colon - text), position);
+}

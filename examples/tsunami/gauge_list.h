@@ -1,0 +1,33 @@
+/* The named places at which the surface is recorded. */
+#ifndef TSUNAMI_GAUGE_LIST_H
+#define TSUNAMI_GAUGE_LIST_H
+
+#include "flags.h"
+
+struct gauge {
+    char *name;
+    double position[2]; /* as the user wrote it */
+    double depth;       /* of the cell that holds it */
+
+    /* After the run. */
+    double *samples; /* the surface after 0, 1, 2, ... steps */
+    double arrival;  /* s; NaN if the wave never came */
+    double max;
+    double max_time;
+    double final;
+};
+
+/* Zeros make an empty list. */
+struct gauge_list {
+    int count;
+    struct gauge *items;
+};
+
+/* Appends the gauge whose name is the first `length` bytes of `name`. */
+stencil_status gauge_list_add(struct gauge_list *list, const char *name, size_t length,
+                              const double *position);
+void gauge_list_free(struct gauge_list *list);
+
+flag_parser parse_gauge; /* struct gauge_list */
+
+#endif

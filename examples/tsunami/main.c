@@ -1,0 +1,183 @@
+/* stencil-tsunami: carries a tsunami across real bathymetry. docs/tsunami.md is its manual.
+ *
+ * To see how the library is used, read simulation.c and then step_to_the_end below.
+ */
+#include "files.h"
+#include "gauges.h"
+#include "pictures.h"
+#include "report.h"
+
+#include <math.h>
+
+static const char usage[] =
+    "Usage: stencil-tsunami --bathymetry FILE --fault FILE [FLAG]...\n"
+    "       stencil-tsunami --scenario FILE [FLAG]...\n"
+    "       stencil-tsunami --case NAME [FLAG]...\n"
+    "\n"
+    "Carries a tsunami across the sea with the shallow-water equations. The shoreline is fixed:\n"
+    "trust the heights offshore, not those at the coast. Runs unchanged under mpirun.\n";
+
+static const char example[] =
+    "  stencil-tsunami --bathymetry /usr/share/ferret-vis/data/etopo5.cdf \\\n"
+    "      --region -95/-69/-45/-10 --hump -74,-35,3,80 --hours 4 \\\n"
+    "      --gauge buoy:-86.392,-17.975 --out chile\n";
+
+/* The next step at which to show the progress, take a snapshot, or end. */
+static int64_t next_stop(const struct simulation *simulation, int64_t snapshot_steps)
+{
+    const int64_t done = stencil_solver_steps(simulation->solver);
+    const int64_t stretch = 32 + 100000000 / simulation_cells(simulation);
+    const int64_t snapshot = (done / snapshot_steps + 1) * snapshot_steps;
+    const int64_t stop = done + stretch < snapshot ? done + stretch : snapshot;
+    return stop < simulation->steps ? stop : simulation->steps;
+}
+
+static stencil_status step_to_the_end(const struct simulation *simulation,
+                                      stencil_netcdf *snapshots, struct progress *progress)
+{
+    const double interval = simulation->domain->settings->snapshot_interval / simulation->dt;
+    const double never = (double)simulation->steps + 1;
+    const int64_t snapshot_steps = llround(snapshots ? fmax(1, fmin(interval, never)) : never);
+
+    stencil_solver *solver = simulation->solver;
+    for (;;) {
+        const int64_t done = stencil_solver_steps(solver);
+        if (snapshots && done % snapshot_steps == 0) {
+            TRY(snapshots_add(simulation, snapshots));
+        }
+        if (done == simulation->steps) {
+            return STENCIL_OK;
+        }
+        progress_update(progress, done);
+        TRY(stencil_solver_advance(solver, next_stop(simulation, snapshot_steps) - done));
+        TRY(stencil_solver_finish(solver));
+    }
+}
+
+static stencil_status run_solver(const struct simulation *simulation, double *seconds)
+{
+    stencil_netcdf *snapshots = NULL;
+    stencil_status status = STENCIL_OK;
+    if (simulation->domain->settings->snapshot_interval > 0) {
+        status = snapshots_create(simulation, &snapshots);
+    }
+    if (status == STENCIL_OK) {
+        struct progress progress =
+            program_progress(simulation->program, simulation->steps, simulation_cells(simulation));
+        status = step_to_the_end(simulation, snapshots, &progress);
+        *seconds = wall_clock() - progress.started;
+        progress_end(&progress);
+    }
+    const stencil_status closed = stencil_netcdf_close(snapshots);
+    return status != STENCIL_OK ? status : closed;
+}
+
+static stencil_status write_results(const struct simulation *simulation,
+                                    const struct gauge_list *gauges)
+{
+    if (gauges->count > 0) {
+        TRY(write_gauges(simulation, gauges));
+        TRY(draw_gauges(simulation, gauges));
+    }
+    TRY(write_maxima(simulation));
+    return draw_maps(simulation, gauges);
+}
+
+static stencil_status simulate(struct program *program, struct settings *settings,
+                               struct domain *domain, struct simulation *simulation)
+{
+    TRY(program_agree(program, domain_open(settings, domain)));
+    TRY(simulation_create(program, domain, simulation));
+    TRY(gauges_place(simulation, &settings->gauges));
+    TRY(program_create_out(program));
+    report_plan(simulation);
+
+    program->running = true;
+    double seconds = 0;
+    TRY(run_solver(simulation, &seconds));
+    TRY(gauges_read(simulation, &settings->gauges));
+    if (program->out) {
+        TRY(write_results(simulation, &settings->gauges));
+    }
+    return report_results(simulation, &settings->gauges, seconds);
+}
+
+static stencil_status run(struct program *program, void *settings)
+{
+    TRY(settings_check(settings, program));
+    TRY(program_open_device(program));
+
+    struct domain domain = {0};
+    struct simulation simulation = {0};
+    const stencil_status status = simulate(program, settings, &domain, &simulation);
+    simulation_destroy(&simulation);
+    domain_close(&domain);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings s = {.steps = -1, .gravity = 9.81};
+    /* clang-format off */
+    const struct flag flags[] = {
+        {.help = "The sea"},
+        {"--bathymetry", "FILE", "elevations: netCDF, or an ESRI or GeoClaw ASCII grid",
+         parse_text, &s.bathymetry},
+        {"--region", "W/E/S/N", "in degrees; may cross the date line (default: the file's)",
+         parse_region, s.region},
+        {"--resolution", "ARCMIN", "cell width in arc minutes (default: the file's)",
+         parse_positive, &s.resolution},
+        {"--min-depth", "M", "shallower water is made this deep (default: 10)",
+         parse_positive, &s.min_depth},
+        {"--scenario", "FILE", "a plane grid of bed and surface, in the thesis's format",
+         parse_text, &s.scenario},
+        {"--case", "NAME", CASE_NAMES, parse_text, &s.case_name},
+        {"--size", "N", "cells along each side of a case", parse_size, &s.size},
+
+        {.help = "The source (on a plane, X,Y in metres stands for LON,LAT)"},
+        {"--fault", "FILE", "Okada patches: CSV, or a finite-fault table", parse_text, &s.fault},
+        {"--hump", "LON,LAT,M,KM", "a Gaussian, M metres high and 1/e of that KM km away",
+         parse_hump, &s.hump},
+
+        {.help = "The run"},
+        {"--hours", "H", "simulated time (default: enough to cross the region)",
+         parse_positive, &s.hours},
+        {"--steps", "N", "stop after N steps, or after --hours if that is sooner",
+         parse_count, &s.steps},
+        {"--dt", "S", "time step (default: near the limit, where it damps least)",
+         parse_positive, &s.dt},
+        {"--edges", "open|sponge|wall|thesis", "what waves meet at the region's edges (default: open)",
+         parse_choice, &s.edges},
+        {"--tau", "T", "plain BGK collision with this relaxation time, above 0.5",
+         parse_tau, &s.tau},
+        {"--manning", "N", "bed roughness in s/m^(1/3), such as 0.025 (default: 0)",
+         parse_non_negative, &s.manning},
+        {"--coriolis", NULL, "let the Earth rotate", parse_switch, &s.coriolis},
+        {"--linear", NULL, "solve the linear equations", parse_switch, &s.linear},
+        {"--gravity", "G", "in m/s^2 (default: 9.81)", parse_positive, &s.gravity},
+
+        {.help = "The results"},
+        {"--gauge", "NAME:LON,LAT", "record the surface there; repeat for more",
+         parse_gauge, &s.gauges},
+        {"--threshold", "M", "a wave this high or low has arrived\n"
+                             "(default: 0.05, or 1% of the source if that is less)",
+         parse_positive, &s.threshold},
+        {"--snapshot-every", "S", "write surface and velocity every S simulated seconds",
+         parse_positive, &s.snapshot_interval},
+        {"--title", "TEXT", "for pictures and files (default: the inputs' names)",
+         parse_text, &s.title},
+        {0},
+    };
+    /* clang-format on */
+    const struct command command = {
+        .name = "stencil-tsunami",
+        .usage = usage,
+        .example = example,
+        .flags = flags,
+        .run = run,
+        .settings = &s,
+    };
+    const int exit_status = program_main(&command, argc, argv);
+    gauge_list_free(&s.gauges);
+    return exit_status;
+}

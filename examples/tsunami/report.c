@@ -1,0 +1,142 @@
+#include "report.h"
+
+#include "files.h"
+#include "pictures.h"
+#include "sphere.h"
+
+#include <inttypes.h>
+
+void report_plan(const struct simulation *simulation)
+{
+    const struct program *program = simulation->program;
+    const struct domain *domain = simulation->domain;
+    const double cell =
+        domain->geographic ? 60 * inverse_mercator(0, domain->spacing) : domain->spacing;
+
+    program_say(program, "Tsunami   %s\n", domain->title);
+    program_say(program, "Region    %s\n", domain_region_text(domain).text);
+    program_say(program, "Grid      %" PRId64 " x %" PRId64 " cells of %.4g %s, to %.5g m deep\n",
+                domain->size[0], domain->size[1], cell, domain->geographic ? "arc minutes" : "m",
+                simulation->max_depth);
+    program_say(program, "Source    surface from %+.3g to %+.3g m\n", simulation->lowest_start,
+                simulation->highest_start);
+    program_say(program, "Time      %" PRId64 " steps of %.4g s, %.3g hours\n", simulation->steps,
+                simulation->dt, simulation_duration(simulation) / 3600);
+    program_say(program, "Device    %s, %s, %d rank%s\n",
+                stencil_device_name(stencil_context_device(program->context)),
+                program->precision == STENCIL_F64 ? "f64" : "f32", program->ranks,
+                program->ranks == 1 ? "" : "s");
+
+    const double wave = fmax(simulation->highest_start, -simulation->lowest_start);
+    if (domain->geographic && wave < 1e-3) {
+        program_warn(program, "the source moves the sea by only %.2g m; is it under land?", wave);
+    }
+}
+
+/* The columns that UTF-8 `text` fills, if each character fills one. */
+static int text_width(const char *text)
+{
+    int width = 0;
+    for (; *text; text++) {
+        width += ((unsigned char)*text & 0xC0U) != 0x80U;
+    }
+    return width;
+}
+
+static void print_gauges(const struct program *program, const struct gauge_list *gauges)
+{
+    int width = text_width("gauge");
+    for (int i = 0; i < gauges->count; i++) {
+        const int name = text_width(gauges->items[i].name);
+        width = name > width ? name : width;
+    }
+    program_say(program, "\n%-*s  depth (m)  arrival (s)  highest (m)    at (s)  final (m)\n",
+                width, "gauge");
+    for (int i = 0; i < gauges->count; i++) {
+        const struct gauge *gauge = &gauges->items[i];
+        char arrival[16] = "never";
+        if (!isnan(gauge->arrival)) {
+            (void)snprintf(arrival, sizeof arrival, "%.1f", gauge->arrival);
+        }
+        program_say(program, "%s%*s  %9.1f  %11s  %11.4f  %8.1f  %9.4f\n", gauge->name,
+                    width - text_width(gauge->name), "", gauge->depth, arrival, gauge->max,
+                    gauge->max_time, gauge->final);
+    }
+}
+
+static stencil_status print_files(const struct simulation *simulation, bool has_gauges)
+{
+    const struct program *program = simulation->program;
+    if (!program->out) {
+        program_say(program, "\nAdd --out DIR for pictures and data files.\n");
+        return STENCIL_OK;
+    }
+    const struct {
+        const char *label;
+        const char *name;
+        bool written;
+    } files[] = {
+        {"\nPictures  ", HEIGHT_PICTURE, true},
+        {"          ", ARRIVAL_PICTURE, true},
+        {"          ", GAUGES_PICTURE, has_gauges},
+        {"Data      ", MAXIMA_FILE, true},
+        {"          ", SNAPSHOTS_FILE, simulation->domain->settings->snapshot_interval > 0},
+        {"          ", GAUGES_FILE, has_gauges},
+    };
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        char path[PATH_SIZE];
+        TRY(program_out_path(program, files[i].name, path));
+        if (files[i].written) {
+            program_say(program, "%s%s\n", files[i].label, path);
+        }
+    }
+    return STENCIL_OK;
+}
+
+static void print_json(const struct simulation *simulation, const struct gauge_list *gauges,
+                       double seconds, const char *checksum)
+{
+    struct json json =
+        program_begin_json(simulation->program, simulation_cells(simulation), seconds);
+    json_integer(&json, "nx", simulation->domain->size[0]);
+    json_integer(&json, "ny", simulation->domain->size[1]);
+    json_integer(&json, "steps", simulation->steps);
+    json_real(&json, "dt", simulation->dt);
+    json_string(&json, "checksum", checksum);
+    json_real(&json, "initial_min_m", simulation->lowest_start);
+    json_real(&json, "initial_max_m", simulation->highest_start);
+    json_real(&json, "threshold_m", simulation->threshold);
+    json_begin_array(&json, "gauges");
+    for (int i = 0; i < gauges->count; i++) {
+        const struct gauge *gauge = &gauges->items[i];
+        json_begin_object(&json, NULL);
+        json_string(&json, "name", gauge->name);
+        json_real(&json, "depth_m", gauge->depth);
+        json_real(&json, "arrival_s", gauge->arrival);
+        json_real(&json, "max_m", gauge->max);
+        json_real(&json, "max_time_s", gauge->max_time);
+        json_real(&json, "final_m", gauge->final);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+}
+
+stencil_status report_results(const struct simulation *simulation, const struct gauge_list *gauges,
+                              double seconds)
+{
+    const struct program *program = simulation->program;
+    uint64_t hash;
+    char checksum[17];
+    TRY(stencil_solver_checksum(simulation->solver, &hash));
+    (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, hash);
+    print_json(simulation, gauges, seconds, checksum);
+
+    const double updates = (double)simulation_cells(simulation) * (double)simulation->steps;
+    program_say(program, "Done      in %.2f s, %.0f million cells a second, checksum %s\n", seconds,
+                updates > 0 ? updates / seconds / 1e6 : 0, checksum);
+    if (gauges->count > 0) {
+        print_gauges(program, gauges);
+    }
+    return print_files(simulation, gauges->count > 0);
+}

@@ -1,0 +1,89 @@
+#include "settings.h"
+
+#include "sphere.h"
+
+#include <math.h>
+#include <string.h>
+
+stencil_status parse_region(const struct flag *flag, const char *text)
+{
+    double limit[4];
+    if (!scan_reals(text, '/', 4, limit)) {
+        return REFUSE("expected west/east/south/north in degrees, such as -95/-69/-45/-10");
+    }
+    const double span = limit[EAST] - limit[WEST];
+    const double width = span < 0 ? span + 360 : span; /* 170/-170 crosses the date line */
+    if (fabs(limit[WEST]) > 360 || fabs(limit[EAST]) > 360 || width <= 0 || width > 360) {
+        return REFUSE("west and east must lie from -360 to 360, differ, and span at most 360 "
+                      "degrees");
+    }
+    if (limit[SOUTH] >= limit[NORTH]) {
+        return REFUSE("south (%g) must be below north (%g); the order is west/east/south/north",
+                      limit[SOUTH], limit[NORTH]);
+    }
+    if (limit[SOUTH] < -MAX_LATITUDE || limit[NORTH] > MAX_LATITUDE) {
+        return REFUSE("a Mercator grid cannot reach the poles; keep latitudes from %d to %d",
+                      -MAX_LATITUDE, MAX_LATITUDE);
+    }
+    limit[WEST] = longitude_from(-180, limit[WEST]);
+    limit[EAST] = limit[WEST] + width;
+    memcpy(flag->target, limit, sizeof limit);
+    return STENCIL_OK;
+}
+
+stencil_status parse_hump(const struct flag *flag, const char *text)
+{
+    double values[4];
+    if (!scan_reals(text, ',', 4, values) || values[3] <= 0) {
+        return REFUSE("expected a position, a height in metres and a radius above 0 in kilometres, "
+                      "such as -75,-30,2,50");
+    }
+    *(struct hump *)flag->target = (struct hump){
+        .centre = {values[0], values[1]},
+        .height = values[2],
+        .radius = 1000 * values[3],
+    };
+    return STENCIL_OK;
+}
+
+stencil_status parse_tau(const struct flag *flag, const char *text)
+{
+    TRY(parse_real(flag, text));
+    if (*(double *)flag->target <= 0.5) {
+        return REFUSE("the relaxation time must be above 0.5; try 0.6");
+    }
+    return STENCIL_OK;
+}
+
+stencil_status settings_check(const struct settings *settings, const struct program *program)
+{
+    if (!!settings->bathymetry + !!settings->scenario + !!settings->case_name != 1) {
+        return REFUSE("give exactly one of --bathymetry FILE, --scenario FILE and --case NAME; "
+                      "try --case serena, or --help");
+    }
+
+    const struct {
+        bool given;
+        bool satisfied;
+        const char *complaint;
+    } rules[] = {
+        {settings->region[EAST] > settings->region[WEST], settings->bathymetry,
+         "--region needs --bathymetry"},
+        {settings->resolution > 0, settings->bathymetry, "--resolution needs --bathymetry"},
+        {settings->min_depth > 0, settings->bathymetry, "--min-depth needs --bathymetry"},
+        {settings->fault, settings->bathymetry,
+         "--fault needs --bathymetry; on a plane use --hump"},
+        {settings->coriolis, settings->bathymetry,
+         "--coriolis needs the latitudes of --bathymetry"},
+        {settings->size.axes > 0, settings->case_name, "--size needs --case"},
+        {settings->snapshot_interval > 0, program->out, "--snapshot-every needs --out DIR"},
+        {settings->bathymetry, settings->fault || settings->hump.radius > 0,
+         "nothing sets the water in motion; add --fault FILE or --hump LON,LAT,M,KM"},
+    };
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+        if (rules[i].given && !rules[i].satisfied) {
+            return REFUSE("%s", rules[i].complaint);
+        }
+    }
+    return STENCIL_OK;
+}

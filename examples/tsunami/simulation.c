@@ -1,0 +1,214 @@
+#include "simulation.h"
+
+#include "sphere.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* The host holds about this many cells of the input at a time. */
+enum { PIECE_CELLS = 1 << 18 };
+/* Nine populations, two maxima, the depth and the surface: a run needs at least these. */
+enum { VALUES_PER_CELL = 13 };
+static const double max_steps = 1e12;
+/* m. A great earthquake bends the sea floor by a centimetre a thousand kilometres away, at once. */
+static const double default_threshold = 0.05;
+
+/* Says so now if the run cannot fit, and not after minutes of reading the input. */
+static stencil_status check_memory(const struct simulation *simulation)
+{
+    const struct program *program = simulation->program;
+    const struct domain *domain = simulation->domain;
+    const double bytes = program->precision == STENCIL_F64 ? sizeof(double) : sizeof(float);
+    const double needed = (double)domain->size[0] * (double)domain->size[1] * VALUES_PER_CELL *
+                          bytes / program->ranks;
+    const double held = (double)stencil_device_memory(stencil_context_device(program->context));
+    if (needed > held) {
+        return FAIL(STENCIL_ERROR_MEMORY,
+                    "a grid of %" PRId64 " x %" PRId64 " cells needs over %.3g GB on each rank, "
+                    "and the device has %.3g GB; use %s, or more devices under mpirun",
+                    domain->size[0], domain->size[1], needed / 1e9, held / 1e9,
+                    domain->geographic ? "a coarser --resolution, a smaller --region"
+                                       : "a smaller grid");
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status create_grid(struct simulation *simulation)
+{
+    const struct domain *domain = simulation->domain;
+    const double spacing[2] = {domain->spacing, domain->spacing};
+    TRY(check_memory(simulation));
+    TRY(stencil_grid_create(simulation->program->context, 2, domain->size, spacing,
+                            &simulation->grid));
+    TRY(stencil_grid_set_origin(simulation->grid, domain->origin));
+    return stencil_grid_set_periodic(simulation->grid, 0, domain->periodic);
+}
+
+static stencil_status load_piece(const struct simulation *simulation, const struct piece *piece,
+                                 stencil_field *surface)
+{
+    const int64_t count = (piece->high[0] - piece->low[0]) * (piece->high[1] - piece->low[1]);
+    TRY(domain_sample(simulation->domain, piece));
+    TRY(stencil_field_write_box(simulation->depth, 0, piece->low, piece->high, NULL, STENCIL_F64,
+                                count, piece->depth));
+    return stencil_field_write_box(surface, 0, piece->low, piece->high, NULL, STENCIL_F64, count,
+                                   piece->surface);
+}
+
+/* Fills this rank's box of the two fields, a band of rows at a time. Not collective. */
+static stencil_status load_own_box(const struct simulation *simulation, stencil_field *surface)
+{
+    int64_t low[2];
+    int64_t high[2];
+    TRY(stencil_grid_get_box(simulation->grid, stencil_grid_rank(simulation->grid), low, high));
+    const int64_t columns = high[0] - low[0];
+    const int64_t rows = PIECE_CELLS / columns + 1;
+
+    double *values;
+    TRY(allocate_reals(2 * columns * rows, &values));
+    stencil_status status = STENCIL_OK;
+    for (int64_t row = low[1]; row < high[1] && status == STENCIL_OK; row += rows) {
+        const struct piece piece = {
+            .low = {low[0], row},
+            .high = {high[0], row + rows < high[1] ? row + rows : high[1]},
+            .depth = values,
+            .surface = values + columns * rows,
+        };
+        status = load_piece(simulation, &piece, surface);
+    }
+    free(values);
+    return status;
+}
+
+static stencil_status create_solver(struct simulation *simulation, stencil_field *surface)
+{
+    TRY(program_agree(simulation->program, load_own_box(simulation, surface)));
+    TRY(stencil_field_reduce(simulation->depth, 0, STENCIL_MAX, &simulation->max_depth));
+    TRY(stencil_field_reduce(surface, 0, STENCIL_MIN, &simulation->lowest_start));
+    TRY(stencil_field_reduce(surface, 0, STENCIL_MAX, &simulation->highest_start));
+    if (simulation->max_depth <= 0) {
+        return REFUSE("the region (%s) is all land; choose one with sea in it, and check that "
+                      "the file's elevations are negative there",
+                      domain_region_text(simulation->domain).text);
+    }
+    TRY(stencil_swe_create(simulation->depth, &simulation->solver));
+    return stencil_swe_set_state(simulation->solver, surface, NULL);
+}
+
+static stencil_status set_physics(const struct simulation *simulation)
+{
+    const struct settings *settings = simulation->domain->settings;
+    stencil_solver *solver = simulation->solver;
+    TRY(stencil_swe_set_gravity(solver, settings->gravity));
+    TRY(stencil_swe_set_mercator(solver, simulation->domain->geographic ? EARTH_RADIUS : 0));
+    TRY(stencil_swe_set_linear(solver, settings->linear));
+    TRY(stencil_swe_set_bgk(solver, settings->tau));
+    TRY(stencil_swe_set_manning(solver, settings->manning));
+    return stencil_swe_set_coriolis(solver, 0, settings->coriolis ? EARTH_ROTATION : 0);
+}
+
+static stencil_status set_edge(const struct simulation *simulation, int axis, stencil_face face)
+{
+    switch (simulation->domain->settings->edges) {
+    case EDGES_WALL:
+        return stencil_solver_set_wall(simulation->solver, face);
+    case EDGES_THESIS:
+        return stencil_swe_set_zero_gradient(simulation->solver, face);
+    default:
+        return stencil_solver_set_open(simulation->solver, face, simulation->domain->margin[axis]);
+    }
+}
+
+static stencil_status set_edges(const struct simulation *simulation)
+{
+    if (!simulation->domain->periodic) {
+        TRY(set_edge(simulation, 0, STENCIL_FACE_X_LOW));
+        TRY(set_edge(simulation, 0, STENCIL_FACE_X_HIGH));
+    }
+    TRY(set_edge(simulation, 1, STENCIL_FACE_Y_LOW));
+    return set_edge(simulation, 1, STENCIL_FACE_Y_HIGH);
+}
+
+static stencil_status track_maxima(struct simulation *simulation)
+{
+    const double wave = fmax(simulation->highest_start, -simulation->lowest_start);
+    simulation->threshold = simulation->domain->settings->threshold;
+    if (simulation->threshold == 0) {
+        simulation->threshold = wave > 0 ? fmin(default_threshold, wave / 100) : default_threshold;
+    }
+    return stencil_swe_track_maxima(simulation->solver, simulation->threshold);
+}
+
+static stencil_status choose_time_step(struct simulation *simulation)
+{
+    const double wanted = simulation->domain->settings->dt;
+    double limit;
+    TRY(stencil_solver_get_time_step_limit(simulation->solver, &limit));
+    if (wanted > limit) {
+        limit *= 1 - 5e-4; /* so that its four digits are not rounded up past it */
+        return FAIL(STENCIL_ERROR_UNSTABLE,
+                    "--dt %g is unstable: these cells and depths (to %.5g m) allow at most %.4g s; "
+                    "give less, or leave --dt out",
+                    wanted, simulation->max_depth, limit);
+    }
+    TRY(stencil_solver_set_time_step(simulation->solver, wanted));
+    return stencil_solver_get_time_step(simulation->solver, &simulation->dt);
+}
+
+/* The time that the fastest wave takes along the region's diagonal. */
+static double crossing_time(const struct simulation *simulation)
+{
+    const struct domain *domain = simulation->domain;
+    const double middle = (domain_limit(domain, SOUTH) + domain_limit(domain, NORTH)) / 2;
+    const double cell = domain->spacing * (domain->geographic ? cos(middle * DEGREE) : 1);
+    const double diagonal = cell * hypot((double)(domain->size[0] - 2 * domain->margin[0]),
+                                         (double)(domain->size[1] - 2 * domain->margin[1]));
+    return diagonal / sqrt(domain->settings->gravity * simulation->max_depth);
+}
+
+static stencil_status choose_steps(struct simulation *simulation)
+{
+    const struct settings *settings = simulation->domain->settings;
+    double steps = settings->steps < 0 ? HUGE_VAL : (double)settings->steps;
+    if (settings->hours > 0) {
+        steps = fmin(steps, ceil(settings->hours * 3600 / simulation->dt * (1 - 1e-12)));
+    } else if (settings->steps < 0) {
+        steps = ceil(crossing_time(simulation) / simulation->dt);
+    }
+    if (steps > max_steps) {
+        return REFUSE("the run would take %.3g steps of %.4g s, and the limit is %.0e; give fewer "
+                      "--hours or --steps",
+                      steps, simulation->dt, max_steps);
+    }
+    simulation->steps = (int64_t)steps;
+    return STENCIL_OK;
+}
+
+stencil_status simulation_create(const struct program *program, const struct domain *domain,
+                                 struct simulation *simulation)
+{
+    *simulation = (struct simulation){.program = program, .domain = domain};
+    TRY(program_agree(program, create_grid(simulation)));
+    TRY(ranks_distribute(simulation->grid));
+
+    stencil_field *surface;
+    TRY(stencil_field_create(simulation->grid, program->precision, 1, program->layout,
+                             &simulation->depth));
+    TRY(stencil_field_create(simulation->grid, program->precision, 1, program->layout, &surface));
+    const stencil_status status = create_solver(simulation, surface);
+    stencil_field_destroy(surface);
+    TRY(status);
+
+    TRY(set_physics(simulation));
+    TRY(set_edges(simulation));
+    TRY(track_maxima(simulation));
+    TRY(choose_time_step(simulation));
+    return choose_steps(simulation);
+}
+
+void simulation_destroy(struct simulation *simulation)
+{
+    stencil_solver_destroy(simulation->solver);
+    stencil_field_destroy(simulation->depth);
+    stencil_grid_destroy(simulation->grid);
+}

@@ -1,0 +1,39 @@
+/* The solver, set up over a domain. All calls but simulation_destroy are collective. */
+#ifndef TSUNAMI_SIMULATION_H
+#define TSUNAMI_SIMULATION_H
+
+#include "domain.h"
+
+struct simulation {
+    const struct program *program;
+    const struct domain *domain;
+
+    stencil_grid *grid;
+    stencil_field *depth; /* negative on high ground, which the pictures shade */
+    stencil_solver *solver;
+
+    double max_depth;
+    double lowest_start; /* the range of the surface at time 0 */
+    double highest_start;
+    double threshold; /* m: a wave of this size has arrived */
+    double dt;
+    int64_t steps; /* to take in all */
+};
+
+/* Destroy the simulation whatever the status. */
+stencil_status simulation_create(const struct program *program, const struct domain *domain,
+                                 struct simulation *simulation);
+void simulation_destroy(struct simulation *simulation);
+
+static inline int64_t simulation_cells(const struct simulation *simulation)
+{
+    return simulation->domain->size[0] * simulation->domain->size[1];
+}
+
+/* The simulated seconds at the end of the run. */
+static inline double simulation_duration(const struct simulation *simulation)
+{
+    return (double)simulation->steps * simulation->dt;
+}
+
+#endif
