@@ -1,0 +1,21 @@
+test('programs-common',
+  executable('test_common', 'test_common.c', dependencies: [test_deps, example_common_dep]),
+  protocol: 'tap', env: test_env, suite: 'programs')
+
+programs_env = test_env
+programs_env.set('STENCIL_PROGRAMS', meson.project_build_root() / 'examples')
+if mpirun.found()
+  programs_env.set('STENCIL_MPIRUN', mpirun.full_path())
+endif
+
+programs_under_test = {'info': stencil_info, 'tutorial': tutorials}
+if have_io
+  foreach name : ['tsunami_input', 'tsunami_output', 'tsunami_physics', 'tsunami_ranks', 'maule']
+    programs_under_test += {name: stencil_tsunami}
+  endforeach
+endif
+
+foreach name, programs : programs_under_test
+  test(name.replace('_', '-'), python, args: [tap_runner, files('test_@0@.py'.format(name))],
+    depends: programs, protocol: 'tap', env: programs_env, suite: 'programs', timeout: 300)
+endforeach

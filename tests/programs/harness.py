@@ -1,0 +1,108 @@
+"""Runs the programs as a user does, on input files made up on the spot."""
+
+import json
+import math
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAMS = Path(os.environ["STENCIL_PROGRAMS"])
+MPIRUN = os.environ.get("STENCIL_MPIRUN")
+DEMO = Path(__file__).resolve().parents[2] / "examples/tsunami"
+GRAVITY = 9.81
+FAULT_HEADER = "lon_deg,lat_deg,top_depth_km,length_km,width_km,strike_deg,dip_deg,rake_deg,slip_m"
+
+needs_mpi = unittest.skipUnless(MPIRUN, "this build has no MPI")
+
+
+def execute(command, env=None, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    return subprocess.run(
+        [str(word) for word in command],
+        env={**os.environ, **(env or {})},
+        stdin=subprocess.DEVNULL,
+        encoding="utf-8",
+        timeout=300,
+        check=False,
+        **options,
+    )
+
+
+class ProgramTest(unittest.TestCase):
+    """Tests of one program, each in a folder of its own."""
+
+    program = "stencil-tsunami"
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def launch(self, flags="", *words, ranks=None, **options):
+        """Runs the program with `flags`, split at spaces, and then `words` as they are."""
+        launcher = [MPIRUN, "-np", ranks] if ranks else []
+        command = [*launcher, PROGRAMS / self.program, *flags.split(), *words]
+        return execute(command, cwd=self.folder, **options)
+
+    def output(self, *flags, **options):
+        done = self.launch(*flags, **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def results(self, *flags, **options):
+        return json.loads(self.output(*flags, "--json", **options))
+
+    def gauges(self, *flags, **options):
+        return {gauge["name"]: gauge for gauge in self.results(*flags, **options)["gauges"]}
+
+    def message(self, done, status, *fragments):
+        """Checks that a run failed with one message that holds `fragments`, and returns it."""
+        self.assertEqual(done.returncode, status, done.stderr)
+        lines = [line for line in done.stderr.splitlines() if line.startswith(f"{self.program}: ")]
+        self.assertEqual(len(lines), 1, done.stderr)
+        for fragment in fragments:
+            self.assertIn(fragment, lines[0])
+        self.assertNotIn("stencil_", lines[0], "the message names a C function")
+        return lines[0]
+
+    def refused(self, flags, *fragments, **options):
+        done = self.launch(flags, **options)
+        self.assertEqual(done.stdout, "")
+        return self.message(done, 2, *fragments)
+
+    def write_relief(self, name, region, step, elevation):
+        """An ESRI grid of elevation(lon, lat), whose cells fill `region` (W, E, S, N)."""
+        west, east, south, north = region
+        columns, rows = round((east - west) / step), round((north - south) / step)
+        lines = [f"ncols {columns}", f"nrows {rows}", f"xllcorner {west}", f"yllcorner {south}"]
+        lines += [f"cellsize {step}", "NODATA_value -99999"]
+        for j in reversed(range(rows)):
+            lat = south + (j + 0.5) * step
+            row = (elevation(west + (i + 0.5) * step, lat) for i in range(columns))
+            lines.append(" ".join(f"{value:.0f}" for value in row))
+        (self.folder / name).write_text("\n".join(lines) + "\n")
+
+    def write_coast(self):
+        """coast.asc: a rough sea from 80W, land east of 72W, and an island; and quake.csv."""
+
+        def elevation(lon, lat):
+            if lon > -72 or math.hypot(lon + 77, lat + 28) < 0.6:
+                return 300
+            return -3000 + 800 * math.sin(3 * lon) * math.cos(2 * lat)
+
+        self.write_relief("coast.asc", (-80, -70, -35, -25), 0.25, elevation)
+        self.write_fault("quake.csv", -74, -31)
+
+    def write_fault(self, name, lon, lat):
+        (self.folder / name).write_text(f"{FAULT_HEADER}\n{lon},{lat},10,200,80,10,15,90,5\n")
+
+    def write_scenario(self, name, size, spacing, node):
+        """A grid in the thesis's format, from node(x, y) = (bed, surface)."""
+        lines = [f"{size[0]} {size[1]} {spacing} 0 0"]
+        for j in range(size[1]):
+            for i in range(size[0]):
+                bed, surface = node(i * spacing, j * spacing)
+                lines.append(f"{bed:.16f} {surface:.16f} {2 if surface > bed else 0}")
+        (self.folder / name).write_text("\n".join(lines) + "\n")

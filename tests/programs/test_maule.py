@@ -1,0 +1,50 @@
+"""The Maule tsunami of 2010 at DART buoy 32412.
+
+The bounds surround what a leapfrog finite-difference solver gives on the same grid and source,
+0.188 m at 11859 s. docs/tsunami.md compares that with what the buoy saw.
+"""
+
+import csv
+import json
+import os
+from pathlib import Path
+
+from harness import DEMO, PROGRAMS, ProgramTest, execute
+
+ETOPO5 = Path("/usr/share/ferret-vis/data/etopo5.cdf")
+RUN = "--region -95/-69/-45/-10 --resolution 5 --hours 3.6 --gauge buoy:-86.392,-17.975"
+
+
+class Maule(ProgramTest):
+    def run_over(self, name, *flags):
+        relief = Path(os.environ.get("STENCIL_TEST_DATA", "/"), "tsunami", name)
+        if not relief.exists():
+            self.skipTest(f"STENCIL_TEST_DATA has no tsunami/{name}")
+        return self.results(RUN, "--bathymetry", relief, "--fault", DEMO / "maule2010.csv", *flags)
+
+    def assert_first_crest(self, gauge):
+        self.assertTrue(0.17 <= gauge["max_m"] <= 0.20, gauge)
+        self.assertTrue(11700 <= gauge["max_time_s"] <= 12050, gauge)
+
+    def test_the_demo(self):
+        if not ETOPO5.exists():
+            self.skipTest("ferret-datasets is not installed")
+        traces = []
+        for precision in ("f32", "f64"):
+            flags = ["--json", "--precision", precision, "--out", self.folder]
+            done = execute([DEMO / "demo.sh", PROGRAMS.parent, *flags])
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assert_first_crest(json.loads(done.stdout)["gauges"][0])
+            with (self.folder / "gauges.csv").open(encoding="utf-8") as table:
+                traces.append([float(row["DART 32412"]) for row in csv.DictReader(table)])
+        difference = max(abs(single - double) for single, double in zip(*traces, strict=True))
+        self.assertTrue(0 < difference <= 1e-5, difference)
+
+    def test_netcdf_and_ascii_copies_of_etopo5_agree(self):
+        binary, text = (self.run_over(f"etopo5_chile.{kind}") for kind in ("nc", "asc"))
+        self.assertEqual((binary["nx"], binary["ny"]), (312, 486))
+        self.assert_first_crest(binary["gauges"][0])
+        self.assertAlmostEqual(binary["gauges"][0]["max_m"], text["gauges"][0]["max_m"], delta=1e-5)
+
+    def test_geoclaw_s_coarser_relief(self):
+        self.assert_first_crest(self.run_over("etopo10min120W60W60S0S.asc")["gauges"][0])
