@@ -7,7 +7,7 @@ __kernel void fill(const real value, const long components, const struct st_box 
 {
     FOR_EACH_SPAN (at, box) {
         for (int c = 0; c < components; c++) {
-            store(first_lanes(at.count), FIELD(to), at, c, (vreal)value);
+            store(cells_of(at), FIELD(to), at, c, (vreal)value);
         }
     }
 }
@@ -16,7 +16,7 @@ __kernel void copy(const long components, const struct st_box box, FIELD_ARGUMEN
                    FIELD_ARGUMENT(from))
 {
     FOR_EACH_SPAN (at, box) {
-        const vmask cells = first_lanes(at.count);
+        const vmask cells = cells_of(at);
         for (int c = 0; c < components; c++) {
             store(cells, FIELD(to), at, c, load(cells, FIELD(from), at, c));
         }
@@ -30,7 +30,7 @@ __kernel void widen(const long components, const struct st_box box, FIELD_ARGUME
 {
     FOR_EACH_SPAN (at, box) {
         for (int c = 0; c < components; c++) {
-            for (int lane = 0; lane < at.count; lane++) {
+            for (int lane = 0; lane < length_of(at); lane++) {
                 const span cell = shifted(at, lane, 0, 0);
                 *address(FIELD(to), cell, c) = (double)from[element(from_view, cell, c)];
             }
@@ -43,7 +43,7 @@ __kernel void narrow(const long components, const struct st_box box, __global fl
 {
     FOR_EACH_SPAN (at, box) {
         for (int c = 0; c < components; c++) {
-            for (int lane = 0; lane < at.count; lane++) {
+            for (int lane = 0; lane < length_of(at); lane++) {
                 const span cell = shifted(at, lane, 0, 0);
                 to[element(to_view, cell, c)] = (float)*address(FIELD(from), cell, c);
             }

@@ -18,6 +18,9 @@
 /* Arrays indexed only by such loops stay in registers. */
 #define FOR_UNROLLED(i, first, end) _Pragma("unroll") for (int i = (first); i < (end); i++)
 
+/* Rolled up, because a rule has dozens of these and they are off its fast path. */
+#define FOR_EACH_LANE(lane) _Pragma("unroll 1") for (int lane = 0; lane < LANES; lane++)
+
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)
 
@@ -45,6 +48,7 @@ typedef WIDE(long) vlong;
 typedef vword vmask;
 
 #define as_vword WIDE(PASTE(as_, WORD))
+#define as_vreal WIDE(PASTE(as_, REAL))
 #define convert_vlong WIDE(convert_long)
 #define convert_vreal WIDE(PASTE(convert_, REAL))
 
@@ -72,16 +76,7 @@ __constant WORD lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13
 #define load_lanes(address) WIDE(vload)(0, address)
 #define store_lanes(value, address) WIDE(vstore)(value, 0, address)
 
-#include "masked.cl"
-
-INLINE bool any_lane(vmask mask)
-{
-#ifdef HAVE_MASKED_ACCESS
-    return mask_bits(mask) != 0;
-#else
-    return any(mask);
-#endif
-}
+#include "vector_access.cl"
 
 #endif
 
@@ -99,47 +94,54 @@ INLINE vmask first_lanes(long count)
  * lanes is not touched: it may be another work-item's, or lie outside the buffer. */
 INLINE vreal load_where(vmask mask, __global const real *first, long stride, vreal otherwise)
 {
-    if (stride == 1 && all_lanes(mask)) {
-        return load_lanes(first);
+#if LANES == 1
+    return mask ? *first : otherwise;
+#else
+    if (is_adjacent_access(mask, stride)) {
+        return load_adjacent(mask, first, otherwise);
     }
-#ifdef HAVE_MASKED_ACCESS
-    if (stride == 1) {
-        return masked_load(mask, first, otherwise);
-    }
-#endif
     WORD wanted[LANES];
     real values[LANES];
     store_lanes(mask, wanted);
     store_lanes(otherwise, values);
-    for (int lane = 0; lane < LANES; lane++) {
+    FOR_EACH_LANE (lane) {
         if (wanted[lane]) {
             values[lane] = first[lane * stride];
         }
     }
     return load_lanes(values);
+#endif
 }
 
 INLINE void store_where(vmask mask, __global real *first, long stride, vreal value)
 {
-    if (stride == 1 && all_lanes(mask)) {
-        store_lanes(value, first);
+#if LANES == 1
+    if (mask) {
+        *first = value;
+    }
+#else
+    if (is_adjacent_access(mask, stride)) {
+        store_adjacent(mask, first, value);
         return;
     }
-#ifdef HAVE_MASKED_ACCESS
-    if (stride == 1) {
-        masked_store(mask, first, value);
-        return;
-    }
-#endif
     WORD wanted[LANES];
     real values[LANES];
     store_lanes(mask, wanted);
     store_lanes(value, values);
-    for (int lane = 0; lane < LANES; lane++) {
+    FOR_EACH_LANE (lane) {
         if (wanted[lane]) {
             first[lane * stride] = values[lane];
         }
     }
+#endif
+}
+
+/* A hint that `address`, which need not be valid, is about to be used. */
+INLINE void warm_up(__global const real *address)
+{
+#if LANES > 1 && defined(__x86_64__) && defined(__clang__)
+    __builtin_prefetch((const void *)(size_t)address);
+#endif
 }
 
 /* Unlike fmin and fmax these make no promise about NaN, and so are one instruction. */

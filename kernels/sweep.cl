@@ -24,22 +24,28 @@ INLINE walk walk_along(struct st_box box, int axis)
 #endif
 }
 
-/* `count` cells from (x, y, z) along x: LANES of them, except at the end of a row. */
+/* The cells from (x, y, z) along x: LANES of them, or those before `end`. */
 typedef struct {
-    long x, y, z, count;
+    long x, y, z, end;
 } span;
 
-/* Runs the statement that follows for each of this work-item's spans, named `at`. */
+/* Runs the statement that follows for each of this work-item's spans, named `at`. The statement may
+ * skip ahead in the row by raising at.x. */
 #define FOR_EACH_SPAN(at, box)                                                                     \
     const walk xs_ = walk_along(box, 0), ys_ = walk_along(box, 1), zs_ = walk_along(box, 2);       \
-    span at;                                                                                       \
+    span at = {.end = xs_.end};                                                                    \
     for (at.z = zs_.first; at.z < zs_.end; at.z += zs_.step)                                       \
         for (at.y = ys_.first; at.y < ys_.end; at.y += ys_.step)                                   \
-            for (at.x = xs_.first; (at.count = span_length(xs_.end - at.x)) > 0; at.x += xs_.step)
+            for (at.x = xs_.first; at.x < at.end; at.x += xs_.step)
 
-INLINE long span_length(long cells_left)
+INLINE long length_of(span at)
 {
-    return cells_left >= LANES ? LANES : cells_left > 0 ? cells_left : 0;
+    return min(at.end - at.x, (long)LANES);
+}
+
+INLINE vmask cells_of(span at)
+{
+    return first_lanes(length_of(at));
 }
 
 INLINE long element(struct st_view view, span at, int component)
@@ -75,7 +81,7 @@ INLINE void store(vmask mask, field to, span at, int component, vreal value)
 
 INLINE span shifted(span at, int dx, int dy, int dz)
 {
-    return (span){at.x + dx, at.y + dy, at.z + dz, at.count};
+    return (span){at.x + dx, at.y + dy, at.z + dz, at.end + dx};
 }
 
 /* The span of the one cell at `point`; empty if that lies outside `box`. */
@@ -85,5 +91,5 @@ INLINE span span_of_point(struct st_point point, struct st_box box)
     FOR_UNROLLED (axis, 0, 3) {
         inside = inside && point.cell[axis] >= box.low[axis] && point.cell[axis] < box.high[axis];
     }
-    return (span){point.cell[0], point.cell[1], point.cell[2], inside};
+    return (span){point.cell[0], point.cell[1], point.cell[2], point.cell[0] + inside};
 }

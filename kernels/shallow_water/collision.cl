@@ -17,6 +17,14 @@ INLINE struct swe_row row_at(const model *m, span at)
     return m->rows[at.y - m->switches.first_row];
 }
 
+INLINE site site_at(const model *m, span at)
+{
+    site here = {.row = row_at(m, at)};
+    load_depths(&here, cells_of(at), m->bed, at);
+    find_links(&here);
+    return here;
+}
+
 /* The water in a cell, as the collision sees it. */
 typedef struct {
     vreal mass;     /* A eta */
@@ -28,7 +36,7 @@ typedef struct {
 
 INLINE vreal column_under(const model *m, const site *here, vreal surface)
 {
-    return m->switches.linear ? here->depth : here->depth + surface;
+    return fma((vreal)m->numbers.nonlinearity, surface, here->depth);
 }
 
 INLINE vreal mass_of(const populations *arrived)
@@ -65,17 +73,16 @@ typedef struct {
 
 INLINE forces forces_at(const model *m, const site *here, vreal column)
 {
-    const struct swe_row row = row_at(m, here->at);
-    forces on = {{0, 0}, row.coriolis * m->numbers.time_step / 2, 0};
+    forces on = {{0, 0}, here->row.coriolis * m->numbers.time_step / 2, 0};
     if (m->switches.has_force_field) {
-        const real scale = m->numbers.time_step * row.root_area / m->numbers.lattice_speed;
+        const real scale = m->numbers.time_step * here->row.root_area / m->numbers.lattice_speed;
         on.push.x = load(here->wet, m->force, here->at, 0) * scale;
         on.push.y = load(here->wet, m->force, here->at, 1) * scale;
     }
     if (m->numbers.friction > 0) {
         const vreal root = inverse_cube_root(column);
         const vreal cube = root * root * root;
-        on.drag = m->numbers.friction * row.per_root_area * (cube * cube * root);
+        on.drag = m->numbers.friction * here->row.per_root_area * (cube * cube * root);
     }
     return on;
 }
@@ -103,7 +110,7 @@ INLINE water receive(const model *m, const site *here, populations *f)
 {
     water w;
     w.mass = mass_of(f);
-    w.surface = w.mass * row_at(m, here->at).per_area;
+    w.surface = w.mass * here->row.per_area;
     w.column = column_under(m, here, w.surface);
     FOR_EACH_DIRECTION (i) {
         f->of[i] = fma(deepening(here, i), bed_push(m, i, w.surface), f->of[i]);
@@ -127,7 +134,7 @@ INLINE even_equilibrium equilibrium_at(const model *m, const site *here, vreal s
 {
     const vreal column = column_under(m, here, surface);
     const vreal pressure = m->numbers.lattice_gravity * surface * (here->depth + column);
-    const real per_area = m->switches.linear ? 0 : row_at(m, here->at).per_area;
+    const real per_area = m->numbers.nonlinearity * here->row.per_area;
     const vreal per_mass = per_area / column;
     return (even_equilibrium){RATIO(3, 2) * fma(-per_mass, square(j), pressure),
                               RATIO(9, 2) * per_mass};
@@ -136,7 +143,7 @@ INLINE even_equilibrium equilibrium_at(const model *m, const site *here, vreal s
 INLINE vreal even_part(even_equilibrium e, int i, vector j)
 {
     const vreal projection = along(i, j);
-    return weight(i) * fma(e.advection, projection * projection, e.isotropic);
+    return fma(weight(i) * e.advection, projection * projection, weight(i) * e.isotropic);
 }
 
 INLINE vreal odd_part(int i, vector j)
@@ -148,43 +155,41 @@ INLINE vreal odd_part(int i, vector j)
  * surface or the current is large for the depth. */
 INLINE vreal adaptive_rate(const model *m, const site *here, const water *w)
 {
-    const vreal per_depth = 1 / here->depth;
-    const real per_celerity = row_at(m, here->at).per_area / m->numbers.lattice_gravity;
-    const vreal size = greater(w->surface * w->surface, square(w->j) * per_celerity * per_depth);
-    const vreal steepness = lesser(sqrt(size) * per_depth, (vreal)1);
-    return 1 / fma((vreal)RATIO(3, 10), steepness, (vreal)RATIO(505, 1000));
+    const vreal per_celerity_squared =
+        here->row.per_area / m->numbers.lattice_gravity / here->depth;
+    const vreal size = sqrt(greater(w->surface * w->surface, square(w->j) * per_celerity_squared));
+    return here->depth /
+           fma((vreal)RATIO(3, 10), lesser(size, here->depth), RATIO(505, 1000) * here->depth);
 }
 
-INLINE void relax(const model *m, const site *here, const water *w, populations *f)
+/* Relaxes the populations, and starts them on their way over the bed. The one at rest takes up the
+ * remainder, so mass is conserved to rounding. The rates come from a long chain of slow operations,
+ * and are therefore applied last. */
+INLINE void collide(const model *m, const site *here, const water *w, populations *f)
 {
     const bool bgk = m->numbers.bgk_rate > 0;
     const vreal even_rate = bgk ? (vreal)m->numbers.bgk_rate : adaptive_rate(m, here, w);
     /* This is (tau - 1/2)(tau_odd - 1/2) = 1/4. */
     const vreal odd_rate = bgk ? even_rate : 2 - even_rate;
-    vector gain = {odd_rate * w->j.x, odd_rate * w->j.y};
-    if (m->switches.has_forces) {
-        gain.x = fma(1 - odd_rate / 2, w->impulse.x, gain.x);
-        gain.y = fma(1 - odd_rate / 2, w->impulse.y, gain.y);
-    }
     const even_equilibrium e = equilibrium_at(m, here, w->surface, w->j);
     FOR_EACH_DIRECTION (i) {
         if (is_forward(i)) {
-            const vreal sum = f->of[i] + f->of[OPPOSITE[i]];
-            const vreal difference = f->of[i] - f->of[OPPOSITE[i]];
-            const vreal even = even_rate * fma((vreal)RATIO(-1, 2), sum, even_part(e, i, w->j));
-            const vreal odd = fma(odd_rate * RATIO(-1, 2), difference, odd_part(i, gain));
-            f->of[i] += even + odd;
-            f->of[OPPOSITE[i]] += even - odd;
+            const int back = OPPOSITE[i];
+            const vreal minus_half = RATIO(-1, 2);
+            const vreal even = fma(minus_half, f->of[i] + f->of[back], even_part(e, i, w->j));
+            const vreal odd = fma(minus_half, f->of[i] - f->of[back], odd_part(i, w->j));
+            const vreal push = bed_push(m, i, w->surface);
+            const vreal onward = fma(-deepening(here, back), push, f->of[i]);
+            const vreal backward = fma(-deepening(here, i), push, f->of[back]);
+            f->of[i] = fma(odd_rate, odd, fma(even_rate, even, onward));
+            f->of[back] = fma(-odd_rate, odd, fma(even_rate, even, backward));
         }
     }
-}
-
-/* Starts the populations on their way over the bed. The one at rest takes up the remainder, so mass
- * is conserved to rounding. */
-INLINE void release(const model *m, const site *here, const water *w, populations *f)
-{
-    FOR_EACH_DIRECTION (i) {
-        f->of[i] = fma(-deepening(here, OPPOSITE[i]), bed_push(m, i, w->surface), f->of[i]);
+    if (m->switches.has_forces) {
+        const vreal share = 1 - odd_rate / 2;
+        FOR_EACH_DIRECTION (i) {
+            f->of[i] += odd_part(i, (vector){share * w->impulse.x, share * w->impulse.y});
+        }
     }
     f->of[REST] = w->mass - moving_sum(f);
 }
@@ -192,9 +197,8 @@ INLINE void release(const model *m, const site *here, const water *w, population
 /* The arrivals in which `receive` finds the given surface and velocity, in equilibrium. */
 INLINE populations arrivals_for(const model *m, const site *here, vreal surface, vector velocity)
 {
-    const struct swe_row row = row_at(m, here->at);
     const vreal column = column_under(m, here, surface);
-    const vreal scale = column * (row.root_area / m->numbers.lattice_speed);
+    const vreal scale = column * (here->row.root_area / m->numbers.lattice_speed);
     const vector j = {velocity.x * scale, velocity.y * scale};
     const vector impulse = impulse_at(forces_at(m, here, column), j);
     const vector arrived = {j.x - impulse.x / 2, j.y - impulse.y / 2};
@@ -204,6 +208,6 @@ INLINE populations arrivals_for(const model *m, const site *here, vreal surface,
         f.of[i] = fma(-deepening(here, i), bed_push(m, i, surface),
                       even_part(e, i, j) + odd_part(i, arrived));
     }
-    f.of[REST] = surface * row.area - moving_sum(&f);
+    f.of[REST] = surface * here->row.area - moving_sum(&f);
     return f;
 }

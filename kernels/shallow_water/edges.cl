@@ -11,16 +11,15 @@ enum { X_LOW, X_HIGH, Y_LOW, Y_HIGH };
 INLINE vreal edge_arrival(const model *m, const site *here, const water *w,
                           const populations *leaving, int face, int i)
 {
-    const struct swe_row row = row_at(m, here->at);
     const vreal outgoing = leaving->of[OPPOSITE[i]];
     const real value = m->numbers.edge_value[face];
     switch (m->switches.edge[face]) {
     case SWE_OPEN: {
-        const vreal courant = sqrt(m->numbers.lattice_gravity * row.per_area * here->depth);
+        const vreal courant = sqrt(m->numbers.lattice_gravity * here->row.per_area * here->depth);
         return -outgoing * (1 - courant) / (1 + courant);
     }
     case SWE_INFLOW:
-        return outgoing + 6 * weight(i) * value * row.root_area / m->numbers.lattice_speed;
+        return outgoing + 6 * weight(i) * value * here->row.root_area / m->numbers.lattice_speed;
     case SWE_LEVEL:
         return 2 * even_part(equilibrium_at(m, here, (vreal)value, w->j), i, w->j) - outgoing;
     default:

@@ -74,6 +74,7 @@ INLINE vector first_moment(const populations *f)
 /* The sea bed around a span. */
 typedef struct {
     span at;
+    struct swe_row row;
     vmask wet;
     vreal depth;                     /* 1 where not wet, so that it can be divided by */
     vreal upstream[SWE_POPULATIONS]; /* the stored depth at x - c_i */
@@ -127,14 +128,6 @@ INLINE void assume_open_sea(site *here)
     FOR_EACH_DIRECTION (i) {
         here->open[i] = EVERY_LANE;
     }
-}
-
-INLINE site survey_site(field bed, span at)
-{
-    site here;
-    load_depths(&here, first_lanes(at.count), bed, at);
-    find_links(&here);
-    return here;
 }
 
 /* How much deeper this cell is than the one upstream; 0 across a closed link. */

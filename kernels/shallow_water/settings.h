@@ -20,8 +20,9 @@ struct swe_numbers {
     st_real lattice_gravity; /* G = g/e^2 */
     st_real lattice_speed;   /* e */
     st_real time_step;
-    st_real bgk_rate; /* 1/tau, or 0 for the two-rate collision */
-    st_real friction; /* dt g n^2 e */
+    st_real nonlinearity; /* 1, or 0 for the linear equations */
+    st_real bgk_rate;     /* 1/tau, or 0 for the two-rate collision */
+    st_real friction;     /* dt g n^2 e */
     st_real arrival_threshold;
     st_real edge_value[SWE_FACES];      /* a discharge or a level */
     st_real sponge_per_cell[SWE_FACES]; /* 1/width, or 0 */
@@ -32,7 +33,7 @@ struct swe_switches {
     st_index first_row; /* of the table of rows */
     st_index edge[SWE_FACES];
     st_index sponge_cells[SWE_FACES];
-    st_index linear, has_forces, has_force_field, has_sponge, tracks_maxima;
+    st_index has_forces, has_force_field, has_sponge, tracks_maxima;
 };
 
 /* What depends on latitude. */

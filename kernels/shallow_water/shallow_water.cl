@@ -57,37 +57,43 @@ INLINE void keep_records(const model *m, const site *here, vreal surface, moment
     }
 }
 
-INLINE void update(const model *m, field slots, const site *here, bool at_edge, bool local_step,
-                   moment now)
+INLINE void update(const model *m, const site *here, bool at_edge, bool local_step, moment now)
 {
-    populations f = take_arrivals(slots, here, local_step);
+    populations f = take_arrivals(m->slots, here, local_step);
     const water w = receive(m, here, &f);
     keep_records(m, here, w.surface, now);
-    relax(m, here, &w, &f);
-    release(m, here, &w, &f);
+    collide(m, here, &w, &f);
     if (m->switches.has_sponge) {
         apply_sponge(m, here->at, &f);
     }
     if (at_edge) {
         apply_edges(m, here, &w, &f);
     }
-    send_departures(slots, here, local_step, &f);
+    send_departures(m->slots, here, local_step, &f);
 }
 
-/* The same update for a whole vector of open sea, where it needs no masks. False if it is not. */
-INLINE bool update_open_sea(const model *m, span at, bool local_step, moment now)
+/* The same update for whole vectors of open sea, where it needs no masks. Goes along the row,
+ * and returns the span at which it met something else. */
+INLINE span cross_open_sea(const model *given, span at, bool local_step, moment now)
 {
-    if (LANES == 1 || at.count < LANES || m->slots.view.stride[0] != 1) {
-        return false;
+    /* A processor's own prefetcher loses track of this many streams. */
+    const int ahead = 8 * LANES;
+    model m = *given;
+    m.slots = contiguous(m.slots);
+    site here = {.row = row_at(&m, at)};
+    for (; at.x + LANES <= at.end; at.x += LANES) {
+        load_depths(&here, EVERY_LANE, m.bed, at);
+        if (!all_lanes(shallowest(&here) > 0)) {
+            break;
+        }
+        assume_open_sea(&here);
+        FOR_EACH_POPULATION (i) {
+            warm_up(link_slot(m.slots, &here, i, local_step) + ahead);
+        }
+        warm_up(address(m.bed, shifted(at, ahead, 1, 0), 0));
+        update(&m, &here, false, local_step, now);
     }
-    site here;
-    load_depths(&here, EVERY_LANE, m->bed, at);
-    if (!all_lanes(shallowest(&here) > 0)) {
-        return false;
-    }
-    assume_open_sea(&here);
-    update(m, contiguous(m->slots), &here, false, local_step, now);
-    return true;
+    return at;
 }
 
 __kernel void take_step(const long local_step, const real time, const long in_window,
@@ -96,12 +102,12 @@ __kernel void take_step(const long local_step, const real time, const long in_wi
     const model m = MODEL;
     const moment now = {time, (int)in_window, alarm};
     FOR_EACH_SPAN (at, box) {
-        if (update_open_sea(&m, at, local_step, now)) {
-            continue;
+        if (LANES > 1 && m.slots.view.stride[0] == 1) {
+            at = cross_open_sea(&m, at, local_step, now);
         }
-        const site here = survey_site(m.bed, at);
+        const site here = site_at(&m, at);
         if (any_lane(here.wet)) {
-            update(&m, m.slots, &here, any_lane(shallowest(&here) < 0), local_step, now);
+            update(&m, &here, any_lane(shallowest(&here) < 0), local_step, now);
         }
     }
 }
@@ -109,7 +115,7 @@ __kernel void take_step(const long local_step, const real time, const long in_wi
 INLINE vreal surface_at(const model *m, const site *here, bool local_step)
 {
     const populations arrived = take_arrivals(m->slots, here, local_step);
-    return mass_of(&arrived) * row_at(m, here->at).per_area;
+    return mass_of(&arrived) * here->row.per_area;
 }
 
 /* Runs on a box just before take_step does. */
@@ -120,8 +126,8 @@ __kernel void sample_gauges(const long local_step, __global const struct st_poin
     const model m = MODEL;
     for (long i = (long)get_global_id(0); i < count; i += (long)get_global_size(0)) {
         const span at = span_of_point(points[i], box);
-        if (at.count > 0) {
-            const site here = survey_site(m.bed, at);
+        if (at.x < at.end) {
+            const site here = site_at(&m, at);
             store_where(first_lanes(1), samples + first_sample + points[i].column, 1,
                         surface_at(&m, &here, local_step));
         }
@@ -135,7 +141,7 @@ __kernel void settle(MODEL_ARGUMENTS)
     const model m = MODEL;
     const long stride = m.slots.view.stride[0];
     FOR_EACH_SPAN (at, box) {
-        const site here = survey_site(m.bed, at);
+        const site here = site_at(&m, at);
         FOR_EACH_DIRECTION (i) {
             if (is_forward(i)) {
                 __global real *own = link_slot(m.slots, &here, i, true);
@@ -155,7 +161,7 @@ __kernel void observe(const real time, const long in_window, volatile __global i
 {
     const model m = MODEL;
     FOR_EACH_SPAN (at, box) {
-        const site here = survey_site(m.bed, at);
+        const site here = site_at(&m, at);
         keep_records(&m, &here, surface_at(&m, &here, true), (moment){time, (int)in_window, alarm});
     }
 }
@@ -165,10 +171,10 @@ __kernel void measure(const long components, MODEL_ARGUMENTS, FIELD_ARGUMENT(res
 {
     const model m = MODEL;
     FOR_EACH_SPAN (at, box) {
-        const site here = survey_site(m.bed, at);
+        const site here = site_at(&m, at);
         populations f = take_arrivals(m.slots, &here, true);
         const water w = receive(&m, &here, &f);
-        const vreal per_j = numbers.lattice_speed * row_at(&m, at).per_root_area / w.column;
+        const vreal per_j = numbers.lattice_speed * here.row.per_root_area / w.column;
         store(here.wet, FIELD(result), at, 0, components == 1 ? w.surface : w.j.x * per_j);
         if (components == 2) {
             store(here.wet, FIELD(result), at, 1, w.j.y * per_j);
@@ -181,8 +187,8 @@ __kernel void start(MODEL_ARGUMENTS)
 {
     const model m = MODEL;
     FOR_EACH_SPAN (at, box) {
-        const vmask cells = first_lanes(at.count);
-        const site here = survey_site(m.bed, at);
+        const vmask cells = cells_of(at);
+        const site here = site_at(&m, at);
         const vector velocity = {load(here.wet, m.slots, at, 1), load(here.wet, m.slots, at, 2)};
         const populations f = arrivals_for(&m, &here, load(here.wet, m.slots, at, 0), velocity);
         FOR_EACH_POPULATION (i) {
@@ -200,7 +206,7 @@ __kernel void copy_wet(const long components, const struct st_box box, FIELD_ARG
                        FIELD_ARGUMENT(from), FIELD_ARGUMENT(depth))
 {
     FOR_EACH_SPAN (at, box) {
-        const vmask cells = first_lanes(at.count);
+        const vmask cells = cells_of(at);
         const vmask wet = load(cells, FIELD(depth), at, 0) > 0;
         for (int c = 0; c < components; c++) {
             store(cells, FIELD(to), at, c, load(wet, FIELD(from), at, c));
@@ -214,7 +220,7 @@ __kernel void survey(const long what, MODEL_ARGUMENTS, FIELD_ARGUMENT(result),
 {
     const model m = MODEL;
     FOR_EACH_SPAN (at, box) {
-        const vmask cells = first_lanes(at.count);
+        const vmask cells = cells_of(at);
         const vreal depth = load(cells, m.bed, at, 0);
         const vmask wet = depth > 0;
         const vreal column = depth + load(wet, FIELD(initial), at, 0);

@@ -70,6 +70,7 @@ static void push_numbers(const struct swe *swe, const struct st_rule *rule)
         .lattice_gravity = swe->gravity / (speed * speed),
         .lattice_speed = speed,
         .time_step = dt,
+        .nonlinearity = swe->linear ? 0 : 1,
         .bgk_rate = swe->tau > 0 ? 1 / swe->tau : 0,
         .friction = dt * swe->gravity * swe->roughness * swe->roughness * speed,
         .arrival_threshold = swe->arrival_threshold,
@@ -91,7 +92,6 @@ static void push_switches(const struct swe *swe, const struct st_rule *rule)
     struct swe_switches switches = {
         .size = {grid->whole.high[0], grid->whole.high[1]},
         .first_row = grid->box.low[1],
-        .linear = swe->linear,
         .has_forces = swe->force || swe->roughness > 0 || swe->coriolis != 0 || swe->rotation != 0,
         .has_force_field = swe->force != NULL,
         .tracks_maxima = swe->max_surface != NULL,
