@@ -31,6 +31,9 @@ STENCIL_API stencil_status stencil_grid_create(stencil_context *context, int axe
                                                stencil_grid **grid);
 STENCIL_API void stencil_grid_destroy(stencil_grid *grid);
 
+/* Returns `grid`, which then takes one more stencil_grid_destroy. For objects built on a grid. */
+STENCIL_API stencil_grid *stencil_grid_retain(stencil_grid *grid);
+
 /* These are refused once the grid has had a field. */
 STENCIL_API stencil_status stencil_grid_set_origin(stencil_grid *grid, const double *origin);
 STENCIL_API stencil_status stencil_grid_set_centring(stencil_grid *grid, stencil_centring centring);

@@ -18,7 +18,6 @@ extern "C" {
  * netCDF library allows one thread of a process to work on its files at a time. */
 typedef struct stencil_netcdf stencil_netcdf;
 
-/* The grid is borrowed, and must outlive the file. */
 STENCIL_API stencil_status stencil_netcdf_create(stencil_grid *grid, const char *path,
                                                  stencil_netcdf **file);
 

@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-#include <stdarg.h>
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,13 +12,25 @@ void st_enter(const char *call)
     current_call = call;
 }
 
+void st_format_list(char *text, size_t size, const char *format, va_list arguments)
+{
+    /* With a decimal comma, "(1.5, 2)" would be unreadable. */
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    const locale_t callers = uselocale(plain);
+    if (vsnprintf(text, size, format, arguments) < 0) {
+        text[0] = '\0';
+    }
+    if (plain) {
+        (void)uselocale(callers);
+        freelocale(plain);
+    }
+}
+
 void st_format(char *text, size_t size, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (vsnprintf(text, size, format, arguments) < 0) {
-        text[0] = '\0';
-    }
+    st_format_list(text, size, format, arguments);
     va_end(arguments);
 }
 
@@ -28,9 +40,9 @@ void st_report(const char *format, ...)
     char detail[ST_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(detail, sizeof detail, format, arguments);
+    st_format_list(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    st_format(last_error, sizeof last_error, "%s: %s", current_call, length < 0 ? format : detail);
+    st_format(last_error, sizeof last_error, "%s: %s", current_call, detail);
 }
 
 stencil_status st_sticky_keep(struct st_sticky *sticky, stencil_status status)

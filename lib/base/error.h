@@ -4,6 +4,7 @@
 
 #include <stencil/status.h>
 
+#include <stdarg.h>
 #include <stddef.h>
 
 enum { ST_MESSAGE_SIZE = 2048 };
@@ -58,8 +59,11 @@ struct st_sticky {
 stencil_status st_sticky_keep(struct st_sticky *sticky, stencil_status status);
 stencil_status st_sticky_check(const struct st_sticky *sticky);
 
-/* snprintf for messages and names, where cutting the text short is the right outcome. */
+/* snprintf in the C locale, for messages and names, where cutting the text short is the right
+ * outcome. */
 __attribute__((format(printf, 3, 4))) void st_format(char *text, size_t size, const char *format,
                                                      ...);
+__attribute__((format(printf, 3, 0))) void st_format_list(char *text, size_t size,
+                                                          const char *format, va_list arguments);
 
 #endif

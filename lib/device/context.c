@@ -3,8 +3,6 @@
 #include "device/native.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -191,9 +189,9 @@ void st_log(const stencil_context *context, stencil_log_level level, const char 
     char message[ST_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(message, sizeof message, format, arguments);
+    st_format_list(message, sizeof message, format, arguments);
     va_end(arguments);
-    context->log(level, length < 0 ? format : message, context->log_user);
+    context->log(level, message, context->log_user);
 }
 
 stencil_status stencil_context_set_log(stencil_context *context, stencil_log_callback callback,

@@ -71,7 +71,7 @@ stencil_status st_field_create_in(stencil_grid *grid, struct st_shape shape, voi
     stencil_field *made = st_allocate(1, sizeof *made);
     status = STENCIL_ERROR_MEMORY;
     if (made) {
-        *made = (stencil_field){.references = 1, .grid = st_grid_retain(grid), .shape = shape};
+        *made = (stencil_field){.references = 1, .grid = stencil_grid_retain(grid), .shape = shape};
         made->fixed_because = native ? "wraps the caller's buffer" : NULL;
         status = native ? st_storage_wrap(grid, shape, native, &made->storage)
                         : st_storage_allocate(grid, shape, &made->storage);

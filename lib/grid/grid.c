@@ -90,9 +90,11 @@ stencil_status stencil_grid_create(stencil_context *context, int axes, const int
     return STENCIL_OK;
 }
 
-stencil_grid *st_grid_retain(stencil_grid *grid)
+stencil_grid *stencil_grid_retain(stencil_grid *grid)
 {
-    grid->references++;
+    if (grid) {
+        grid->references++;
+    }
     return grid;
 }
 

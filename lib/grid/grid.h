@@ -23,7 +23,6 @@ struct stencil_grid {
     struct st_box box;    /* this rank's */
 };
 
-stencil_grid *st_grid_retain(stencil_grid *grid);
 stencil_status st_grid_check_unfrozen(const stencil_grid *grid);
 stencil_status st_grid_check_rank(const stencil_grid *grid, int rank);
 double st_grid_coordinate(const stencil_grid *grid, int axis, int64_t index);

@@ -1,5 +1,6 @@
 #include "error.h"
 
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -8,7 +9,14 @@ void sio_report(const char *format, ...)
     char message[2048];
     va_list arguments;
     va_start(arguments, format);
+    /* A message may quote a file's numbers, and must not respell them with a decimal comma. */
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    const locale_t callers = uselocale(plain);
     const int length = vsnprintf(message, sizeof message, format, arguments);
+    if (plain) {
+        (void)uselocale(callers);
+        freelocale(plain);
+    }
     va_end(arguments);
     (void)stencil_set_last_error(STENCIL_OK, length < 0 ? format : message);
 }

@@ -15,7 +15,7 @@ stencil_status st_solver_create(const struct st_method *method, int64_t size, st
     stencil_status status = STENCIL_ERROR_MEMORY;
     if (made) {
         made->method = method;
-        made->grid = st_grid_retain(grid);
+        made->grid = stencil_grid_retain(grid);
         made->mapping = st_context_traits(grid->context)->mapping;
         made->recorder = (struct st_recorder){.grid = grid, .type = type};
         status = st_buffer_create(grid->context, sizeof(int32_t), &made->alarm);

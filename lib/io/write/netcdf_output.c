@@ -21,7 +21,7 @@ static stencil_status allocate(stencil_grid *grid, stencil_netcdf **file)
     if (!*file) {
         return SIO_NO_MEMORY(sizeof **file);
     }
-    **file = (stencil_netcdf){.grid = grid};
+    **file = (stencil_netcdf){.grid = stencil_grid_retain(grid)};
     return STENCIL_OK;
 }
 
@@ -44,6 +44,7 @@ stencil_status stencil_netcdf_create(stencil_grid *grid, const char *path, stenc
         if ((*file)->root) {
             (void)sio_cf_close((*file)->root);
         }
+        stencil_grid_destroy(grid);
         free(*file);
         *file = NULL;
     }
@@ -56,6 +57,7 @@ stencil_status stencil_netcdf_close(stencil_netcdf *file)
         return STENCIL_OK;
     }
     const stencil_status status = ON_ROOT(file, sio_cf_close(file->root));
+    stencil_grid_destroy(file->grid);
     free(file);
     return status;
 }
