@@ -12,7 +12,9 @@ typedef struct stencil_field stencil_field;
 
 typedef enum stencil_type {
     STENCIL_F32 = 1, /* float */
-    STENCIL_F64 = 2  /* double */
+    STENCIL_F64 = 2, /* double */
+    STENCIL_F16 = 3, /* IEEE half precision, on the device only; arithmetic on it is fp32 */
+    STENCIL_U8 = 4   /* uint8_t, for masks; other values are rounded and clamped to 0 to 255 */
 } stencil_type;
 
 typedef enum stencil_layout {

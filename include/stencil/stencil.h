@@ -23,6 +23,7 @@
 #include <stencil/device.h>
 #include <stencil/fault.h>
 #include <stencil/field.h>
+#include <stencil/flow.h>
 #include <stencil/grid.h>
 #include <stencil/shallow_water.h>
 #include <stencil/solver.h>

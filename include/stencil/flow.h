@@ -1,0 +1,129 @@
+/* Nearly incompressible flow in 3-D by the D3Q19 lattice Boltzmann method.
+ *
+ * Everything here is in lattice units: a cell is 1 long, a step lasts 1, and the fluid at rest has
+ * density 1. The viscosity is (tau - 1/2)/3, and the pressure (density - 1)/3. The grid's spacing
+ * is not used; stencil_lattice_unit converts to and from SI.
+ *
+ * Walls lie half a cell beyond the outermost fluid cells. Faces start as no-slip walls, which is
+ * also what stencil_solver_set_wall gives. For a 2-D flow make z periodic and one cell thick.
+ *
+ * A speed above Mach 0.5 (0.289) is refused. The first advance after a change logs a warning above
+ * Mach 0.3 (0.173), and where the cells are too coarse for the viscosity.
+ *
+ * Names for stencil_solver_get_field. Results are fp64 for fp64 storage, and otherwise fp32:
+ *   "density"      result: 1 in solids
+ *   "velocity"     result: three components, with half of the step's force; 0 in solids
+ *   "solids"       result, STENCIL_U8: the labels
+ *   "populations"  state: the 19 populations that have arrived at each cell, less their weights;
+ *                  times 1024 in 16-bit storage; 0 in solids. The order is rest, +x, -x, +y, -y,
+ *                  +z, -z, then +x+y, +x-y, +x+z, +x-z, +y+z, +y-z, each followed by its opposite
+ */
+#ifndef STENCIL_FLOW_H
+#define STENCIL_FLOW_H
+
+#include <stencil/solver.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Collective. Creates a solver for fluid at rest on a 3-D grid, with single-rate collision and
+ * relaxation time `tau` > 1/2. `storage` is STENCIL_F32, STENCIL_F64, or STENCIL_F16 for 16-bit
+ * populations with fp32 arithmetic. SoA with aligned rows is the fastest. */
+STENCIL_API stencil_status stencil_flow_create(stencil_grid *grid, stencil_type storage,
+                                               stencil_layout layout, stencil_rows rows, double tau,
+                                               stencil_solver **solver);
+
+/* Collective. Starts again at step 0, in equilibrium at `density` (one component; NULL: 1) and
+ * `velocity` (three components; NULL: 0) under the force now set. Settings stay, and a blow-up is
+ * forgotten. */
+STENCIL_API stencil_status stencil_flow_set_state(stencil_solver *solver,
+                                                  const stencil_field *density,
+                                                  const stencil_field *velocity);
+
+/* All settings can change between steps. */
+
+enum stencil_bodies { STENCIL_ALL_BODIES = 0, STENCIL_LAST_BODY = 254 };
+
+/* Collective. `labels` is one STENCIL_U8 component: 0 for fluid, and 1 to STENCIL_LAST_BODY for the
+ * cells of each fixed, no-slip body. It is copied. NULL removes the solids. A cell that turns from
+ * solid to fluid starts at rest. */
+STENCIL_API stencil_status stencil_flow_set_solids(stencil_solver *solver,
+                                                   const stencil_field *labels);
+
+STENCIL_API stencil_status stencil_flow_set_tau(stencil_solver *solver, double tau);
+
+/* Two-rate collision with (tau - 1/2)(tau_odd - 1/2) = `magic`. With 3/16 the position of a wall
+ * does not depend on the viscosity. The default, 0, is single-rate collision. */
+STENCIL_API stencil_status stencil_flow_set_trt(stencil_solver *solver, double magic);
+
+/* Adds Smagorinsky's eddy viscosity, `constant`^2 |S|; 0.1 to 0.2 is usual. The default is 0. */
+STENCIL_API stencil_status stencil_flow_set_smagorinsky(stencil_solver *solver, double constant);
+
+/* The force on each fluid cell (x, y and z), by Guo's rule. The default is none. */
+STENCIL_API stencil_status stencil_flow_set_force(stencil_solver *solver, const double *force);
+
+/* Where two faces meet, a link that crosses both obeys the first of these that either is: an inlet
+ * or a moving wall, a no-slip wall, an outlet. Between two of one kind x goes before y before z. */
+
+/* A no-slip wall that slides in its own plane at `velocity` (x, y and z). */
+STENCIL_API stencil_status stencil_flow_set_moving_wall(stencil_solver *solver, stencil_face face,
+                                                        const double *velocity);
+
+/* A wall without friction, which is also a plane of symmetry. */
+STENCIL_API stencil_status stencil_flow_set_free_slip(stencil_solver *solver, stencil_face face);
+
+/* Fluid of density 1 crosses `face` at `velocity` (x, y and z). */
+STENCIL_API stencil_status stencil_flow_set_inlet(stencil_solver *solver, stencil_face face,
+                                                  const double *velocity);
+
+/* Collective. The same with a velocity for each cell of the whole face, on every rank: `count` is
+ * three times those cells, the components of a cell are adjacent, and the lower of the face's two
+ * axes varies faster. */
+STENCIL_API stencil_status stencil_flow_set_inlet_profile(stencil_solver *solver, stencil_face face,
+                                                          int64_t count, const double *velocities);
+
+/* A pressure outlet: beyond `face` is fluid of `density` that moves as the fluid inside does.
+ * stencil_solver_set_open with no absorbing cells is this with density 1. */
+STENCIL_API stencil_status stencil_flow_set_outlet(stencil_solver *solver, stencil_face face,
+                                                   double density);
+
+/* Collective. The force (x, y and z) of the fluid on body `label`, or on STENCIL_ALL_BODIES, during
+ * the latest step, by momentum exchange. The pressure of the fluid at rest is left out. Blocks. */
+STENCIL_API stencil_status stencil_flow_get_force_on_body(stencil_solver *solver, int label,
+                                                          double *force);
+
+/* Collective. Advances `interval` steps at a time until the velocity changes over one interval by
+ * at most `tolerance`, relative to itself in the L2 norm. If `max_steps` more steps do not get
+ * there it returns STENCIL_ERROR_NOT_CONVERGED, and the run can go on. `change` may be NULL, and
+ * gets the latest relative change either way. Needs room for a velocity field. Blocks. */
+STENCIL_API stencil_status stencil_flow_run_to_steady(stencil_solver *solver, double tolerance,
+                                                      int64_t interval, int64_t max_steps,
+                                                      double *change);
+
+/* The relaxation time that gives the Reynolds number `reynolds` to a length of `cells` cells at the
+ * lattice speed `speed`. Refuses a speed that the solver would, with the resolution that works. */
+STENCIL_API stencil_status stencil_lattice_tau(double reynolds, double cells, double speed,
+                                               double *tau);
+
+typedef enum stencil_quantity {
+    STENCIL_LENGTH = 1,       /* m */
+    STENCIL_TIME = 2,         /* s */
+    STENCIL_DENSITY = 3,      /* kg/m^3 */
+    STENCIL_VELOCITY = 4,     /* m/s */
+    STENCIL_VISCOSITY = 5,    /* kinematic, m^2/s */
+    STENCIL_PRESSURE = 6,     /* Pa */
+    STENCIL_FORCE = 7,        /* N */
+    STENCIL_FORCE_DENSITY = 8 /* N/m^3 */
+} stencil_quantity;
+
+/* The SI value of one lattice unit of `quantity`, for cells of `metres`, steps of `seconds` and a
+ * fluid of `density` kg/m^3. Multiply by it to get SI, and divide to get lattice units. */
+STENCIL_API stencil_status stencil_lattice_unit(stencil_quantity quantity, double metres,
+                                                double seconds, double density, double *unit);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
