@@ -103,8 +103,48 @@ static void a_closed_basin_keeps_its_volume(void **state)
     }
 }
 
-int main(void)
+static double energy(const struct run *run, const struct swe_problem *problem)
 {
+    double *surface = read_field(run, "surface");
+    double *velocity = read_field(run, "velocity");
+    double sum = 0;
+    for (int64_t cell = 0; cell < run->cells; cell++) {
+        const double depth = still_cell(problem, cell % WIDTH, cell / WIDTH).depth + surface[cell];
+        const double speed = hypot(velocity[cell], velocity[run->cells + cell]);
+        sum += GRAVITY * surface[cell] * surface[cell] + depth * speed * speed;
+    }
+    free(surface);
+    free(velocity);
+    return sum;
+}
+
+/* The default collision is barely viscous, and an instability could take very long to show. */
+static void a_closed_basin_never_gains_energy(void **state)
+{
+    (void)state;
+    const struct swe_problem problem = ocean(hump_cell);
+    for (int p = 0; p < COUNT(precisions); p++) {
+        struct run run = start_run(&problem, usual_storage(precisions[p].type));
+        const double before = energy(&run, &problem);
+        double most = 0;
+        for (int leg = 0; leg < 100; leg++) {
+            take_steps(&run, 1000);
+            most = fmax(most, energy(&run, &problem));
+        }
+        accept_figure(most / before, 1, "100000 steps, %s, most energy over the initial",
+                      precisions[p].name);
+        end_run(&run);
+    }
+}
+
+/* Any argument selects the long run. */
+int main(int argc, char **argv)
+{
+    (void)argv;
+    if (argc > 1) {
+        const struct CMUnitTest tests[] = {cmocka_unit_test(a_closed_basin_never_gains_energy)};
+        return run_tap(tests, open_harness, close_harness);
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(water_at_rest_stays_exactly_at_rest),
         cmocka_unit_test(a_raised_lake_stays_still),

@@ -103,8 +103,8 @@ static double bed_height(double x)
     return fmax(0, 0.2 - 0.05 * (x - 10) * (x - 10));
 }
 
-/* A flat surface that already carries the discharge. Fed from rest, the outlet passes through a
- * Froude number above 0.7, which this relaxation time does not survive. */
+/* A flat surface that already carries the discharge. Fed from rest, the flow would turn
+ * supercritical over the crest on its way to the steady state. */
 static struct swe_cell bump_cell(const struct swe_problem *problem, int64_t x, int64_t y)
 {
     (void)y;

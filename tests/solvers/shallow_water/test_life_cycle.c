@@ -174,7 +174,9 @@ static void setting_the_state_starts_afresh(void **state)
 {
     (void)state;
     enum { STEPS = 9 };
-    const struct swe_problem problem = eventful_sea(WIDTH, HEIGHT);
+    struct swe_problem problem = eventful_sea(WIDTH, HEIGHT);
+    /* The zero-gradient edge does not last hundreds of steps on so rough a bed. */
+    problem.edges[STENCIL_FACE_Y_HIGH].kind = SWE_OPEN;
     struct run run = start_run(&problem, usual_storage(STENCIL_F32));
     int64_t cells[MAX_GAUGES];
     add_observers(&run, &problem, cells);
@@ -287,17 +289,17 @@ static int64_t first_unphysical_step(stencil_type type)
     struct run run = start_run(&dam_break, usual_storage(type));
     bool physical = true;
     while (physical) {
-        assert_ok(stencil_solver_finish(run.solver));
         assert_that(stencil_solver_steps(run.solver) < 200);
         assert_ok(stencil_solver_advance(run.solver, 1));
+        const stencil_status status = stencil_solver_finish(run.solver);
         double *surface = read_field(&run, "surface");
         for (int64_t at = 0; at < run.cells; at++) {
             physical = physical && surface[at] > -1 && isfinite(surface[at]);
         }
         free(surface);
+        assert_int_equal(status, physical ? STENCIL_OK : STENCIL_ERROR_BLOW_UP);
     }
     const int64_t step = stencil_solver_steps(run.solver);
-    assert_refused(stencil_solver_finish(run.solver), STENCIL_ERROR_BLOW_UP, "blew up");
     end_run(&run);
     return step;
 }

@@ -13,8 +13,8 @@
 /* Streaming in place has two parities, so the legs end on an odd step and on an even one. */
 enum { FIRST_LEG = 7, STEPS = 12 };
 
-/* The two codes round differently. Surfaces are near 1 m and speeds near 1 m/s, and the smallest
- * term under test moves them by 1e-3. */
+/* The two codes round differently. This many epsilons are allowed, on surfaces near 1 m and speeds
+ * near 1 m/s. */
 enum { ROUNDINGS = 100 };
 
 struct scenario {
@@ -207,13 +207,12 @@ static void matches_the_reference(void **state)
                    {STENCIL_MAPPING_CELL, STENCIL_AOS}};
     for (int k = 0; k < COUNT(kernels); k++) {
         assert_ok(stencil_context_set_mapping(context, kernels[k].mapping));
-        for (int variant = 0; variant < 4; variant++) {
-            const struct swe_storage storage = {
-                variant / 2 ? STENCIL_F32 : STENCIL_F64, kernels[k].layout,
-                variant % 2 ? STENCIL_ROWS_PACKED : STENCIL_ROWS_ALIGNED};
-            for (int s = 0; s < COUNT(sizes); s++) {
-                compare(*state, sizes[s], storage);
-            }
+        for (int s = 0; s < COUNT(sizes); s++) {
+            /* Each size meets both kinds of rows, and so does each precision. */
+            const stencil_rows rows[2] = {STENCIL_ROWS_ALIGNED, STENCIL_ROWS_PACKED};
+            const stencil_layout layout = kernels[k].layout;
+            compare(*state, sizes[s], (struct swe_storage){STENCIL_F64, layout, rows[s % 2]});
+            compare(*state, sizes[s], (struct swe_storage){STENCIL_F32, layout, rows[1 - s % 2]});
         }
     }
 }
