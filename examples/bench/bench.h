@@ -18,6 +18,7 @@ struct settings {
 enum { MAX_FIGURES = 24 };
 
 struct result {
+    char title[80];
     int64_t cells;
     int64_t steps;  /* of the run that `checksum` belongs to */
     double seconds; /* the timed part of that run */

@@ -20,8 +20,14 @@ void result_add(struct result *result, const char *key, const char *label, doubl
     }
 }
 
-static void print_table(const struct program *program, const struct result *result)
+static void print_table(const struct program *program, const struct result *result, int rounds)
 {
+    const stencil_device *device = stencil_context_device(program->context);
+    program_say(
+        program, "%s\n%s: %d rank(s) of %d compute unit(s), %s mapping, median of %d rounds\n",
+        result->title, stencil_device_name(device), program->ranks,
+        stencil_device_compute_units(device),
+        stencil_context_mapping(program->context) == STENCIL_MAPPING_ROW ? "row" : "cell", rounds);
     for (int i = 0; i < result->figure_count; i++) {
         const double value = result->figures[i].value;
         program_say(program, value >= 1000 ? "  %-52s %9.0f\n" : "  %-52s %9.4g\n",
@@ -110,16 +116,10 @@ static stencil_status run(struct program *program, void *data)
         TRY(stencil_context_set_mapping(
             program->context, settings->mapping ? STENCIL_MAPPING_ROW : STENCIL_MAPPING_CELL));
     }
-    const stencil_device *device = stencil_context_device(program->context);
-    program_say(program, "%s: %d rank(s) of %d compute unit(s), %s mapping, median of %d rounds\n",
-                stencil_device_name(device), program->ranks, stencil_device_compute_units(device),
-                stencil_context_mapping(program->context) == STENCIL_MAPPING_ROW ? "row" : "cell",
-                (int)settings->rounds);
-
     struct result results[CASES] = {0};
     for (int i = first; i < end; i++) {
         TRY(cases[i].run(program, settings, &results[i]));
-        print_table(program, &results[i]);
+        print_table(program, &results[i], (int)settings->rounds);
     }
     write_json(program, results, first, end);
     return STENCIL_OK;

@@ -200,9 +200,6 @@ static stencil_status enter_all(const struct program *program, const struct sett
         .block_rows = settings->block_rows,
         .steps = settings->steps > 0 ? settings->steps : 48,
         .context = program->context};
-    program_say(program, "\nShallow water, %" PRId64 "x%" PRId64 ", %s, %s\n", whole[0], whole[1],
-                program->precision == STENCIL_F32 ? "f32" : "f64",
-                program->layout == STENCIL_SOA ? "SoA" : "AoS");
     TRY(enter(program, bench, MAIN, plan));
     if (!settings->alone) {
         TRY(program->ranks > 1 ? enter_distributed_peers(program, bench, plan)
@@ -352,6 +349,10 @@ static stencil_status report(const struct program *program, const struct bench *
     const double rate = bench->contestants[MAIN].rate;
     const double ceiling = ceiling_rate(&bench->contestants[CEILING]);
 
+    (void)snprintf(result->title, sizeof result->title,
+                   "Shallow water, %" PRId64 "x%" PRId64 ", %s, %s", library->sea.whole[0],
+                   library->sea.whole[1], program->precision == STENCIL_F32 ? "f32" : "f64",
+                   program->layout == STENCIL_SOA ? "SoA" : "AoS");
     result->cells = library->sea.whole[0] * library->sea.whole[1];
     result->steps = stencil_solver_steps(library->solver);
     result->seconds = bench->contestants[MAIN].total_seconds;

@@ -8,7 +8,7 @@ if mpirun.found()
   programs_env.set('STENCIL_MPIRUN', mpirun.full_path())
 endif
 
-programs_under_test = {'info': stencil_info, 'tutorial': tutorials}
+programs_under_test = {'bench': stencil_bench, 'info': stencil_info, 'tutorial': tutorials}
 if have_io
   foreach name : ['tsunami_input', 'tsunami_output', 'tsunami_physics', 'tsunami_ranks', 'maule']
     programs_under_test += {name: stencil_tsunami}

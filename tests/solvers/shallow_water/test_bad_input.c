@@ -116,8 +116,9 @@ static stencil_status set_force_from(stencil_solver *solver, stencil_field *forc
 static void unfit_depths(void **state)
 {
     (void)state;
-    stencil_grid *grids[] = {new_grid(2, 100), new_grid(1, 100), new_grid(3, 100),
-                             new_grid(2, 101)};
+    enum { GRIDS = 4 };
+    stencil_grid *grids[GRIDS] = {new_grid(2, 100), new_grid(1, 100), new_grid(3, 100),
+                                  new_grid(2, 101)};
     assert_refused(create_from(NULL), BAD, "stencil_swe_create", "depth", "NULL");
     assert_refused(create_from(uniform_field(grids[1], 1, 5)), BAD, "1 axes", "needs 2");
     assert_refused(create_from(uniform_field(grids[2], 1, 5)), BAD, "3 axes", "needs 2");
@@ -130,7 +131,7 @@ static void unfit_depths(void **state)
     stencil_field *depth = uniform_field(grids[0], 1, 5);
     assert_refused(stencil_swe_create(depth, NULL), BAD, "solver", "NULL");
     stencil_field_destroy(depth);
-    for (int i = 0; i < COUNT(grids); i++) {
+    for (int i = 0; i < GRIDS; i++) {
         stencil_grid_destroy(grids[i]);
     }
 }

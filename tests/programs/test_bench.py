@@ -1,0 +1,41 @@
+"""stencil-bench: its figures are consistent and its checks pass. No speed is asserted."""
+
+from harness import ProgramTest, needs_mpi
+
+SMALL = "--size 203x157 --steps 5"
+
+
+class Bench(ProgramTest):
+    program = "stencil-bench"
+
+    def assert_ratio(self, figures, ratio, over, under):
+        self.assertGreater(figures[under], 0)
+        self.assertAlmostEqual(figures[ratio] * figures[under] / figures[over], 1)
+
+    def test_one_process_races_its_peers(self):
+        swe = self.results(f"swe {SMALL}")
+        self.assertEqual((swe["cells"], swe["ranks"]), (203 * 157, 1))
+        self.assertTrue(36 < swe["bytes_per_cell"] <= 48, swe["bytes_per_cell"])
+        self.assertLess(swe["difference_m"], 1e-5)
+        moved = swe["mcells_per_s"] * 77 / 1000
+        self.assertAlmostEqual(swe["ceiling_fraction"] * swe["ceiling_gb_per_s"] / moved, 1)
+        self.assert_ratio(swe, "over_reference", "mcells_per_s", "reference_mcells_per_s")
+        self.assert_ratio(swe, "over_unblocked", "mcells_per_s", "unblocked_mcells_per_s")
+        self.assert_ratio(swe, "soa_over_aos", "soa_mcells_per_s", "aos_mcells_per_s")
+
+    @needs_mpi
+    def test_ranks_race_both_transports_to_the_same_bits(self):
+        alone = self.results(f"{SMALL} --alone")["swe"]
+        self.assertNotIn("over_reference", alone)
+        swe = self.results(f"swe {SMALL}", ranks=2, env={"POCL_MAX_PTHREAD_COUNT": "1"})
+        self.assertEqual((swe["ranks"], swe["checksum"]), (2, alone["checksum"]))
+        self.assertIn(swe["mcells_per_s"], (swe["staged_mcells_per_s"], swe["direct_mcells_per_s"]))
+        self.assert_ratio(swe, "over_no_exchange", "mcells_per_s", "no_exchange_mcells_per_s")
+
+    def test_bad_usage(self):
+        self.refused("ocean", "'ocean'", "--help")
+        self.refused("swe --size 8x8x8", "3 axes", "NXxNY")
+        self.refused("swe --storage f16", "f16")
+        self.refused("swe --rounds 4", "--rounds is 4", "5 to 99")
+        self.refused("swe --steps 9999999999", "9999999999", "limit")
+        self.refused("swe --size 1000000x1000000")
