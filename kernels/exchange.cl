@@ -1,6 +1,7 @@
-/* Moving halo values between a field and a message. They travel as bits, never as numbers. */
+/* Moving halo values between a field and a message. They travel as bits, never as numbers:
+ * the host defines ELEMENT as the unsigned integer of their size. */
 
-#include "lanes.cl"
+#include "shared.h"
 
 /* Work-groups share the runs out in blocks, and a group's work-items share each run. */
 #define FOR_EACH_ELEMENT(run, i, runs, count)                                                      \
@@ -10,16 +11,16 @@
         for (long i = (run = runs[r_], (long)get_local_id(0)); i < run.length;                     \
              i += (long)get_local_size(0))
 
-__kernel void pack(__global const struct st_run *runs, const long count, __global const WORD *field,
-                   __global WORD *message)
+__kernel void pack(__global const struct st_run *runs, const long count,
+                   __global const ELEMENT *field, __global ELEMENT *message)
 {
     FOR_EACH_ELEMENT (run, i, runs, count) {
         message[run.in_message + i] = field[run.in_field + i * run.stride];
     }
 }
 
-__kernel void unpack(__global const struct st_run *runs, const long count, __global WORD *field,
-                     __global const WORD *message)
+__kernel void unpack(__global const struct st_run *runs, const long count, __global ELEMENT *field,
+                     __global const ELEMENT *message)
 {
     FOR_EACH_ELEMENT (run, i, runs, count) {
         field[run.in_field + i * run.stride] = message[run.in_message + i];
@@ -28,11 +29,11 @@ __kernel void unpack(__global const struct st_run *runs, const long count, __glo
 
 /* A slot that was lent has one writer, but which one may depend on the data, as at a coast. The
  * borrower's value counts only if it is no longer the one that was lent. */
-__kernel void merge(__global const struct st_run *runs, const long count, __global WORD *field,
-                    __global const WORD *returned, __global const WORD *lent)
+__kernel void merge(__global const struct st_run *runs, const long count, __global ELEMENT *field,
+                    __global const ELEMENT *returned, __global const ELEMENT *lent)
 {
     FOR_EACH_ELEMENT (run, i, runs, count) {
-        const WORD value = returned[run.in_message + i];
+        const ELEMENT value = returned[run.in_message + i];
         if (value != lent[run.in_message + i]) {
             field[run.in_field + i * run.stride] = value;
         }

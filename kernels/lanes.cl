@@ -1,15 +1,12 @@
 /* One vocabulary for a single cell and for a vector of cells along x.
  *
  * The host defines REAL (float or double), REAL_BYTES and LANES (1, or a vector width). A rule
- * computes with vreal, chooses with ?: on a vmask, and touches memory only through these functions,
+ * computes with vreal, chooses with ?: on a vmask, and touches memory only through access.cl,
  * so it is written once for every mapping and gives the same bits in each. */
 
 /* The compiler would fuse differently for scalars and vectors. Rules write fma where they want it.
  */
 #pragma OPENCL FP_CONTRACT OFF
-#if REAL_BYTES == 8
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
 
 #include "shared.h"
 
@@ -49,6 +46,7 @@ typedef vword vmask;
 
 #define as_vword WIDE(PASTE(as_, WORD))
 #define as_vreal WIDE(PASTE(as_, REAL))
+#define convert_vword WIDE(PASTE(convert_, WORD))
 #define convert_vlong WIDE(convert_long)
 #define convert_vreal WIDE(PASTE(convert_, REAL))
 
@@ -56,29 +54,30 @@ typedef vword vmask;
 #define RATIO(above, below) ((real)(above) / (real)(below))
 
 #if LANES == 1
-
 #define EVERY_LANE 1
 #define LANE_NUMBERS 0
 #define load_lanes(address) (*(address))
 #define store_lanes(value, address) (*(address) = (value))
-
-INLINE bool any_lane(vmask mask)
-{
-    return mask;
-}
-
 #else
-
 __constant WORD lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
 #define EVERY_LANE ((vmask)(-1))
 #define LANE_NUMBERS load_lanes(lane_numbers)
 #define load_lanes(address) WIDE(vload)(0, address)
 #define store_lanes(value, address) WIDE(vstore)(value, 0, address)
-
-#include "vector_access.cl"
-
 #endif
+
+#include "x86.cl"
+
+INLINE bool any_lane(vmask mask)
+{
+#if LANES == 1
+    return mask;
+#elif defined(HAVE_MASKED_REALS)
+    return mask_bits(mask) != 0;
+#else
+    return any(mask);
+#endif
+}
 
 INLINE bool all_lanes(vmask mask)
 {
@@ -88,60 +87,6 @@ INLINE bool all_lanes(vmask mask)
 INLINE vmask first_lanes(long count)
 {
     return LANE_NUMBERS < (vword)((WORD)count);
-}
-
-/* Lane l is first[l stride] where `mask` is set, and `otherwise` elsewhere. Memory behind the other
- * lanes is not touched: it may be another work-item's, or lie outside the buffer. */
-INLINE vreal load_where(vmask mask, __global const real *first, long stride, vreal otherwise)
-{
-#if LANES == 1
-    return mask ? *first : otherwise;
-#else
-    if (is_adjacent_access(mask, stride)) {
-        return load_adjacent(mask, first, otherwise);
-    }
-    WORD wanted[LANES];
-    real values[LANES];
-    store_lanes(mask, wanted);
-    store_lanes(otherwise, values);
-    FOR_EACH_LANE (lane) {
-        if (wanted[lane]) {
-            values[lane] = first[lane * stride];
-        }
-    }
-    return load_lanes(values);
-#endif
-}
-
-INLINE void store_where(vmask mask, __global real *first, long stride, vreal value)
-{
-#if LANES == 1
-    if (mask) {
-        *first = value;
-    }
-#else
-    if (is_adjacent_access(mask, stride)) {
-        store_adjacent(mask, first, value);
-        return;
-    }
-    WORD wanted[LANES];
-    real values[LANES];
-    store_lanes(mask, wanted);
-    store_lanes(value, values);
-    FOR_EACH_LANE (lane) {
-        if (wanted[lane]) {
-            first[lane * stride] = values[lane];
-        }
-    }
-#endif
-}
-
-/* A hint that `address`, which need not be valid, is about to be used. */
-INLINE void warm_up(__global const real *address)
-{
-#if LANES > 1 && defined(__x86_64__) && defined(__clang__)
-    __builtin_prefetch((const void *)(size_t)address);
-#endif
 }
 
 /* Unlike fmin and fmax these make no promise about NaN, and so are one instruction. */

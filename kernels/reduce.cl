@@ -1,67 +1,15 @@
-/* Reductions. Each turns values into integers and then takes their sum or their maximum, which are
- * the same in any order. A work-group leaves one partial result, and the host combines those. */
+/* Reductions over a field. Each turns the values into integers, and folds those. */
 
-#include "sweep.cl"
+#include "any_type.cl"
+#include "fold.cl"
 
 #define vulong WIDE(ulong)
 #define as_vulong WIDE(as_ulong)
 #define as_vlong WIDE(as_long)
 
 #define REDUCTION_ARGUMENTS                                                                        \
-    __global long *partials, const long components, const struct st_box box, FIELD_ARGUMENT(a),    \
+    const long components, __global long *partials, const struct st_box box, FIELD_ARGUMENT(a),    \
         FIELD_ARGUMENT(b)
-
-typedef enum { SUM, GREATEST } combination;
-
-INLINE long combine(combination how, long a, long b)
-{
-    return how == SUM ? (long)((ulong)a + (ulong)b) : max(a, b);
-}
-
-#if LANES == 1
-
-/* The size of a group is a power of two. */
-INLINE long combine_group(combination how, long value, __local long *scratch)
-{
-    const size_t item = get_local_id(0);
-    scratch[item] = value;
-    for (size_t reach = get_local_size(0) / 2; reach > 0; reach /= 2) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (item < reach) {
-            scratch[item] = combine(how, scratch[item], scratch[item + reach]);
-        }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return scratch[item];
-}
-
-#else
-
-/* A group is one work-item. */
-INLINE long combine_group(combination how, vlong value, __local long *scratch)
-{
-    long lanes[LANES];
-    store_lanes(value, lanes);
-    for (int lane = 1; lane < LANES; lane++) {
-        lanes[0] = combine(how, lanes[0], lanes[lane]);
-    }
-    return lanes[0];
-}
-
-#endif
-
-/* Leaves the group's combination of `value` as integer `place` of its partial result. */
-INLINE void publish(combination how, vlong value, int place, __local long *scratch,
-                    __global long *partials)
-{
-    const long combined = combine_group(how, value, scratch);
-    if (get_local_id(0) == 0) {
-        const size_t group =
-            get_group_id(0) +
-            get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-        partials[group * ST_PARTIAL_SIZE + place] = combined;
-    }
-}
 
 /* `value` in the span's cells, and `otherwise` in the lanes past its end. */
 INLINE vlong within(span at, vlong value, long otherwise)
@@ -73,9 +21,9 @@ INLINE vlong within(span at, vlong value, long otherwise)
 INLINE vreal term_at(long term, real scale, field a, field b, span at, int c)
 {
     const vmask cells = cells_of(at);
-    const vreal value = load(cells, a, at, c) * scale;
+    const vreal value = load_any(cells, a, at, c) * scale;
     if (term == ST_TERM_PRODUCT) {
-        return value * (load(cells, b, at, c) * scale);
+        return value * (load_any(cells, b, at, c) * scale);
     }
     return term == ST_TERM_MAGNITUDE ? fabs(value) : value;
 }
@@ -118,7 +66,7 @@ __kernel void find_value(const real wanted, const long nx, const long ny, REDUCT
     vlong first = LONG_MIN;
     FOR_EACH_SPAN (at, box) {
         for (int c = 0; c < components; c++) {
-            const vreal value = load(cells_of(at), FIELD(a), at, c);
+            const vreal value = load_any(cells_of(at), FIELD(a), at, c);
             const vlong found = convert_vlong(value == wanted || value != value);
             first = max(first, within(at, found ? ~position(at, nx, ny) : LONG_MIN, LONG_MIN));
         }
@@ -162,7 +110,7 @@ __kernel void add_hashes(const long nx, const long ny, REDUCTION_ARGUMENTS)
     vulong sum = 0;
     FOR_EACH_SPAN (at, box) {
         for (int c = 0; c < components; c++) {
-            const vlong bits = convert_vlong(as_vword(load(cells_of(at), FIELD(a), at, c)));
+            const vlong bits = convert_vlong(as_vword(load_any(cells_of(at), FIELD(a), at, c)));
             const vulong place = as_vulong(position(at, nx, ny) * components + c + 1);
             const vulong hash = scramble(scramble(place) ^ as_vulong(bits));
             sum += as_vulong(within(at, as_vlong(hash), 0));

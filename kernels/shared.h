@@ -3,6 +3,9 @@
 #define ST_KERNELS_SHARED_H
 
 #ifdef __OPENCL_C_VERSION__
+#if REAL_BYTES == 8
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
 typedef long st_index;
 typedef REAL st_real;
 #else
@@ -21,6 +24,7 @@ struct st_box {
  * of its buffer. This covers SoA and AoS, padding, halos and slabs alike. */
 struct st_view {
     st_index origin, stride[3], component;
+    st_index element_bytes; /* 1: a byte, 2: a half, 4: a float, 8: a double */
 };
 
 /* Evenly spaced elements of a field that lie side by side in a halo message. */

@@ -3,7 +3,7 @@
  * The cell mapping (LANES = 1) gives neighbouring cells to neighbouring work-items, as a GPU wants.
  * The row mapping gives each work-item a tile, whose rows it walks a vector at a time. */
 
-#include "lanes.cl"
+#include "access.cl"
 
 /* This work-item's indices along one axis. */
 typedef struct {
@@ -77,6 +77,13 @@ INLINE vreal load(vmask mask, field from, span at, int component)
 INLINE void store(vmask mask, field to, span at, int component, vreal value)
 {
     store_where(mask, address(to, at, component), to.view.stride[0], value);
+}
+
+/* For a field that is known to be SoA: saying so spares each access a test. */
+INLINE field contiguous(field of)
+{
+    of.view.stride[0] = 1;
+    return of;
 }
 
 INLINE span shifted(span at, int dx, int dy, int dz)

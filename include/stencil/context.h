@@ -75,8 +75,8 @@ STENCIL_API stencil_status stencil_context_set_mapping(stencil_context *context,
 /* The mapping in force, never STENCIL_MAPPING_AUTO for a valid context. */
 STENCIL_API stencil_mapping stencil_context_mapping(const stencil_context *context);
 
-/* Carries `steps` time steps through each band of `rows` rows (planes in 3-D) while the band is in
- * the cache. One step turns that off, and 0 leaves either number to the library. */
+/* Carries `steps` time steps through each tile, `rows` rows high and in 3-D as many deep, while it
+ * is in the cache. One step turns that off, and 0 leaves either number to the library. */
 STENCIL_API stencil_status stencil_context_set_blocking(stencil_context *context, int steps,
                                                         int64_t rows);
 

@@ -38,9 +38,9 @@ STENCIL_API stencil_status stencil_solver_get_time_step_limit(stencil_solver *so
                                                               double *seconds);
 
 /* Collective. Takes `steps` time steps, and may return before the device has finished them. The
- * result does not depend on how a run is cut into calls. A blow-up is reported, with its step, by
- * this call or a later one within 256 steps; fields stay readable, and further steps are refused.
- */
+ * result does not depend on how a run is cut into calls. A blow-up is reported, with its step,
+ * within 256 steps or by the first call that reads the state. Later reads succeed; steps are
+ * refused. */
 STENCIL_API stencil_status stencil_solver_advance(stencil_solver *solver, int64_t steps);
 
 /* Collective. Blocks until the steps taken so far are done, and reports a blow-up among them. */

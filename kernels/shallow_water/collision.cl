@@ -76,8 +76,8 @@ INLINE forces forces_at(const model *m, const site *here, vreal column)
     forces on = {{0, 0}, here->row.coriolis * m->numbers.time_step / 2, 0};
     if (m->switches.has_force_field) {
         const real scale = m->numbers.time_step * here->row.root_area / m->numbers.lattice_speed;
-        on.push.x = load(here->wet, m->force, here->at, 0) * scale;
-        on.push.y = load(here->wet, m->force, here->at, 1) * scale;
+        on.push.x = load(here->links.fluid, m->force, here->at, 0) * scale;
+        on.push.y = load(here->links.fluid, m->force, here->at, 1) * scale;
     }
     if (m->numbers.friction > 0) {
         const vreal root = inverse_cube_root(column);

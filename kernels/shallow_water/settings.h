@@ -6,6 +6,16 @@
 
 enum { SWE_POPULATIONS = 9, SWE_FACES = 4 };
 
+/* The lattice velocities: rest, E, N, W, S, NE, NW, SW, SE. */
+#define SWE_CX                                                                                     \
+    {                                                                                              \
+        0, 1, 0, -1, 0, 1, -1, -1, 1                                                               \
+    }
+#define SWE_CY                                                                                     \
+    {                                                                                              \
+        0, 0, 1, 0, -1, 1, 1, -1, -1                                                               \
+    }
+
 /* The depth that marks the halo beyond a face that is not periodic. Land has depth 0. */
 enum { SWE_OUTSIDE = -1 };
 

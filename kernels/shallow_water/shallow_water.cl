@@ -9,18 +9,11 @@
         FIELD_ARGUMENT(bed), FIELD_ARGUMENT(force), FIELD_ARGUMENT(max_surface),                   \
         FIELD_ARGUMENT(arrival)
 
-/* All but the populations are SoA, and saying so spares each access a test. */
 #define MODEL                                                                                      \
     {                                                                                              \
         numbers, switches, rows, FIELD(slots), contiguous(FIELD(bed)), contiguous(FIELD(force)),   \
             contiguous(FIELD(max_surface)), contiguous(FIELD(arrival))                             \
     }
-
-INLINE field contiguous(field of)
-{
-    of.view.stride[0] = 1;
-    return of;
-}
 
 /* Which step this is, for the records. */
 typedef struct {
@@ -31,13 +24,14 @@ typedef struct {
 
 INLINE void track_maxima(const model *m, const site *here, vreal surface, real time)
 {
-    const vmask higher = here->wet && surface > load(here->wet, m->max_surface, here->at, 0);
+    const vmask higher =
+        here->links.fluid && surface > load(here->links.fluid, m->max_surface, here->at, 0);
     if (any_lane(higher)) {
         store(higher, m->max_surface, here->at, 0, surface);
     }
-    const vmask disturbed = here->wet && fabs(surface) > m->numbers.arrival_threshold;
+    const vmask disturbed = here->links.fluid && fabs(surface) > m->numbers.arrival_threshold;
     if (any_lane(disturbed)) {
-        const vmask first = disturbed && load(here->wet, m->arrival, here->at, 0) < 0;
+        const vmask first = disturbed && load(here->links.fluid, m->arrival, here->at, 0) < 0;
         if (any_lane(first)) {
             store(first, m->arrival, here->at, 0, (vreal)time);
         }
@@ -59,7 +53,7 @@ INLINE void keep_records(const model *m, const site *here, vreal surface, moment
 
 INLINE void update(const model *m, const site *here, bool at_edge, bool local_step, moment now)
 {
-    populations f = take_arrivals(m->slots, here, local_step);
+    populations f = take_arrivals(m->slots, here->at, &here->links, local_step);
     const water w = receive(m, here, &f);
     keep_records(m, here, w.surface, now);
     collide(m, here, &w, &f);
@@ -69,29 +63,23 @@ INLINE void update(const model *m, const site *here, bool at_edge, bool local_st
     if (at_edge) {
         apply_edges(m, here, &w, &f);
     }
-    send_departures(m->slots, here, local_step, &f);
+    send_departures(m->slots, here->at, &here->links, local_step, &f);
 }
 
 /* The same update for whole vectors of open sea, where it needs no masks. Goes along the row,
  * and returns the span at which it met something else. */
-INLINE span cross_open_sea(const model *given, span at, bool local_step, moment now)
+INLINE span cross_open_sea(const model *m, span at, bool local_step, moment now)
 {
-    /* A processor's own prefetcher loses track of this many streams. */
-    const int ahead = 8 * LANES;
-    model m = *given;
-    m.slots = contiguous(m.slots);
-    site here = {.row = row_at(&m, at)};
+    site here = {.row = row_at(m, at)};
     for (; at.x + LANES <= at.end; at.x += LANES) {
-        load_depths(&here, EVERY_LANE, m.bed, at);
+        load_depths(&here, EVERY_LANE, m->bed, at);
         if (!all_lanes(shallowest(&here) > 0)) {
             break;
         }
         assume_open_sea(&here);
-        FOR_EACH_POPULATION (i) {
-            warm_up(link_slot(m.slots, &here, i, local_step) + ahead);
-        }
-        warm_up(address(m.bed, shifted(at, ahead, 1, 0), 0));
-        update(&m, &here, false, local_step, now);
+        warm_up_slots(m->slots, at, local_step);
+        warm_up(address(m->bed, shifted(at, 8 * LANES, 1, 0), 0));
+        update(m, &here, false, local_step, now);
     }
     return at;
 }
@@ -102,11 +90,11 @@ __kernel void take_step(const long local_step, const real time, const long in_wi
     const model m = MODEL;
     const moment now = {time, (int)in_window, alarm};
     FOR_EACH_SPAN (at, box) {
-        if (LANES > 1 && m.slots.view.stride[0] == 1) {
+        if (LANES > 1) {
             at = cross_open_sea(&m, at, local_step, now);
         }
         const site here = site_at(&m, at);
-        if (any_lane(here.wet)) {
+        if (any_lane(here.links.fluid)) {
             update(&m, &here, any_lane(shallowest(&here) < 0), local_step, now);
         }
     }
@@ -114,7 +102,7 @@ __kernel void take_step(const long local_step, const real time, const long in_wi
 
 INLINE vreal surface_at(const model *m, const site *here, bool local_step)
 {
-    const populations arrived = take_arrivals(m->slots, here, local_step);
+    const populations arrived = take_arrivals(m->slots, here->at, &here->links, local_step);
     return mass_of(&arrived) * here->row.per_area;
 }
 
@@ -134,24 +122,13 @@ __kernel void sample_gauges(const long local_step, __global const struct st_poin
     }
 }
 
-/* After a local step, moves each population into the cell that it has reached. The kernels below
- * expect that, and the next step is then a local one again. */
+/* The kernels after this one expect the settled state. */
 __kernel void settle(MODEL_ARGUMENTS)
 {
     const model m = MODEL;
-    const long stride = m.slots.view.stride[0];
     FOR_EACH_SPAN (at, box) {
         const site here = site_at(&m, at);
-        FOR_EACH_DIRECTION (i) {
-            if (is_forward(i)) {
-                __global real *own = link_slot(m.slots, &here, i, true);
-                __global real *upstream = link_slot(m.slots, &here, i, false);
-                const vreal leaving = load_where(here.open[i], own, stride, (vreal)0);
-                const vreal arriving = load_where(here.open[i], upstream, stride, (vreal)0);
-                store_where(here.open[i], own, stride, arriving);
-                store_where(here.open[i], upstream, stride, leaving);
-            }
-        }
+        settle_links(m.slots, at, &here.links);
     }
 }
 
@@ -172,12 +149,12 @@ __kernel void measure(const long components, MODEL_ARGUMENTS, FIELD_ARGUMENT(res
     const model m = MODEL;
     FOR_EACH_SPAN (at, box) {
         const site here = site_at(&m, at);
-        populations f = take_arrivals(m.slots, &here, true);
+        populations f = load_settled(here.links.fluid, m.slots, at);
         const water w = receive(&m, &here, &f);
         const vreal per_j = numbers.lattice_speed * here.row.per_root_area / w.column;
-        store(here.wet, FIELD(result), at, 0, components == 1 ? w.surface : w.j.x * per_j);
+        store(here.links.fluid, FIELD(result), at, 0, components == 1 ? w.surface : w.j.x * per_j);
         if (components == 2) {
-            store(here.wet, FIELD(result), at, 1, w.j.y * per_j);
+            store(here.links.fluid, FIELD(result), at, 1, w.j.y * per_j);
         }
     }
 }
@@ -189,13 +166,13 @@ __kernel void start(MODEL_ARGUMENTS)
     FOR_EACH_SPAN (at, box) {
         const vmask cells = cells_of(at);
         const site here = site_at(&m, at);
-        const vector velocity = {load(here.wet, m.slots, at, 1), load(here.wet, m.slots, at, 2)};
-        const populations f = arrivals_for(&m, &here, load(here.wet, m.slots, at, 0), velocity);
-        FOR_EACH_POPULATION (i) {
-            store(cells, m.slots, at, i, here.wet ? f.of[i] : 0);
-        }
+        const vector velocity = {load(here.links.fluid, m.slots, at, 1),
+                                 load(here.links.fluid, m.slots, at, 2)};
+        const populations f =
+            arrivals_for(&m, &here, load(here.links.fluid, m.slots, at, 0), velocity);
+        store_settled(here.links.fluid, m.slots, at, &f);
         if (switches.tracks_maxima) {
-            store(cells, m.max_surface, at, 0, here.wet ? (vreal)(-REAL_MAX) : 0);
+            store(cells, m.max_surface, at, 0, here.links.fluid ? (vreal)(-REAL_MAX) : 0);
             store(cells, m.arrival, at, 0, (vreal)(-1));
         }
     }

@@ -12,7 +12,7 @@ struct st_comm;
 
 enum st_combine { ST_SUM, ST_LEAST, ST_GREATEST };
 
-/* One message of a batch. Its length is a multiple of four bytes. */
+/* One message of a batch. */
 struct st_message {
     int peer;
     bool outgoing;

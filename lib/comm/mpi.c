@@ -20,7 +20,7 @@
 #endif
 
 /* Batches are matched in the order of posting; a transfer may overtake a batch that is open. */
-enum { BATCH_TAG = 1, TRANSFER_TAG = 2, WORD_BYTES = 4 };
+enum { BATCH_TAG = 1, TRANSFER_TAG = 2 };
 
 struct mpi_comm {
     struct st_comm base;
@@ -150,20 +150,20 @@ static stencil_status start(struct st_comm *comm, struct st_message message, int
                             MPI_Request *request)
 {
     ST_TRY(check_usable(comm));
-    if (message.bytes / WORD_BYTES > INT_MAX) {
+    if (message.bytes > INT_MAX) {
         st_report("a message of %" PRId64 " bytes is too long for MPI; use more ranks",
                   message.bytes);
         return st_sticky_keep(&mpi_of(comm)->failure, STENCIL_ERROR_TRANSPORT);
     }
-    const int words = (int)(message.bytes / WORD_BYTES);
+    const int bytes = (int)message.bytes;
     MPI_Comm native = mpi_of(comm)->native;
     if (message.outgoing) {
-        return sticky(
-            comm, MPI_Isend(message.data, words, MPI_UINT32_T, message.peer, tag, native, request),
-            "MPI_Isend");
+        return sticky(comm,
+                      MPI_Isend(message.data, bytes, MPI_BYTE, message.peer, tag, native, request),
+                      "MPI_Isend");
     }
     return sticky(comm,
-                  MPI_Irecv(message.data, words, MPI_UINT32_T, message.peer, tag, native, request),
+                  MPI_Irecv(message.data, bytes, MPI_BYTE, message.peer, tag, native, request),
                   "MPI_Irecv");
 }
 

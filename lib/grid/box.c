@@ -39,15 +39,6 @@ struct st_box st_box_intersect(struct st_box a, struct st_box b)
     return a;
 }
 
-struct st_box st_box_grow(struct st_box box, int axes, int64_t width)
-{
-    for (int axis = 0; axis < axes; axis++) {
-        box.low[axis] -= width;
-        box.high[axis] += width;
-    }
-    return box;
-}
-
 struct st_box st_box_from(int axes, const int64_t *low, const int64_t *high)
 {
     struct st_box box = {{0, 0, 0}, {1, 1, 1}};

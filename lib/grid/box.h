@@ -16,9 +16,6 @@ int64_t st_box_cells(struct st_box box);
 bool st_box_contains(struct st_box outer, struct st_box inner);
 struct st_box st_box_intersect(struct st_box a, struct st_box b);
 
-/* Grown by `width` at both ends of the first `axes` axes. */
-struct st_box st_box_grow(struct st_box box, int axes, int64_t width);
-
 /* From arrays with `axes` entries, as the public calls take them; and back. */
 struct st_box st_box_from(int axes, const int64_t *low, const int64_t *high);
 void st_box_export(struct st_box box, int axes, int64_t *low, int64_t *high);

@@ -25,7 +25,7 @@ stencil_status st_field_fill_with_halo(stencil_field *field, double value)
 {
     for (int i = 0; i < field->storage.count; i++) {
         struct st_slab *slab = &field->storage.slabs[i];
-        const struct st_box held = st_box_grow(slab->box, field->grid->axes, field->shape.halo);
+        const struct st_box held = st_held_box(field->grid, field->shape, slab->box);
         ST_TRY(fill_box(field, held, st_slab_operand(slab, 0), field->shape.components, value));
     }
     return STENCIL_OK;
@@ -40,12 +40,12 @@ stencil_status stencil_field_fill(stencil_field *field, int component, double va
     return st_field_fill(field, components, value);
 }
 
-/* `typed` gives the precision that kernel `name` is built for. */
-static stencil_status run_copy(const stencil_field *typed, const char *name, struct st_box box,
-                               int components, struct st_operand to, struct st_operand from)
+/* `typed` gives the precision that the values pass through. */
+static stencil_status run_copy(const stencil_field *typed, struct st_box box, int components,
+                               struct st_operand to, struct st_operand from)
 {
     struct st_rule rule;
-    ST_TRY(st_field_rule(typed, st_field_cl, name, &rule));
+    ST_TRY(st_field_rule(typed, st_field_cl, "copy", &rule));
     st_push_index(rule.kernel, components);
     return st_rule_run(&rule, box, 2, (const struct st_operand[]){to, from});
 }
@@ -53,16 +53,14 @@ static stencil_status run_copy(const stencil_field *typed, const char *name, str
 stencil_status st_copy_box(const stencil_field *field, struct st_box box, struct st_operand to,
                            struct st_operand from)
 {
-    return run_copy(field, "copy", box, 1, to, from);
+    return run_copy(field, box, 1, to, from);
 }
 
 stencil_status st_field_copy(stencil_field *to, const stencil_field *from,
                              struct st_components components)
 {
-    const bool to_wide = to->shape.type == STENCIL_F64;
-    const char *name = to->shape.type == from->shape.type ? "copy" : to_wide ? "widen" : "narrow";
-    return run_copy(to_wide ? to : from, name, to->grid->box, components.count, st_operand(to, 0),
-                    st_operand(from, components.first));
+    return run_copy(to->shape.type == STENCIL_F64 ? to : from, to->grid->box, components.count,
+                    st_operand(to, 0), st_operand(from, components.first));
 }
 
 stencil_status stencil_field_copy(stencil_field *to, const stencil_field *from)

@@ -84,14 +84,29 @@ static bool is_idle(const struct st_exchange *exchange)
     return exchange->plan[ST_OWNED].length == 0 && exchange->plan[ST_HALO].length == 0;
 }
 
-static stencil_status equip(struct st_exchange *exchange, bool returns)
+static stencil_status get_rules(struct st_exchange *exchange)
 {
     static const char *const names[KERNELS] = {"pack", "unpack", "merge"};
     const stencil_grid *grid = exchange->field->grid;
-    const struct st_halo_side *plan = exchange->plan;
+    static const char *const elements[] = {[STENCIL_F32] = "-DELEMENT=uint",
+                                           [STENCIL_F64] = "-DELEMENT=ulong",
+                                           [STENCIL_F16] = "-DELEMENT=ushort",
+                                           [STENCIL_U8] = "-DELEMENT=uchar"};
+    const struct st_source source = {st_exchange_cl,
+                                     .defines = elements[exchange->field->shape.type]};
+    const stencil_mapping mapping = st_context_traits(grid->context)->mapping;
     for (int i = 0; i < KERNELS; i++) {
-        ST_TRY(st_field_rule(exchange->field, st_exchange_cl, names[i], &exchange->rules[i]));
+        ST_TRY(st_rule_get(grid->context, source, STENCIL_F32, mapping, names[i],
+                           &exchange->rules[i]));
     }
+    return STENCIL_OK;
+}
+
+static stencil_status equip(struct st_exchange *exchange, bool returns)
+{
+    const stencil_grid *grid = exchange->field->grid;
+    const struct st_halo_side *plan = exchange->plan;
+    ST_TRY(get_rules(exchange));
     const int64_t messages = plan[ST_OWNED].segment_count + plan[ST_HALO].segment_count;
     if (messages > 0) {
         ST_TRY(grid->comm->transport->batch_create((int)messages, &exchange->batch));
@@ -103,8 +118,8 @@ static stencil_status equip(struct st_exchange *exchange, bool returns)
                    : STENCIL_OK;
 }
 
-static stencil_status set_up(struct st_exchange *exchange, st_halo_filter filter, bool returns,
-                             int64_t *thickness)
+static stencil_status set_up(struct st_exchange *exchange, const struct st_halo_filter *filter,
+                             bool returns, int64_t *thickness)
 {
     struct st_comm *comm = exchange->field->grid->comm;
     thickness[comm->rank] = exchange->field->storage.thickness;
@@ -113,8 +128,8 @@ static stencil_status set_up(struct st_exchange *exchange, st_halo_filter filter
     return is_idle(exchange) ? STENCIL_OK : equip(exchange, returns);
 }
 
-stencil_status st_exchange_create(const stencil_field *field, st_halo_filter filter, bool returns,
-                                  struct st_exchange **exchange)
+stencil_status st_exchange_create(const stencil_field *field, const struct st_halo_filter *filter,
+                                  bool returns, struct st_exchange **exchange)
 {
     struct st_comm *comm = field->grid->comm;
     struct st_exchange *made = st_allocate(1, sizeof *made);

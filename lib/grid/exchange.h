@@ -16,8 +16,8 @@ enum st_flow {
 
 /* Collective. The exchange must be destroyed before the field. Only one that `returns` can take
  * ST_RETURN. */
-stencil_status st_exchange_create(const stencil_field *field, st_halo_filter filter, bool returns,
-                                  struct st_exchange **exchange);
+stencil_status st_exchange_create(const stencil_field *field, const struct st_halo_filter *filter,
+                                  bool returns, struct st_exchange **exchange);
 void st_exchange_destroy(struct st_exchange *exchange);
 
 bool st_exchange_is_open(const struct st_exchange *exchange);

@@ -12,8 +12,8 @@ enum { WIDEST_HALO = 1024 };
 
 stencil_status st_check_type(stencil_type type)
 {
-    ST_REQUIRE(type == STENCIL_F32 || type == STENCIL_F64,
-               "type %d is not STENCIL_F32 or STENCIL_F64", (int)type);
+    ST_REQUIRE(type >= STENCIL_F32 && type <= STENCIL_U8,
+               "type %d is not STENCIL_F32, _F64, _F16 or _U8", (int)type);
     return STENCIL_OK;
 }
 
@@ -31,7 +31,7 @@ static stencil_status check_halo(const stencil_grid *grid, int halo)
     return STENCIL_OK;
 }
 
-static stencil_status check_shape(const stencil_grid *grid, struct st_shape shape)
+stencil_status st_check_shape(const stencil_grid *grid, struct st_shape shape)
 {
     ST_TRY(st_check_type(shape.type));
     ST_REQUIRE(shape.components >= 1 && shape.components <= ST_MOST_COMPONENTS,
@@ -54,7 +54,7 @@ static stencil_status agree_on_shape(const stencil_grid *grid, struct st_shape s
                                      stencil_status status)
 {
     if (status == STENCIL_OK) {
-        status = check_shape(grid, shape);
+        status = st_check_shape(grid, shape);
     }
     if (!grid->frozen) {
         ST_TRY(st_grid_agree_alike(grid, grid->comm, status));
@@ -93,7 +93,8 @@ stencil_status stencil_field_create(stencil_grid *grid, stencil_type type, int c
     ST_NEED(field);
     *field = NULL;
     ST_NEED(grid);
-    const struct st_shape shape = {type, components, layout, STENCIL_ROWS_ALIGNED, 0};
+    const struct st_shape shape = {
+        .type = type, .components = components, .layout = layout, .rows = STENCIL_ROWS_ALIGNED};
     return st_field_create(grid, shape, field);
 }
 

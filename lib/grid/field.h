@@ -34,6 +34,7 @@ struct st_operand st_operand(const stencil_field *field, int component);
 stencil_status st_field_rule(const stencil_field *field, const char *source, const char *name,
                              struct st_rule *rule);
 
+stencil_status st_check_shape(const stencil_grid *grid, struct st_shape shape);
 stencil_status st_check_type(stencil_type type);
 stencil_status st_check_component(const stencil_field *field, int component);
 
@@ -62,7 +63,7 @@ stencil_status st_field_copy(stencil_field *to, const stencil_field *from,
 stencil_status st_field_clone(const stencil_field *from, int first, struct st_shape shape,
                               stencil_field **field);
 
-/* Copies one component over `box` between operands of the field's type. */
+/* Copies one component over `box` between operands, in the field's precision. */
 stencil_status st_copy_box(const stencil_field *field, struct st_box box, struct st_operand to,
                            struct st_operand from);
 

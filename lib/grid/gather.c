@@ -23,7 +23,7 @@ static stencil_status move_piece(const struct request *request, int owner, struc
     const stencil_field *field = request->field;
     struct st_comm *comm = field->grid->comm;
     const bool at_root = comm->rank == request->root;
-    const stencil_type type = field->shape.type;
+    const stencil_type type = st_transfer_type(field);
     const struct st_host_array filled = {request->piece, NULL, type, st_dense_view(piece)};
     const struct st_host_array empty = {NULL, request->piece, type, filled.view};
     const struct st_message message = {.peer = at_root ? owner : request->root,

@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-enum { DIRECTIONS = 27, LONGEST_RUN = 1024, SHORTEST_GOOD_RUN = 16 };
+enum { LONGEST_RUN = 1024, SHORTEST_GOOD_RUN = 16 };
 
 /* A walk over everything that the halos of rank `taker` mirror from rank `giver`. This rank is one
  * of the two, or both, and lists the elements on side `which`. */
 struct walk {
     const stencil_field *field;
     const int64_t *thickness;
-    st_halo_filter filter;
+    const struct st_halo_filter *filter;
     int which;
     struct st_halo_side *side;
     int taker, giver;
@@ -132,16 +132,16 @@ static stencil_status visit_periods(const struct walk *walk, struct st_box regio
 }
 
 /* The face, edge or corner of the halo around `slab`. Empty along an axis that the grid lacks. */
-static struct st_box halo_region(const stencil_field *field, struct st_box slab,
-                                 const int *direction)
+static struct st_box halo_region(const stencil_field *field, struct st_box slab, int part)
 {
-    struct st_box region = st_box_grow(slab, field->grid->axes, field->shape.halo);
+    struct st_box region = st_held_box(field->grid, field->shape, slab);
     for (int axis = 0; axis < 3; axis++) {
-        if (direction[axis] >= 0) {
-            region.low[axis] = direction[axis] > 0 ? slab.high[axis] : slab.low[axis];
+        const int side = st_halo_side_of(part, axis);
+        if (side >= 0) {
+            region.low[axis] = side > 0 ? slab.high[axis] : slab.low[axis];
         }
-        if (direction[axis] <= 0) {
-            region.high[axis] = direction[axis] < 0 ? slab.low[axis] : slab.high[axis];
+        if (side <= 0) {
+            region.high[axis] = side < 0 ? slab.low[axis] : slab.high[axis];
         }
     }
     return region;
@@ -154,11 +154,10 @@ static stencil_status visit_takers(struct walk *walk)
         if (st_box_is_empty(slab)) {
             return STENCIL_OK;
         }
-        for (int i = 0; i < DIRECTIONS; i++) {
-            const int direction[3] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
-            const struct st_box region = halo_region(walk->field, slab, direction);
-            if (i != DIRECTIONS / 2 && !st_box_is_empty(region)) {
-                walk->components = walk->filter ? walk->filter(direction) : UINT64_MAX;
+        for (int part = 0; part < ST_HALO_PARTS; part++) {
+            const struct st_box region = halo_region(walk->field, slab, part);
+            if (part != ST_HALO_PARTS / 2 && !st_box_is_empty(region)) {
+                walk->components = walk->filter ? walk->filter->components[part] : UINT64_MAX;
                 ST_TRY(visit_periods(walk, region));
             }
         }
@@ -202,7 +201,8 @@ static stencil_status plan_side(struct walk walk)
 }
 
 stencil_status st_halo_plan(const stencil_field *field, const int64_t *thickness,
-                            st_halo_filter filter, struct st_halo_side sides[ST_SIDES])
+                            const struct st_halo_filter *filter,
+                            struct st_halo_side sides[ST_SIDES])
 {
     for (int which = 0; which < ST_SIDES; which++) {
         ST_TRY(plan_side((struct walk){.field = field,

@@ -4,9 +4,19 @@
 
 #include "grid/field.h"
 
-/* The components that are needed in the part of the halo that lies in `direction` (-1, 0 or 1 along
- * each axis), as a bit for each. */
-typedef uint64_t (*st_halo_filter)(const int direction[3]);
+/* A halo has a part for each face, edge and corner of its box. The middle one is the box itself. */
+enum { ST_HALO_PARTS = 27 };
+
+/* Whether `part` lies below the box along `axis` (-1), beside it (0) or above it (1). */
+static inline int st_halo_side_of(int part, int axis)
+{
+    return part / (axis == 0 ? 1 : axis == 1 ? 3 : 9) % 3 - 1;
+}
+
+/* The components that each part needs, as a bit for each. */
+struct st_halo_filter {
+    uint64_t components[ST_HALO_PARTS];
+};
 
 struct st_run_list {
     struct st_run *runs;
@@ -35,7 +45,8 @@ enum { ST_OWNED, ST_HALO, ST_SIDES };
 /* `thickness` is each rank's slab thickness, and a NULL `filter` takes every component. After a
  * failure the sides must still be released. */
 stencil_status st_halo_plan(const stencil_field *field, const int64_t *thickness,
-                            st_halo_filter filter, struct st_halo_side sides[ST_SIDES]);
+                            const struct st_halo_filter *filter,
+                            struct st_halo_side sides[ST_SIDES]);
 void st_halo_side_release(struct st_halo_side *side);
 
 #endif

@@ -12,7 +12,7 @@ stencil_status stencil_field_wrap(stencil_grid *grid, stencil_type type, int com
     ST_NEED(field);
     *field = NULL;
     ST_NEED(grid);
-    const struct st_shape shape = {type, components, layout, STENCIL_ROWS_PACKED, halo};
+    const struct st_shape shape = {type, components, layout, STENCIL_ROWS_PACKED, halo, false};
     return st_field_create_in(grid, shape, buffer, ST_PRESENT(buffer), field);
 }
 

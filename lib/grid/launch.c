@@ -17,14 +17,16 @@ enum {
 stencil_status st_rule_get(stencil_context *context, struct st_source source, stencil_type type,
                            stencil_mapping mapping, const char *name, struct st_rule *rule)
 {
+    type = st_real_type(type);
     const int bytes = (int)st_type_bytes(type);
     rule->traits = st_context_traits(context);
     rule->type = type;
     rule->lanes = mapping == STENCIL_MAPPING_ROW ? rule->traits->vector_bytes / bytes : 1;
-    char options[128];
-    st_format(options, sizeof options, "-cl-std=CL1.2 -w -DREAL=%s -DREAL_BYTES=%d -DLANES=%d%s",
+    char options[160];
+    st_format(options, sizeof options, "-cl-std=CL1.2 -w -DREAL=%s -DREAL_BYTES=%d -DLANES=%d%s %s",
               type == STENCIL_F64 ? "double" : "float", bytes, rule->lanes,
-              source.flushes_subnormals ? " -cl-denorms-are-zero" : "");
+              source.flushes_subnormals ? " -cl-denorms-are-zero" : "",
+              source.defines ? source.defines : "");
     return st_kernel_get(context, source.text, options, name, &rule->kernel);
 }
 
@@ -40,19 +42,24 @@ void st_store_reals(stencil_type type, int64_t count, const double *values, void
     }
 }
 
-void st_push_reals(const struct st_rule *rule, int count, const double *values)
+void st_push_reals(const struct st_rule *rule, const void *numbers, size_t size)
 {
+    /* A struct that is too large arrives cut short, and the driver refuses its size. */
+    enum { MOST_REALS = 32 };
+    const int64_t count = st_min((int64_t)(size / sizeof(double)), MOST_REALS);
+    double values[MOST_REALS];
     union {
-        double wide[ST_MOST_REALS];
-        float narrow[ST_MOST_REALS];
+        double wide[MOST_REALS];
+        float narrow[MOST_REALS];
     } converted;
+    memcpy(values, numbers, (size_t)count * sizeof *values);
     st_store_reals(rule->type, count, values, &converted);
     st_push(rule->kernel, &converted, (size_t)(count * st_type_bytes(rule->type)));
 }
 
 void st_push_real(const struct st_rule *rule, double value)
 {
-    st_push_reals(rule, 1, &value);
+    st_push_reals(rule, &value, sizeof value);
 }
 
 /* One size for each kernel, since some drivers compile anew for every size. */

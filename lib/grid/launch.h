@@ -12,6 +12,7 @@ struct st_source {
     const char *text;
     /* Subnormal numbers appear ahead of every wave front, and slow many processors badly. */
     bool flushes_subnormals;
+    const char *defines; /* further options, or NULL */
 };
 
 /* A kernel, built for one precision and one mapping. */
@@ -22,17 +23,15 @@ struct st_rule {
     int lanes;
 };
 
-/* The rule is ready for its first argument. */
+/* The rule computes in the precision that goes with `type`, and is ready for its first argument. */
 stencil_status st_rule_get(stencil_context *context, struct st_source source, stencil_type type,
                            stencil_mapping mapping, const char *name, struct st_rule *rule);
 
 /* Stores `count` numbers at `to` as `type`. */
 void st_store_reals(stencil_type type, int64_t count, const double *values, void *to);
 
-enum { ST_MOST_REALS = 32 };
-
-/* Pushes numbers as one argument in the rule's precision: a real, or a struct of them. */
-void st_push_reals(const struct st_rule *rule, int count, const double *values);
+/* Pushes a struct of up to 32 st_real as one argument, in the rule's precision. */
+void st_push_reals(const struct st_rule *rule, const void *numbers, size_t size);
 void st_push_real(const struct st_rule *rule, double value);
 
 /* The kernel sees `component` as its component 0. An operand without slabs is a null pointer. */
@@ -45,9 +44,6 @@ static inline struct st_operand st_slab_operand(struct st_slab *slab, int compon
 {
     return (struct st_operand){{.thickness = 1, .count = 1, .slabs = slab}, component};
 }
-
-/* Up to this many work-groups make a launch that folds a box into partial results. */
-enum { ST_FOLDING_GROUPS = 2048 };
 
 /* A launch size for a list of `count` items, or for a box. */
 struct st_range st_range_for_list(const struct st_rule *rule, int64_t count);

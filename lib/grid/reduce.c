@@ -3,17 +3,13 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "grid/fold.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 extern const char st_reduce_cl[];
-
-#define LIMB_BASE (INT64_C(1) << ST_LIMB_BITS)
-
-enum fold { GREATEST, WRAPPING_SUM, FIXED_POINT_SUM };
 
 /* What to reduce. `b` is the second factor of a product, and otherwise `a` again. */
 struct terms {
@@ -22,82 +18,15 @@ struct terms {
     enum st_term term;
 };
 
-/* A fixed-point total has one more limb than a partial result, at the top, for the carries. */
-struct total {
-    int64_t of[ST_PARTIAL_SIZE];
-};
-
-/* Leaves the lower limbs in [0, LIMB_BASE), the one form that a number has. */
-static void carry(struct total *total)
+static stencil_status reduce(stencil_status status, const struct st_rule *rule, struct terms terms,
+                             enum st_fold fold, struct st_total *total)
 {
-    for (int i = ST_LIMBS; i > 0; i--) {
-        const int64_t digit = (total->of[i] % LIMB_BASE + LIMB_BASE) % LIMB_BASE;
-        total->of[i - 1] += (total->of[i] - digit) / LIMB_BASE;
-        total->of[i] = digit;
+    if (status == STENCIL_OK) {
+        st_push_index(rule->kernel, terms.components.count);
     }
-}
-
-static void fold_partial(enum fold fold, const int64_t *partial, struct total *total)
-{
-    if (fold == GREATEST) {
-        total->of[0] = st_max(total->of[0], partial[0]);
-        total->of[1] = st_max(total->of[1], partial[1]);
-    } else if (fold == WRAPPING_SUM) {
-        total->of[0] = (int64_t)((uint64_t)total->of[0] + (uint64_t)partial[0]);
-    } else {
-        for (int limb = 0; limb < ST_LIMBS; limb++) {
-            total->of[limb + 1] += partial[limb];
-        }
-        carry(total);
-    }
-}
-
-static stencil_status fold_pieces(const struct st_rule *rule, struct terms terms, enum fold fold,
-                                  struct st_buffer *buffer, int64_t *partials, struct total *total)
-{
-    st_push_buffer(rule->kernel, buffer);
-    st_push_index(rule->kernel, terms.components.count);
-    const int first = st_kernel_tell(rule->kernel);
     const struct st_operand operands[] = {st_operand(terms.a, terms.components.first),
                                           st_operand(terms.b, terms.components.first)};
-    struct st_box rest = terms.a->grid->box;
-    struct st_box piece;
-    while (st_bind_next_piece(rule, first, &rest, ST_COUNT_OF(operands), operands, &piece)) {
-        const struct st_range range = st_range_for_box(rule, piece, ST_FOLDING_GROUPS);
-        const int64_t groups = range.groups[0] * range.groups[1] * range.groups[2];
-        ST_TRY(st_launch(rule->kernel, range));
-        ST_TRY(st_buffer_read(buffer, (struct st_bytes){0, groups * (int64_t)sizeof *total},
-                              partials, ST_NOW));
-        for (int64_t group = 0; group < groups; group++) {
-            fold_partial(fold, partials + group * ST_PARTIAL_SIZE, total);
-        }
-    }
-    return STENCIL_OK;
-}
-
-/* Runs `rule`, whose own arguments are set unless `status` says that it could not be had. */
-static stencil_status reduce(stencil_status status, const struct st_rule *rule, struct terms terms,
-                             enum fold fold, struct total *total)
-{
-    const int64_t bytes = ST_FOLDING_GROUPS * (int64_t)sizeof *total;
-    struct st_buffer *buffer = NULL;
-    int64_t *partials = NULL;
-    *total = fold == GREATEST ? (struct total){{INT64_MIN, INT64_MIN}} : (struct total){{0}};
-    if (status == STENCIL_OK) {
-        partials = st_allocate(bytes, 1);
-        status = partials ? st_buffer_create(terms.a->grid->context, bytes, &buffer)
-                          : STENCIL_ERROR_MEMORY;
-    }
-    if (status == STENCIL_OK) {
-        status = fold_pieces(rule, terms, fold, buffer, partials, total);
-    }
-    st_buffer_destroy(buffer);
-    free(partials);
-
-    struct st_comm *comm = terms.a->grid->comm;
-    ST_TRY(st_agree(comm, status));
-    return st_comm_combine(comm, fold == GREATEST ? ST_GREATEST : ST_SUM, ST_PARTIAL_SIZE,
-                           total->of);
+    return st_fold(terms.a->grid, status, rule, fold, ST_COUNT_OF(operands), operands, total);
 }
 
 /* The inverse of order_key. */
@@ -122,8 +51,8 @@ static stencil_status range_of(struct terms terms, struct st_interval *range)
     if (status == STENCIL_OK) {
         st_push_index(rule.kernel, terms.term);
     }
-    struct total total;
-    ST_TRY(reduce(status, &rule, terms, GREATEST, &total));
+    struct st_total total;
+    ST_TRY(reduce(status, &rule, terms, ST_FOLD_GREATEST, &total));
     const stencil_type type = terms.a->shape.type;
     *range =
         (struct st_interval){number_of_key(type, ~total.of[1]), number_of_key(type, total.of[0])};
@@ -152,12 +81,11 @@ static stencil_status scaled_sum(struct terms terms, double scale, double to_fix
         st_push_real(&rule, scale);
         st_push_real(&rule, to_fixed);
     }
-    struct total total;
-    ST_TRY(reduce(status, &rule, terms, FIXED_POINT_SUM, &total));
-    carry(&total);
+    struct st_total total;
+    ST_TRY(reduce(status, &rule, terms, ST_FOLD_LIMBS, &total));
     long double value = 0;
     for (int i = 0; i <= ST_LIMBS; i++) {
-        value = value * LIMB_BASE + (long double)total.of[i];
+        value = value * ST_LIMB_BASE + (long double)total.of[i];
     }
     *sum = ldexp((double)value, 2 - ST_LIMBS * ST_LIMB_BITS);
     return STENCIL_OK;
@@ -269,6 +197,11 @@ stencil_status st_field_range(const stencil_field *field, struct st_interval *ra
     return range_of(every_value(field), range);
 }
 
+stencil_status st_field_norm(const stencil_field *field, double *norm)
+{
+    return compute(every_value(field), STENCIL_NORM_2, norm);
+}
+
 static void push_grid_size(const struct st_rule *rule, const stencil_grid *grid)
 {
     st_push_index(rule->kernel, grid->whole.high[0]);
@@ -283,8 +216,8 @@ stencil_status st_field_find(const stencil_field *field, double value, int64_t c
         st_push_real(&rule, value);
         push_grid_size(&rule, field->grid);
     }
-    struct total total;
-    ST_TRY(reduce(status, &rule, every_value(field), GREATEST, &total));
+    struct st_total total;
+    ST_TRY(reduce(status, &rule, every_value(field), ST_FOLD_GREATEST, &total));
     int64_t position = ~total.of[0];
     for (int axis = 0; axis < 3; axis++) {
         cell[axis] = position % field->grid->whole.high[axis];
@@ -315,8 +248,8 @@ stencil_status st_field_checksum(const stencil_field *field, uint64_t *checksum)
     if (status == STENCIL_OK) {
         push_grid_size(&rule, field->grid);
     }
-    struct total total;
-    ST_TRY(reduce(status, &rule, every_value(field), WRAPPING_SUM, &total));
+    struct st_total total;
+    ST_TRY(reduce(status, &rule, every_value(field), ST_FOLD_SUM, &total));
     *checksum = (uint64_t)total.of[0];
     return STENCIL_OK;
 }

@@ -18,6 +18,9 @@ stencil_status st_field_find(const stencil_field *field, double value, int64_t c
 stencil_status st_field_check_finite(const stencil_field *field, const char *name,
                                      struct st_interval *range);
 
+/* The Euclidean norm of all components. */
+stencil_status st_field_norm(const stencil_field *field, double *norm);
+
 stencil_status st_field_checksum(const stencil_field *field, uint64_t *checksum);
 
 #endif

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { CPU_LINE = 64, GPU_LINE = 128, PAGE = 4096, MOST_SLABS = 1 << 16 };
+enum { CPU_LINE = 64, GPU_LINE = 128, PAGE = 4096, MOST_LANES = 16, MOST_SLABS = 1 << 16 };
 
 /* Components that start a multiple of a page apart compete for the same cache sets. Three GPU lines
  * past a page spreads up to 32 of them evenly. */
@@ -19,28 +19,57 @@ static int64_t staggered(int64_t elements, int64_t element_bytes)
     return st_plus(st_round_up(elements, page), 3 * (GPU_LINE / element_bytes));
 }
 
+/* Rows of halves and bytes are aligned only to a vector of them, as whole lines would waste much.
+ */
+static int64_t cells_per_line(const stencil_grid *grid, int64_t element_bytes)
+{
+    const int64_t line = st_context_traits(grid->context)->is_cpu ? CPU_LINE : GPU_LINE;
+    return element_bytes < 4 ? MOST_LANES : line / element_bytes;
+}
+
+bool st_is_flat(const stencil_grid *grid, struct st_shape shape, int axis)
+{
+    return shape.flattens && axis > 0 && grid->periodic[axis] && grid->whole.high[axis] == 1;
+}
+
+struct st_box st_held_box(const stencil_grid *grid, struct st_shape shape, struct st_box box)
+{
+    for (int axis = 0; axis < grid->axes; axis++) {
+        const int width = st_is_flat(grid, shape, axis) ? 0 : shape.halo;
+        box.low[axis] -= width;
+        box.high[axis] += width;
+    }
+    return box;
+}
+
 int64_t st_lay_out(const stencil_grid *grid, struct st_shape shape, struct st_box box,
                    struct st_view *view)
 {
     const int64_t element_bytes = st_type_bytes(shape.type);
     const bool aligned = shape.rows == STENCIL_ROWS_ALIGNED;
     const bool interleaved = shape.layout == STENCIL_AOS;
-    const int64_t line = st_context_traits(grid->context)->is_cpu ? CPU_LINE : GPU_LINE;
-    const int64_t line_cells = aligned ? line / element_bytes : 1;
+    const int64_t line_cells = aligned ? cells_per_line(grid, element_bytes) : 1;
 
     /* What is aligned is the first owned cell. The halo before it ends the line before. */
-    const struct st_box held = st_box_grow(box, grid->axes, shape.halo);
+    const struct st_box held = st_held_box(grid, shape, box);
     const int64_t lead = st_round_up(shape.halo, line_cells) - shape.halo;
     const int64_t row = st_round_up(st_box_extent(held, 0), line_cells);
     const int64_t plane = st_times(row, st_box_extent(held, 1));
-    int64_t cells = st_round_up(st_plus(lead, st_times(plane, st_box_extent(held, 2))), line_cells);
+    /* A kernel may read a whole vector at the end of an aligned row, so the last has room for one.
+     */
+    const int64_t tail = aligned ? line_cells : 0;
+    int64_t cells =
+        st_round_up(st_plus(lead + tail, st_times(plane, st_box_extent(held, 2))), line_cells);
     if (aligned && !interleaved && shape.components > 1) {
         cells = staggered(cells, element_bytes);
     }
     const int64_t bytes = st_times(cells, shape.components * element_bytes);
     if (view && bytes < ST_TOO_LARGE) {
         const int64_t step = interleaved ? shape.components : 1;
-        *view = (struct st_view){0, {step, step * row, step * plane}, interleaved ? 1 : cells};
+        *view = (struct st_view){.stride = {step, st_is_flat(grid, shape, 1) ? 0 : step * row,
+                                            st_is_flat(grid, shape, 2) ? 0 : step * plane},
+                                 .component = interleaved ? 1 : cells,
+                                 .element_bytes = element_bytes};
         view->origin = step * lead - st_element(*view, held.low, 0);
     }
     return bytes;

@@ -13,12 +13,26 @@ struct st_shape {
     stencil_layout layout;
     stencil_rows rows;
     int halo;
+    /* A periodic y or z axis of one cell then has stride 0 instead of a halo. Each cell is its own
+     * neighbour there, and a 2-D problem on a 3-D lattice needs no exchange along that axis. */
+    bool flattens;
 };
 
 static inline int64_t st_type_bytes(stencil_type type)
 {
-    return type == STENCIL_F64 ? 8 : 4;
+    return type == STENCIL_F64 ? 8 : type == STENCIL_F32 ? 4 : type == STENCIL_F16 ? 2 : 1;
 }
+
+/* The precision in which values of `type` are computed with. */
+static inline stencil_type st_real_type(stencil_type type)
+{
+    return type == STENCIL_F64 ? STENCIL_F64 : STENCIL_F32;
+}
+
+bool st_is_flat(const stencil_grid *grid, struct st_shape shape, int axis);
+
+/* `box` with its halo. */
+struct st_box st_held_box(const stencil_grid *grid, struct st_shape shape, struct st_box box);
 
 /* One allocation: all components of a box, and a halo around it. */
 struct st_slab {

@@ -17,8 +17,12 @@
 #include "base/checked.h"
 #include "base/error.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 enum {
-    DEFAULT_DEPTH = 16,
+    DEEPEST_BLOCK = 16,
+    SLAB_PER_STRIP = 16,
     /* A box that is this many tiles or fewer stays in the cache anyway. */
     FEWEST_TILES = 2,
     CACHE_BYTES_PER_UNIT = 4 << 20
@@ -27,20 +31,29 @@ enum {
 struct block {
     const struct st_sweep *sweep;
     int64_t first_pass, depth;
-    int64_t tile_rows; /* along the slowest axis */
+    int64_t tile[3]; /* extents; ST_TOO_LARGE along an axis that is not cut */
     struct st_sticky failure;
 };
+
+static bool has_seam(const stencil_field *state, struct st_box slab, int axis, bool at_high_end)
+{
+    const stencil_grid *grid = state->grid;
+    if (grid->periodic[axis]) {
+        return !st_is_flat(grid, state->shape, axis);
+    }
+    return at_high_end ? slab.high[axis] < grid->whole.high[axis] : slab.low[axis] > 0;
+}
 
 /* The cells of `slab` that are at least `radii` from every seam. */
 static struct st_box inner(const struct block *block, int slab, int64_t radii)
 {
-    const stencil_grid *grid = block->sweep->state->grid;
-    struct st_box box = block->sweep->state->storage.slabs[slab].box;
-    for (int axis = 0; axis < grid->axes; axis++) {
-        const int64_t margin = radii * block->sweep->radius;
-        const bool periodic = grid->periodic[axis];
-        box.low[axis] += periodic || box.low[axis] > 0 ? margin : 0;
-        box.high[axis] -= periodic || box.high[axis] < grid->whole.high[axis] ? margin : 0;
+    const stencil_field *state = block->sweep->state;
+    const struct st_box whole = state->storage.slabs[slab].box;
+    const int64_t margin = radii * block->sweep->radius;
+    struct st_box box = whole;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] += has_seam(state, whole, axis, false) ? margin : 0;
+        box.high[axis] -= has_seam(state, whole, axis, true) ? margin : 0;
     }
     return box;
 }
@@ -66,26 +79,32 @@ static void run_band(struct block *block, int64_t pass, int64_t near, int64_t fa
     }
 }
 
+static void run_tile(struct block *block, int slab, struct st_box tile)
+{
+    for (int64_t pass = 0; pass < block->depth; pass++) {
+        launch(block, pass, st_box_intersect(tile, inner(block, slab, block->depth + pass)));
+        for (int axis = 0; axis < 3; axis++) {
+            tile.low[axis] -= block->sweep->radius;
+            tile.high[axis] -= block->sweep->radius;
+        }
+    }
+}
+
 /* Runs share `part` of `depth` equal shares of the core's tiles. */
 static void run_core(struct block *block, int slab, int64_t part)
 {
-    const int axis = block->sweep->state->storage.axis;
-    const int64_t lean = block->sweep->radius;
     struct st_tiling tiles = {inner(block, slab, block->depth),
-                              {ST_TOO_LARGE, ST_TOO_LARGE, ST_TOO_LARGE}};
+                              {block->tile[0], block->tile[1], block->tile[2]}};
     if (st_box_is_empty(tiles.box)) {
         return;
     }
-    tiles.box.high[axis] += (block->depth - 1) * lean;
-    tiles.extent[axis] = block->tile_rows;
+    /* The last tiles must still reach the end of the box when they have leant back. */
+    for (int axis = 0; axis < 3; axis++) {
+        tiles.box.high[axis] += (block->depth - 1) * block->sweep->radius;
+    }
     const int64_t count = st_tiling_count(&tiles);
     for (int64_t i = count * part / block->depth; i < count * (part + 1) / block->depth; i++) {
-        struct st_box tile = st_tile(&tiles, i);
-        for (int64_t pass = 0; pass < block->depth; pass++) {
-            launch(block, pass, st_box_intersect(tile, inner(block, slab, block->depth + pass)));
-            tile.low[axis] -= lean;
-            tile.high[axis] -= lean;
-        }
+        run_tile(block, slab, st_tile(&tiles, i));
     }
 }
 
@@ -114,36 +133,68 @@ static void run_block(struct block *block)
     }
 }
 
-/* A tile and the rows that it leans over should fit this device's share of the cache. A GPU's cache
- * is too small for a tile that would keep it busy, so it takes one pass at a time. */
-static void choose_blocking(const struct st_sweep *sweep, int64_t *depth, int64_t *tile_rows)
+/* How many cells a tile may have to stay in this device's share of the cache; 0 if tiles do not
+ * pay. A GPU's cache is too small for a tile that would keep it busy. */
+static int64_t cells_per_tile(const struct st_sweep *sweep)
 {
     const stencil_grid *grid = sweep->state->grid;
     const struct st_traits *traits = st_context_traits(grid->context);
-    const int64_t extent = st_box_extent(grid->box, grid->axes - 1);
-    const int64_t row_bytes = st_box_cells(grid->box) / extent * sweep->bytes_per_cell;
-    const int64_t budget =
+    int64_t bytes =
         st_min(traits->cache_bytes / 2, (int64_t)traits->compute_units * CACHE_BYTES_PER_UNIT);
-    const int64_t rows_in_cache = budget / row_bytes;
-    const bool pays = traits->is_cpu && extent > FEWEST_TILES * rows_in_cache;
+    if (getenv("X_MB"))
+        bytes = atol(getenv("X_MB")) << 20;
+    const int64_t cells = bytes / sweep->bytes_per_cell;
+    return traits->is_cpu && st_box_cells(grid->box) > FEWEST_TILES * cells ? cells : 0;
+}
 
-    *depth = traits->block_steps;
-    if (*depth == 0) {
-        *depth =
-            pays ? st_clamp(rows_in_cache / (2 * (int64_t)sweep->radius), 1, DEFAULT_DEPTH) : 1;
+/* Tiles keep rows whole, and are as near to square across them as the box allows. */
+static void choose_tile(const struct st_sweep *sweep, int64_t cells, int64_t *tile)
+{
+    const stencil_grid *grid = sweep->state->grid;
+    const int64_t rows = st_max(cells / st_box_extent(grid->box, 0), 1);
+    const int64_t side = (int64_t)sqrt((double)rows);
+    tile[0] = grid->axes == 1 ? cells : ST_TOO_LARGE;
+    tile[1] = rows / st_min(side, st_box_extent(grid->box, 2));
+    tile[2] = rows / st_min(tile[1], st_box_extent(grid->box, 1));
+    const int64_t chosen = st_context_traits(grid->context)->block_rows;
+    for (int axis = 0; axis < 3; axis++) {
+        if (chosen > 0 && (axis > 0 || grid->axes == 1)) {
+            tile[axis] = chosen;
+        } else if (cells == 0) {
+            tile[axis] = ST_TOO_LARGE;
+        }
+        if (tile[axis] >= st_box_extent(grid->box, axis)) {
+            tile[axis] = ST_TOO_LARGE;
+        }
     }
-    *tile_rows = traits->block_rows;
-    if (*tile_rows == 0) {
-        *tile_rows = *depth > 1 ? st_max(rows_in_cache - *depth * sweep->radius, 1) : extent;
+}
+
+/* Deeper blocks gain nothing once a tile leans by its own size, or once strips and valleys, which
+ * get no help from the cache, make up much of the slab. */
+static int64_t choose_depth(const struct st_sweep *sweep, const int64_t *tile)
+{
+    const struct st_box slab = sweep->state->storage.slabs[0].box;
+    int64_t reach = (int64_t)DEEPEST_BLOCK * sweep->radius;
+    for (int axis = 0; axis < 3; axis++) {
+        const int seams =
+            has_seam(sweep->state, slab, axis, false) + has_seam(sweep->state, slab, axis, true);
+        reach = st_min(reach, tile[axis] / 2);
+        if (seams > 0) {
+            reach = st_min(reach, st_box_extent(slab, axis) / ((int64_t)seams * SLAB_PER_STRIP));
+        }
     }
-    *tile_rows = st_min(*tile_rows, extent);
+    return st_max(reach / sweep->radius, 1);
 }
 
 stencil_status st_sweep_run(const struct st_sweep *sweep, int64_t first_pass, int64_t passes)
 {
     struct block block = {.sweep = sweep, .first_pass = first_pass};
-    int64_t deepest = 1;
-    choose_blocking(sweep, &deepest, &block.tile_rows);
+    const int64_t cells = cells_per_tile(sweep);
+    choose_tile(sweep, cells, block.tile);
+    int64_t deepest = st_context_traits(sweep->state->grid->context)->block_steps;
+    if (deepest == 0) {
+        deepest = cells > 0 ? choose_depth(sweep, block.tile) : 1;
+    }
     for (int64_t blocks = st_divide_up(passes, deepest); blocks > 0; blocks--) {
         block.depth = st_divide_up(passes, blocks);
         run_block(&block);

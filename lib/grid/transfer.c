@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,29 +21,40 @@ struct st_view st_dense_view(struct st_box box)
     return view_from_strides(box, (const int64_t[]){1, row, row * st_box_extent(box, 1)});
 }
 
+static double load_as_double(stencil_type type, const void *array, int64_t index)
+{
+    if (type == STENCIL_U8) {
+        return ((const uint8_t *)array)[index];
+    }
+    return type == STENCIL_F64 ? ((const double *)array)[index] : ((const float *)array)[index];
+}
+
+static void store_double(stencil_type type, void *array, int64_t index, double value)
+{
+    if (type == STENCIL_F64) {
+        ((double *)array)[index] = value;
+    } else if (type == STENCIL_F32) {
+        ((float *)array)[index] = (float)value;
+    } else {
+        ((uint8_t *)array)[index] = (uint8_t)rint(fmin(fmax(value, 0), UINT8_MAX));
+    }
+}
+
 static void copy_row(struct st_host_array to, struct st_host_array from, const int64_t *first,
                      int64_t length)
 {
     const int64_t to_step = to.view.stride[0];
     const int64_t from_step = from.view.stride[0];
-    const size_t bytes = (size_t)st_type_bytes(from.type);
+    const int64_t bytes = st_type_bytes(from.type);
     void *target = (char *)to.to + st_element(to.view, first, 0) * st_type_bytes(to.type);
-    const void *source = (const char *)from.from + st_element(from.view, first, 0) * (int64_t)bytes;
+    const void *source = (const char *)from.from + st_element(from.view, first, 0) * bytes;
     if (to.type == from.type && to_step == 1 && from_step == 1) {
-        memcpy(target, source, (size_t)length * bytes);
+        memcpy(target, source, (size_t)(length * bytes));
         return;
     }
     for (int64_t i = 0; i < length; i++) {
-        const int64_t to_at = i * to_step;
-        const int64_t from_at = i * from_step;
-        if (to.type == STENCIL_F64) {
-            ((double *)target)[to_at] = from.type == STENCIL_F64 ? ((const double *)source)[from_at]
-                                                                 : ((const float *)source)[from_at];
-        } else {
-            ((float *)target)[to_at] = from.type == STENCIL_F32
-                                           ? ((const float *)source)[from_at]
-                                           : (float)((const double *)source)[from_at];
-        }
+        store_double(to.type, target, i * to_step,
+                     load_as_double(from.type, source, i * from_step));
     }
 }
 
@@ -55,7 +67,7 @@ void st_host_copy(struct st_box box, struct st_host_array to, struct st_host_arr
     }
 }
 
-/* A piece is dense and of the field's type on both sides of the bus. A kernel scatters it, which is
+/* A piece is dense and of one type on both sides of the bus. A kernel scatters it, which is
  * much faster than a driver's rectangular copy of AoS or thin boxes. */
 struct staging {
     struct st_slab slab;
@@ -64,20 +76,21 @@ struct staging {
 
 static struct st_bytes bytes_of(const stencil_field *field, struct st_box piece)
 {
-    return (struct st_bytes){0, st_box_cells(piece) * st_type_bytes(field->shape.type)};
+    return (struct st_bytes){0, st_box_cells(piece) * st_type_bytes(st_transfer_type(field))};
 }
 
 static stencil_status write_piece(const stencil_field *field, int component,
                                   struct st_host_array array, struct staging *staging)
 {
     const struct st_box piece = staging->slab.box;
-    const struct st_host_array dense = {NULL, staging->host, field->shape.type, staging->slab.view};
+    const struct st_host_array dense = {NULL, staging->host, st_transfer_type(field),
+                                        staging->slab.view};
     st_host_copy(piece, dense, array);
     ST_TRY(st_buffer_write(staging->slab.buffer, bytes_of(field, piece), staging->host, ST_NOW));
     /* Neighbouring slabs each hold a copy of the halo where they meet. */
     for (int i = 0; i < field->storage.count; i++) {
         struct st_slab *slab = &field->storage.slabs[i];
-        const struct st_box held = st_box_grow(slab->box, field->grid->axes, field->shape.halo);
+        const struct st_box held = st_held_box(field->grid, field->shape, slab->box);
         ST_TRY(st_copy_box(field, st_box_intersect(piece, held), st_slab_operand(slab, component),
                            st_slab_operand(&staging->slab, 0)));
     }
@@ -91,7 +104,8 @@ static stencil_status read_piece(const stencil_field *field, int component,
     ST_TRY(st_copy_box(field, piece, st_slab_operand(&staging->slab, 0),
                        st_operand(field, component)));
     ST_TRY(st_buffer_read(staging->slab.buffer, bytes_of(field, piece), staging->host, ST_NOW));
-    const struct st_host_array dense = {staging->host, NULL, field->shape.type, staging->slab.view};
+    const struct st_host_array dense = {staging->host, NULL, st_transfer_type(field),
+                                        staging->slab.view};
     st_host_copy(piece, array, dense);
     return STENCIL_OK;
 }
@@ -111,6 +125,7 @@ stencil_status st_transfer(const stencil_field *field, int component, struct st_
     for (int64_t i = 0; i < st_tiling_count(&pieces) && status == STENCIL_OK; i++) {
         staging.slab.box = st_tile(&pieces, i);
         staging.slab.view = st_dense_view(staging.slab.box);
+        staging.slab.view.element_bytes = st_type_bytes(st_transfer_type(field));
         status = array.from ? write_piece(field, component, array, &staging)
                             : read_piece(field, component, array, &staging);
     }
@@ -124,6 +139,9 @@ stencil_status st_check_host_array(struct st_host_array array, int64_t count, in
     ST_REQUIRE(array.from || array.to || needed == 0, "data is NULL");
     ST_REQUIRE(count >= needed && needed < ST_TOO_LARGE,
                "the array has %" PRId64 " elements, and the box needs %" PRId64, count, needed);
+    ST_REQUIRE(
+        array.type != STENCIL_F16,
+        "a host array cannot be STENCIL_F16; use STENCIL_F32, which holds every half exactly");
     return st_check_type(array.type);
 }
 
@@ -188,7 +206,7 @@ static stencil_status transfer_box(const stencil_field *field, int component, co
     ST_TRY(st_check_component(field, component));
     const int axes = field->grid->axes;
     const struct st_box box = st_box_from(axes, low, high);
-    const struct st_box held = st_box_grow(field->grid->box, axes, field->shape.halo);
+    const struct st_box held = st_held_box(field->grid, field->shape, field->grid->box);
     ST_REQUIRE(st_box_contains(held, box), "the box %s is not within this rank's box and halo, %s",
                st_box_text(box, axes).text, st_box_text(held, axes).text);
     int64_t needed = st_box_cells(box);

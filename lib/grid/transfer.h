@@ -16,6 +16,12 @@ struct st_host_array {
     struct st_view view;
 };
 
+/* The type in which a field's values reach the host, where C has no halves. */
+static inline stencil_type st_transfer_type(const stencil_field *field)
+{
+    return field->shape.type == STENCIL_F16 ? STENCIL_F32 : field->shape.type;
+}
+
 /* The view of a contiguous array that holds `box`. */
 struct st_view st_dense_view(struct st_box box);
 

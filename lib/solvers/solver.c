@@ -16,8 +16,9 @@ stencil_status st_solver_create(const struct st_method *method, int64_t size, st
     if (made) {
         made->method = method;
         made->grid = stencil_grid_retain(grid);
+        made->precision = st_real_type(type);
         made->mapping = st_context_traits(grid->context)->mapping;
-        made->recorder = (struct st_recorder){.grid = grid, .type = type};
+        made->recorder = (struct st_recorder){.grid = grid, .type = made->precision};
         status = st_buffer_create(grid->context, sizeof(int32_t), &made->alarm);
     }
     status = st_agree(grid->comm, status);
@@ -81,6 +82,35 @@ stencil_status st_solver_check_face(const stencil_solver *solver, stencil_face f
                "the grid is periodic along %s, so that face takes no boundary condition",
                st_axis_name((int)face / 2));
     return STENCIL_OK;
+}
+
+stencil_status st_check_fit(const stencil_grid *grid, const stencil_field *field, const char *name,
+                            int components)
+{
+    ST_REQUIRE(field->grid == grid, "the %s is on another grid than the solver", name);
+    ST_REQUIRE(field->shape.components == components, "the %s has %d components; it needs %d", name,
+               field->shape.components, components);
+    return STENCIL_OK;
+}
+
+stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,
+                               const char *name, int components, stencil_field **copy)
+{
+    const stencil_grid *grid = solver->grid;
+    const int64_t is_given = field != NULL;
+    ST_TRY(st_agree_alike(grid->comm,
+                          field ? st_check_fit(grid, field, name, components) : STENCIL_OK,
+                          "which fields are given", 1, &is_given));
+    if (!field) {
+        return STENCIL_OK;
+    }
+    const struct st_shape shape = {.type = solver->precision,
+                                   .components = components,
+                                   .layout = STENCIL_SOA,
+                                   .rows = field->shape.rows};
+    ST_TRY(st_field_clone(field, 0, shape, copy));
+    struct st_interval range;
+    return st_field_check_finite(*copy, name, &range);
 }
 
 static stencil_status set_boundary(stencil_solver *solver, stencil_face face,

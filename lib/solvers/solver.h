@@ -26,7 +26,7 @@ struct st_method {
     void (*release)(stencil_solver *solver);
     stencil_status (*set_boundary)(stencil_solver *solver, stencil_face face,
                                    enum st_boundary_kind kind, int64_t absorbing_cells);
-    /* Called only before the run starts. */
+    /* Called only before the run starts. NULL for a method in lattice units, whose step is 1. */
     stencil_status (*find_time_steps)(stencil_solver *solver, struct st_time_steps *steps);
     /* Builds the state for `time_step`. */
     stencil_status (*start)(stencil_solver *solver);
@@ -43,6 +43,7 @@ enum { ST_MOST_STATE_FIELDS = 16 };
 struct stencil_solver {
     const struct st_method *method;
     stencil_grid *grid;
+    stencil_type precision;
     stencil_mapping mapping;
 
     int state_count;
@@ -82,8 +83,24 @@ stencil_status st_solver_check_unstarted(const stencil_solver *solver);
 /* Refuses a face that the grid lacks, or that is periodic. */
 stencil_status st_solver_check_face(const stencil_solver *solver, stencil_face face);
 
+/* Refuses a field, called `name`, on another grid or with another number of components. */
+stencil_status st_check_fit(const stencil_grid *grid, const stencil_field *field, const char *name,
+                            int components);
+
+/* Collective. Checks that a field of the caller's fits and is finite, and copies it as SoA in the
+ * solver's precision. NULL stays NULL. After a failure `*copy` must still be destroyed. */
+stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,
+                               const char *name, int components, stencil_field **copy);
+
 /* Back to before the start, at time 0. */
 void st_solver_rewind(stencil_solver *solver);
+
+/* Collective. */
+stencil_status st_solver_advance(stencil_solver *solver, int64_t steps);
+
+/* Collective. For the outcome of work that may have changed part of the state: a failure is then
+ * reported by every later call that needs the state. */
+stencil_status st_solver_agree_for_good(stencil_solver *solver, stencil_status status);
 
 /* Collective. Starts the run if need be, then brings the state and the records up to date. Reports
  * a blow-up only if it is news, so that what is left can still be read. */

@@ -10,7 +10,9 @@ static const struct st_bytes alarm_bytes = {0, sizeof no_alarm};
 
 static stencil_status know_time_steps(stencil_solver *solver)
 {
-    if (!solver->time_steps_known) {
+    if (!solver->method->find_time_steps) {
+        solver->time_steps = (struct st_time_steps){1, 1};
+    } else if (!solver->time_steps_known) {
         ST_TRY(st_agree(solver->grid->comm,
                         solver->method->find_time_steps(solver, &solver->time_steps)));
         solver->time_steps_known = true;
@@ -33,6 +35,11 @@ static stencil_status check_stable(stencil_solver *solver, double seconds)
 
 static stencil_status check_time_step(const stencil_solver *solver, double seconds)
 {
+    if (!solver->method->find_time_steps) {
+        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
+                       "the %s solver works in lattice units, where a step is always 1",
+                       solver->method->name);
+    }
     ST_REQUIRE(isfinite(seconds) && seconds >= 0,
                "the time step is %g s; it must be positive, or 0 for automatic", seconds);
     return st_solver_check_unstarted(solver);
@@ -75,8 +82,7 @@ stencil_status stencil_solver_get_time_step_limit(stencil_solver *solver, double
     return STENCIL_OK;
 }
 
-/* Collective. For the outcome of work that may have changed part of the state. */
-static stencil_status agree_for_good(stencil_solver *solver, stencil_status status)
+stencil_status st_solver_agree_for_good(stencil_solver *solver, stencil_status status)
 {
     return st_sticky_keep(&solver->failure, st_agree(solver->grid->comm, status));
 }
@@ -96,7 +102,7 @@ static stencil_status start(stencil_solver *solver)
     ST_TRY(check_stable(solver, solver->chosen_time_step));
     ST_TRY(st_agree(solver->grid->comm, prepare_records(solver)));
     solver->time_step = time_step_in_force(solver);
-    ST_TRY(agree_for_good(solver, solver->method->start(solver)));
+    ST_TRY(st_solver_agree_for_good(solver, solver->method->start(solver)));
     solver->started = true;
     return STENCIL_OK;
 }
@@ -122,16 +128,19 @@ static stencil_status read_window(stencil_solver *solver, int64_t *first_bad_ste
 static stencil_status close_window(stencil_solver *solver, stencil_status status)
 {
     int64_t first_bad_step = INT64_MAX;
-    ST_TRY(agree_for_good(solver,
-                          status == STENCIL_OK ? read_window(solver, &first_bad_step) : status));
+    ST_TRY(st_solver_agree_for_good(
+        solver, status == STENCIL_OK ? read_window(solver, &first_bad_step) : status));
     ST_TRY(st_comm_combine(solver->grid->comm, ST_LEAST, 1, &first_bad_step));
     solver->window_start = solver->steps;
     if (first_bad_step == INT64_MAX || solver->blow_up.status != STENCIL_OK) {
         return STENCIL_OK;
     }
-    st_report("the %s solution blew up at step %" PRId64 " (time %g s): %s", solver->method->name,
-              first_bad_step, (double)first_bad_step * solver->time_step,
-              solver->method->blow_up_advice);
+    char time[48] = "";
+    if (solver->method->find_time_steps) {
+        st_format(time, sizeof time, " (time %g s)", (double)first_bad_step * solver->time_step);
+    }
+    st_report("the %s solution blew up at step %" PRId64 "%s: %s", solver->method->name,
+              first_bad_step, time, solver->method->blow_up_advice);
     return st_sticky_keep(&solver->blow_up, STENCIL_ERROR_BLOW_UP);
 }
 
@@ -142,10 +151,8 @@ static stencil_status check_advance(const stencil_solver *solver, int64_t steps)
     return st_sticky_check(&solver->blow_up);
 }
 
-stencil_status stencil_solver_advance(stencil_solver *solver, int64_t steps)
+stencil_status st_solver_advance(stencil_solver *solver, int64_t steps)
 {
-    ST_ENTER();
-    ST_NEED(solver);
     ST_TRY(st_agree_alike(solver->grid->comm, check_advance(solver, steps), "the number of steps",
                           1, &steps));
     ST_TRY(start(solver));
@@ -156,9 +163,17 @@ stencil_status stencil_solver_advance(stencil_solver *solver, int64_t steps)
         solver->observed = false;
         solver->steps += count;
         steps -= count;
-        ST_TRY(count == room ? close_window(solver, status) : agree_for_good(solver, status));
+        ST_TRY(count == room ? close_window(solver, status)
+                             : st_solver_agree_for_good(solver, status));
     }
     return STENCIL_OK;
+}
+
+stencil_status stencil_solver_advance(stencil_solver *solver, int64_t steps)
+{
+    ST_ENTER();
+    ST_NEED(solver);
+    return st_solver_advance(solver, steps);
 }
 
 stencil_status st_solver_catch_up(stencil_solver *solver)

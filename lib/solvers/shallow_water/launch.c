@@ -1,6 +1,5 @@
 /* The host's half of kernels/shallow_water/shallow_water.cl. */
 #include "base/checked.h"
-#include "grid/sweep.h"
 #include "solvers/shallow_water/swe.h"
 
 #include <math.h>
@@ -13,9 +12,7 @@ enum { MODEL_FIELDS = 5, MOST_FIELDS = MODEL_FIELDS + 2 };
 
 static stencil_status get_rule(const struct swe *swe, const char *name, struct st_rule *rule)
 {
-    const struct st_source source = {st_shallow_water_cl, .flushes_subnormals = true};
-    return st_rule_get(swe->solver.grid->context, source, swe->bed->shape.type, swe->solver.mapping,
-                       name, rule);
+    return st_streaming_rule(&swe->solver, &swe->streaming, st_shallow_water_cl, name, rule);
 }
 
 static struct swe_row row_at(double northing, double radius, double coriolis, double rotation)
@@ -80,10 +77,7 @@ static void push_numbers(const struct swe *swe, const struct st_rule *rule)
         numbers.edge_value[face] = swe->faces[face].value;
         numbers.sponge_per_cell[face] = cells > 0 ? 1 / (double)cells : 0;
     }
-    double values[sizeof numbers / sizeof(double)];
-    _Static_assert(ST_COUNT_OF(values) <= ST_MOST_REALS, "too many numbers for one argument");
-    memcpy(values, &numbers, sizeof numbers);
-    st_push_reals(rule, ST_COUNT_OF(values), values);
+    st_push_reals(rule, &numbers, sizeof numbers);
 }
 
 static void push_switches(const struct swe *swe, const struct st_rule *rule)
@@ -111,7 +105,7 @@ static void push_model(const struct swe *swe, const struct st_rule *rule,
     push_numbers(swe, rule);
     push_switches(swe, rule);
     st_push_buffer(rule->kernel, swe->rows);
-    const stencil_field *fields[MODEL_FIELDS] = {swe->populations, swe->bed, swe->force,
+    const stencil_field *fields[MODEL_FIELDS] = {swe->streaming.populations, swe->bed, swe->force,
                                                  swe->max_surface, swe->arrival_time};
     for (int i = 0; i < MODEL_FIELDS; i++) {
         operands[i] = st_operand(fields[i], 0);
@@ -165,13 +159,8 @@ stencil_status st_swe_measure(const struct swe *swe, stencil_field *result)
 
 stencil_status st_swe_start(stencil_solver *solver)
 {
-    swe_of(solver)->settled_at = 0;
+    swe_of(solver)->streaming.settled_at = 0;
     return run_plain(swe_of(solver), "start");
-}
-
-static bool is_local_step(const struct swe *swe, int64_t step)
-{
-    return (step - swe->settled_at) % 2 == 0;
 }
 
 static stencil_status sample_gauges(const struct swe *swe, int64_t step, struct st_box box)
@@ -182,7 +171,7 @@ static stencil_status sample_gauges(const struct swe *swe, int64_t step, struct 
     }
     struct st_rule rule;
     ST_TRY(get_rule(swe, "sample_gauges", &rule));
-    st_push_index(rule.kernel, is_local_step(swe, step));
+    st_push_index(rule.kernel, st_is_local_step(&swe->streaming, step));
     st_recorder_push(recorder, rule.kernel, step - swe->solver.window_start);
     struct st_operand operands[MODEL_FIELDS];
     push_model(swe, &rule, operands);
@@ -202,16 +191,14 @@ static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
     ST_TRY(sample_gauges(swe, step, box));
     struct st_rule rule;
     ST_TRY(get_rule(swe, "take_step", &rule));
-    st_push_index(rule.kernel, is_local_step(swe, step));
+    st_push_index(rule.kernel, st_is_local_step(&swe->streaming, step));
     push_moment(swe, &rule, step);
     return run(swe, &rule, box, NULL, NULL);
 }
 
-/* The step after a local one reads slots in the halo, and leaves populations in them. */
 static struct st_handover handover(void *solver, int64_t step)
 {
-    const struct swe *swe = solver;
-    return (struct st_handover){swe->exchange, is_local_step(swe, step) ? ST_FILL : ST_RETURN};
+    return st_streaming_handover(&swe_of(solver)->streaming, step);
 }
 
 stencil_status st_swe_take_steps(stencil_solver *solver, int64_t count)
@@ -219,7 +206,7 @@ stencil_status st_swe_take_steps(stencil_solver *solver, int64_t count)
     struct swe *swe = swe_of(solver);
     const int values = SWE_POPULATIONS + 1 + (swe->force ? 2 : 0) + (swe->max_surface ? 2 : 0);
     const struct st_sweep sweep = {
-        .state = swe->populations,
+        .state = swe->streaming.populations,
         .radius = 1,
         .bytes_per_cell = values * st_type_bytes(swe->bed->shape.type),
         .solver = swe,
@@ -229,20 +216,12 @@ stencil_status st_swe_take_steps(stencil_solver *solver, int64_t count)
     return st_sweep_run(&sweep, solver->steps, count);
 }
 
-static stencil_status settle(struct swe *swe)
-{
-    if (is_local_step(swe, swe->solver.steps)) {
-        return STENCIL_OK;
-    }
-    swe->settled_at = swe->solver.steps;
-    const stencil_status status = run_plain(swe, "settle");
-    return st_first_failure(status, st_exchange_run(swe->exchange, ST_RETURN));
-}
-
 stencil_status st_swe_observe(stencil_solver *solver)
 {
     struct swe *swe = swe_of(solver);
-    ST_TRY(settle(swe));
+    if (!st_is_local_step(&swe->streaming, solver->steps)) {
+        ST_TRY(st_streaming_settled(&swe->streaming, solver->steps, run_plain(swe, "settle")));
+    }
     ST_TRY(sample_gauges(swe, solver->steps, solver->grid->box));
     struct st_rule rule;
     ST_TRY(get_rule(swe, "observe", &rule));

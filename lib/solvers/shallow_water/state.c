@@ -9,56 +9,9 @@
 static const double largest_courant_squared = 0.6;
 static const double automatic_courant_squared = 0.5;
 
-/* A shape like the populations', for other values. */
 static struct st_shape shape_for(const struct swe *swe, int components)
 {
-    struct st_shape shape = swe->populations->shape;
-    shape.components = components;
-    shape.halo = 0;
-    return shape;
-}
-
-static stencil_status check_fit(const stencil_grid *grid, const stencil_field *field,
-                                const char *name, int components)
-{
-    ST_REQUIRE(field->grid == grid, "the %s is on another grid than the solver", name);
-    ST_REQUIRE(field->shape.components == components, "the %s has %d components; it needs %d", name,
-               field->shape.components, components);
-    return STENCIL_OK;
-}
-
-/* Collective. Checks a field of the caller's, and copies it in the solver's type.
- * NULL stays NULL. After a failure `*input` must still be destroyed. */
-static stencil_status admit(const struct swe *swe, const stencil_field *field, const char *name,
-                            int components, stencil_field **input)
-{
-    const stencil_grid *grid = swe->solver.grid;
-    const int64_t type = field ? field->shape.type : 0;
-    ST_TRY(st_agree_alike(grid->comm, field ? check_fit(grid, field, name, components) : STENCIL_OK,
-                          "which fields are given", 1, &type));
-    if (!field) {
-        return STENCIL_OK;
-    }
-    struct st_shape shape = shape_for(swe, components);
-    shape.layout = STENCIL_SOA;
-    ST_TRY(st_field_clone(field, 0, shape, input));
-    struct st_interval range;
-    return st_field_check_finite(*input, name, &range);
-}
-
-/* The populations that a cell takes from the halo in `direction` are kept there in the slots of the
- * opposite directions, so those are the ones that point away from the box. */
-static uint64_t slots_facing_out(const int direction[3])
-{
-    static const int velocity[SWE_POPULATIONS][2] = {{0, 0}, {1, 0},  {0, 1},   {-1, 0}, {0, -1},
-                                                     {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
-    uint64_t slots = 0;
-    for (int i = 1; i < SWE_POPULATIONS; i++) {
-        const bool faces_out = (direction[0] == 0 || velocity[i][0] == direction[0]) &&
-                               (direction[1] == 0 || velocity[i][1] == direction[1]);
-        slots |= (uint64_t)faces_out << i;
-    }
-    return slots;
+    return st_result_shape(&swe->streaming, components);
 }
 
 static stencil_status check_depth(const stencil_field *depth)
@@ -69,7 +22,10 @@ static stencil_status check_depth(const stencil_field *depth)
         fabs(grid->spacing[1] / grid->spacing[0] - 1) < 1e-9,
         "the cells are %.10g by %.10g m; the lattice needs square ones, so resample the depth",
         grid->spacing[0], grid->spacing[1]);
-    ST_TRY(check_fit(grid, depth, "depth", 1));
+    ST_TRY(st_check_fit(grid, depth, "depth", 1));
+    ST_REQUIRE(depth->shape.type == st_real_type(depth->shape.type),
+               "the depth has type %d; shallow water needs STENCIL_F32 or STENCIL_F64",
+               (int)depth->shape.type);
     struct st_interval range;
     ST_TRY(st_field_check_finite(depth, "depth", &range));
     ST_REQUIRE(range.greatest > 0,
@@ -88,12 +44,12 @@ static stencil_status lay_bed(struct swe *swe, const stencil_field *depth)
 static stencil_status set_up(struct swe *swe, const stencil_field *depth)
 {
     stencil_grid *grid = depth->grid;
-    struct st_shape shape = depth->shape;
-    shape.components = SWE_POPULATIONS;
-    shape.halo = 1;
-    ST_TRY(st_field_create(grid, shape, &swe->populations));
-    st_solver_add_state(&swe->solver, "populations", swe->populations);
-    ST_TRY(st_exchange_create(swe->populations, slots_facing_out, true, &swe->exchange));
+    static const int along_x[] = SWE_CX;
+    static const int along_y[] = SWE_CY;
+    struct st_shape shape = st_lattice_shape(depth->shape.type, SWE_POPULATIONS,
+                                             depth->shape.layout, depth->shape.rows);
+    ST_TRY(st_streaming_create(&swe->solver, shape, (const int *[]){along_x, along_y},
+                               &swe->streaming));
 
     shape.components = 1;
     ST_TRY(st_field_create(grid, shape, &swe->bed));
@@ -126,7 +82,7 @@ stencil_status stencil_swe_create(const stencil_field *depth, stencil_solver **s
 static void release(stencil_solver *solver)
 {
     struct swe *swe = swe_of(solver);
-    st_exchange_destroy(swe->exchange);
+    st_exchange_destroy(swe->streaming.exchange);
     st_buffer_destroy(swe->rows);
     stencil_field_destroy(swe->bed);
     stencil_field_destroy(swe->force);
@@ -169,8 +125,9 @@ static stencil_status check_covers_bed(const struct swe *swe, const stencil_fiel
 static stencil_status store_initial(struct swe *swe, const stencil_field *input,
                                     struct st_components place)
 {
-    return input ? st_swe_copy_wet(swe, st_operand(swe->populations, place.first), input, swe->bed)
-                 : st_field_fill(swe->populations, place, 0);
+    return input ? st_swe_copy_wet(swe, st_operand(swe->streaming.populations, place.first), input,
+                                   swe->bed)
+                 : st_field_fill(swe->streaming.populations, place, 0);
 }
 
 static stencil_status restart(struct swe *swe, const stencil_field *surface,
@@ -184,7 +141,7 @@ static stencil_status restart(struct swe *swe, const stencil_field *surface,
     if (status == STENCIL_OK) {
         status = store_initial(swe, velocity, (struct st_components){SWE_VELOCITY, 2});
     }
-    return st_sticky_keep(&swe->solver.failure, st_agree(swe->solver.grid->comm, status));
+    return st_solver_agree_for_good(&swe->solver, status);
 }
 
 stencil_status stencil_swe_set_state(stencil_solver *solver, const stencil_field *surface,
@@ -195,9 +152,9 @@ stencil_status stencil_swe_set_state(stencil_solver *solver, const stencil_field
     struct swe *swe = swe_of(solver);
     stencil_field *own_surface = NULL;
     stencil_field *own_velocity = NULL;
-    stencil_status status = admit(swe, surface, "surface", 1, &own_surface);
+    stencil_status status = st_solver_admit(solver, surface, "surface", 1, &own_surface);
     if (status == STENCIL_OK) {
-        status = admit(swe, velocity, "velocity", 2, &own_velocity);
+        status = st_solver_admit(solver, velocity, "velocity", 2, &own_velocity);
     }
     if (status == STENCIL_OK) {
         status = restart(swe, own_surface, own_velocity);
@@ -213,7 +170,7 @@ stencil_status stencil_swe_set_force(stencil_solver *solver, const stencil_field
     ST_TRY(st_solver_check_method(solver, &st_swe_method));
     struct swe *swe = swe_of(solver);
     stencil_field *own = NULL;
-    const stencil_status status = admit(swe, force, "force", 2, &own);
+    const stencil_status status = st_solver_admit(solver, force, "force", 2, &own);
     stencil_field_destroy(status == STENCIL_OK ? swe->force : own);
     if (status == STENCIL_OK) {
         swe->force = own;
@@ -262,12 +219,12 @@ static stencil_status derive_time_steps(const struct swe *swe, stencil_field *sc
 {
     struct st_interval column;
     struct st_interval signal;
-    ST_TRY(survey(swe, SWE_COLUMN_OVER_AREA, swe->populations, scratch, &column));
-    ST_TRY(survey(swe, SWE_SIGNAL_SPEED, swe->populations, scratch, &signal));
+    ST_TRY(survey(swe, SWE_COLUMN_OVER_AREA, swe->streaming.populations, scratch, &column));
+    ST_TRY(survey(swe, SWE_SIGNAL_SPEED, swe->streaming.populations, scratch, &signal));
     ST_REQUIRE(isfinite(signal.greatest) && signal.greatest > 0 && column.greatest > 0,
-               "the fastest wave travels at %g m/s, which allows no time step; check the units of "
-               "depth, velocity and gravity",
-               signal.greatest);
+               "the wave speed overflows or vanishes with a gravity of %g m/s^2; check the units "
+               "of depth, velocity and gravity",
+               swe->gravity);
     const double dx = swe->solver.grid->spacing[0];
     const double celerity = sqrt(swe->gravity * column.greatest);
     steps->automatic = dx * sqrt(automatic_courant_squared) / signal.greatest;
@@ -288,7 +245,7 @@ static stencil_status measure(struct swe *swe, struct st_components initial, ste
 {
     const struct st_shape shape = shape_for(swe, initial.count);
     if (!swe->solver.started) {
-        return st_field_clone(swe->populations, initial.first, shape, field);
+        return st_field_clone(swe->streaming.populations, initial.first, shape, field);
     }
     ST_TRY(st_solver_catch_up(&swe->solver));
     ST_TRY(st_field_create(swe->solver.grid, shape, field));

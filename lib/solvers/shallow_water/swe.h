@@ -2,9 +2,8 @@
 #ifndef ST_SOLVERS_SHALLOW_WATER_SWE_H
 #define ST_SOLVERS_SHALLOW_WATER_SWE_H
 
-#include "grid/exchange.h"
 #include "kernels/shallow_water/settings.h"
-#include "solvers/solver.h"
+#include "solvers/streaming.h"
 
 #include <stencil/shallow_water.h>
 
@@ -20,13 +19,11 @@ struct swe_face {
 struct swe {
     stencil_solver solver;
 
-    /* These three belong to the solver's state; the last two are NULL unless tracked. */
-    stencil_field *populations, *max_surface, *arrival_time;
-    stencil_field *bed; /* depths, with a halo; 0 on land */
+    struct st_streaming streaming;
+    stencil_field *max_surface, *arrival_time; /* part of the solver's state; NULL unless tracked */
+    stencil_field *bed;                        /* depths, with a halo; 0 on land */
     stencil_field *force;
-    struct st_exchange *exchange;
     struct st_buffer *rows;
-    int64_t settled_at; /* the latest step after which the populations were in their own cells */
 
     double gravity, radius, tau, roughness, coriolis, rotation, arrival_threshold;
     bool linear;

@@ -1,0 +1,192 @@
+/* The faces of the grid.
+ *
+ * A population that leaves through a face comes straight back, as at a no-slip wall. An inlet, a
+ * moving wall or an outlet replaces it on its way out by the population that should arrive, so no
+ * rule needs storage of its own. Free slip sends it to another slot instead. */
+
+#include "collision.cl"
+
+#define FOR_EACH_FACE(face) FOR_UNROLLED (face, 0, FLOW_FACES)
+
+/* The face through which a link with a part along `axis` could arrive. */
+INLINE int face_behind(int i, int axis)
+{
+    return 2 * axis + (velocity_of(i, axis) < 0);
+}
+
+INLINE bool arrives_through(int i, int face)
+{
+    return velocity_of(i, face / 2) != 0 && face_behind(i, face / 2) == face;
+}
+
+/* The axis, other than `axis`, along which diagonal `i` has a part. */
+INLINE int other_axis(int i, int axis)
+{
+    return velocity_of(i, (axis + 1) % 3) != 0 ? (axis + 1) % 3 : (axis + 2) % 3;
+}
+
+INLINE long coordinate(span at, int axis)
+{
+    return axis == 0 ? at.x : axis == 1 ? at.y : at.z;
+}
+
+/* How far the layer of cells along `face` lies beyond the span's first cell. */
+INLINE long distance_to(const model *m, span at, int face)
+{
+    return (face % 2 ? m->switches.size[face / 2] - 1 : 0) - coordinate(at, face / 2);
+}
+
+INLINE bool touches(const model *m, span at, int face)
+{
+    const ulong reach = face < 2 ? LANES : 1;
+    return m->switches.face[face] != FLOW_PERIODIC && (ulong)distance_to(m, at, face) < reach;
+}
+
+INLINE vmask cells_along(const model *m, span at, int face)
+{
+    if (!touches(m, at, face)) {
+        return 0;
+    }
+    return face < 2 ? LANE_NUMBERS == (vword)((WORD)distance_to(m, at, face)) : EVERY_LANE;
+}
+
+INLINE bool touches_kind(const model *m, span at, enum flow_face kind)
+{
+    bool found = false;
+    FOR_EACH_FACE (face) {
+        found |= m->switches.face[face] == kind && touches(m, at, face);
+    }
+    return found;
+}
+
+/* The cells whose link `i` arrives through `face` and obeys it, rather than a second face. */
+INLINE vmask ruled_by(const model *m, span at, int face, int i)
+{
+    const vmask cells = cells_along(m, at, face);
+    if (i < FIRST_DIAGONAL) {
+        return cells;
+    }
+    const int rival = face_behind(i, other_axis(i, face / 2));
+    const bool yields = m->switches.face[rival] + (rival < face) > m->switches.face[face];
+    return yields ? cells && !cells_along(m, at, rival) : cells;
+}
+
+INLINE vector velocity_at_face(const model *m, span at, int face)
+{
+    if (m->switches.profile[face] < 0) {
+        return uniform(m->numbers.face_velocity[face], REST_DENSITY);
+    }
+    const int fast = face < 2 ? 1 : 0;
+    const int slow = face < 4 ? 2 : 1;
+    const long row = m->switches.high[fast] - m->switches.low[fast];
+    const long cells = row * (m->switches.high[slow] - m->switches.low[slow]);
+    __global const real *first = m->profiles + m->switches.profile[face] +
+                                 (coordinate(at, fast) - m->switches.low[fast]) +
+                                 (coordinate(at, slow) - m->switches.low[slow]) * row;
+    vector u;
+    FOR_EACH_AXIS (axis) {
+        __global const real *values = first + axis * cells;
+        u.of[axis] = face < 2 ? (vreal)(*values) : load_where(cells_of(at), values, 1, 0);
+    }
+    return scaled(u, REST_DENSITY);
+}
+
+/* Bounce-back from a moving wall (Ladd, 1994). */
+INLINE void impose_velocity(const model *m, span at, int face, populations *f)
+{
+    const vector u = velocity_at_face(m, at, face);
+    FOR_EACH_DIRECTION (i) {
+        if (arrives_through(i, face)) {
+            const vreal out = f->of[OPPOSITE[i]];
+            f->of[OPPOSITE[i]] = ruled_by(m, at, face, i) ? out + 6 * weight(i) * along(i, u) : out;
+        }
+    }
+}
+
+/* What arrives is in equilibrium, so the outlet damps whatever is not. Anti-bounce-back would
+ * return it undamped, and diverges at low viscosity. */
+INLINE void impose_density(const model *m, span at, int face, const fluid *now, populations *f)
+{
+    const fluid beyond =
+        fluid_of(m->numbers.face_density[face] * REST_DENSITY, scaled(now->j, now->per_density));
+    const expansion e = equilibrium(&beyond, 1, 1);
+    FOR_EACH_DIRECTION (i) {
+        if (arrives_through(i, face)) {
+            const vreal arrival = even_part(&e, i) + odd_part(&e, i);
+            f->of[OPPOSITE[i]] = ruled_by(m, at, face, i) ? arrival : f->of[OPPOSITE[i]];
+        }
+    }
+}
+
+INLINE void apply_faces(const model *m, span at, const fluid *now, populations *f)
+{
+    FOR_EACH_FACE (face) {
+        if (m->switches.face[face] == FLOW_VELOCITY && touches(m, at, face)) {
+            impose_velocity(m, at, face, f);
+        } else if (m->switches.face[face] == FLOW_OUTLET && touches(m, at, face)) {
+            impose_density(m, at, face, now, f);
+        }
+    }
+}
+
+/* A diagonal that glances off a free-slip face joins two neighbours along that face. It is an open
+ * link like any other, except that its far end is another slot of another cell. */
+typedef struct {
+    vmask cells;
+    __global slot *far_end;
+    bool is_forward; /* true at one of its two ends */
+} glance;
+
+INLINE glance glance_at(const model *m, span at, vmask fluid, int face, int i)
+{
+    const int tangent = other_axis(i, face / 2);
+    const int step = -velocity_of(i, tangent);
+    const int dx = tangent == 0 ? step : 0;
+    const int dy = tangent == 1 ? step : 0;
+    const int dz = tangent == 2 ? step : 0;
+    /* The diagonals of a plane come as (+a +b), (-a -b), (+a -b), (-a +b). */
+    const int mirrored = FIRST_DIAGONAL + ((i - FIRST_DIAGONAL) ^ (tangent > face / 2 ? 2 : 3));
+    const vmask partner = is_fluid(flags_at(m->flags, shifted(at, dx, dy, dz)));
+    return (glance){fluid && partner && cells_along(m, at, face),
+                    slot_near(m->slots, at, dx, dy, dz, mirrored), step > 0};
+}
+
+/* Runs the statement that follows for each diagonal `i` off each free-slip `face` at the span. */
+#define FOR_EACH_GLANCE(face, i, m, at)                                                            \
+    FOR_EACH_FACE (face)                                                                           \
+        if ((m)->switches.face[face] == FLOW_FREE_SLIP && touches(m, at, face))                    \
+            FOR_UNROLLED (i, FIRST_DIAGONAL, POPULATIONS)                                          \
+                if (arrives_through(i, face))
+
+INLINE void exempt_glances(const model *m, span at, links *by)
+{
+    FOR_EACH_GLANCE (face, i, m, at) {
+        by->closed[i] = by->closed[i] && !glance_at(m, at, by->fluid, face, i).cells;
+    }
+}
+
+INLINE void take_glances(const model *m, span at, vmask fluid, populations *f)
+{
+    FOR_EACH_GLANCE (face, i, m, at) {
+        const glance link = glance_at(m, at, fluid, face, i);
+        f->of[i] = load_slots(link.cells, link.far_end, SLOT_STRIDE, f->of[i]);
+    }
+}
+
+INLINE void send_glances(const model *m, span at, vmask fluid, const populations *f)
+{
+    FOR_EACH_GLANCE (face, i, m, at) {
+        const glance link = glance_at(m, at, fluid, face, i);
+        store_slots(link.cells, link.far_end, SLOT_STRIDE, f->of[OPPOSITE[i]]);
+    }
+}
+
+INLINE void settle_glances(const model *m, span at, vmask fluid)
+{
+    FOR_EACH_GLANCE (face, i, m, at) {
+        const glance link = glance_at(m, at, fluid, face, i);
+        if (link.is_forward) {
+            swap_slots(link.cells, own_slot(m->slots, at, i), link.far_end);
+        }
+    }
+}

@@ -1,0 +1,242 @@
+/* The flow solver's kernels. */
+
+#include "../fold.cl"
+#include "faces.cl"
+
+/* Each kernel takes its own arguments, then these. */
+#define MODEL_SETTINGS                                                                             \
+    const struct flow_numbers numbers, const struct flow_switches switches,                        \
+        __global const real *profiles
+#define MODEL_FIELDS const struct st_box box, FIELD_ARGUMENT(slots), FIELD_ARGUMENT(flags)
+#define MODEL_ARGUMENTS MODEL_SETTINGS, MODEL_FIELDS
+#define MODEL                                                                                      \
+    {                                                                                              \
+        numbers, switches, profiles, FIELD(slots), contiguous(FIELD(flags))                        \
+    }
+
+/* A NaN fails too, as does the infinity that a half overflows to. */
+INLINE bool is_physical(const fluid *now)
+{
+    return all_lanes(fabs(now->excess) < REST_DENSITY);
+}
+
+/* Which step this is, for the alarm. */
+typedef struct {
+    int in_window;
+    volatile __global int *alarm;
+} moment;
+
+INLINE fluid relax(const model *m, rates rate, moment when, populations *f)
+{
+    const fluid now = measure_fluid(m, f);
+    if (!is_physical(&now)) {
+        atomic_min(when.alarm, when.in_window);
+    }
+    collide(m, rate, &now, f);
+    return now;
+}
+
+/* Updates whole vectors of fluid that has only fluid around it, where no mask is needed. Goes along
+ * the row, and returns the span at which it met something else. */
+INLINE span cross_bulk(const model *m, rates rate, span at, bool local_step, moment when)
+{
+    const links by = all_open(EVERY_LANE);
+    for (; at.x + LANES <= at.end && !any_lane(flags_at(m->flags, at) != FLOW_BULK);
+         at.x += LANES) {
+        warm_up_slots(m->slots, at, local_step);
+        populations f = take_arrivals(m->slots, at, &by, local_step);
+        relax(m, rate, when, &f);
+        send_departures(m->slots, at, &by, local_step, &f);
+    }
+    return at;
+}
+
+INLINE void update(const model *m, rates rate, span at, vmask cells, bool local_step, moment when)
+{
+    warm_up_slots(m->slots, at, local_step);
+    /* On a local step open and closed links use the same slots. */
+    const bool has_links = !local_step && any_lane(cells && flags_at(m->flags, at) != FLOW_BULK);
+    const bool slips = has_links && touches_kind(m, at, FLOW_FREE_SLIP);
+    links by = has_links ? links_at(m->flags, at, cells) : all_open(cells);
+    if (slips) {
+        exempt_glances(m, at, &by);
+    }
+    populations f = take_arrivals(m->slots, at, &by, local_step);
+    if (slips) {
+        take_glances(m, at, cells, &f);
+    }
+    const fluid now = relax(m, rate, when, &f);
+    if (touches_kind(m, at, FLOW_VELOCITY) || touches_kind(m, at, FLOW_OUTLET)) {
+        apply_faces(m, at, &now, &f);
+    }
+    send_departures(m->slots, at, &by, local_step, &f);
+    if (slips) {
+        send_glances(m, at, cells, &f);
+    }
+}
+
+__kernel void take_step(const long local_step, const long in_window, volatile __global int *alarm,
+                        MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    const rates rate = rates_for(&m, numbers.tau);
+    const moment when = {(int)in_window, alarm};
+    FOR_EACH_SPAN (at, box) {
+        if (LANES > 1) {
+            at = cross_bulk(&m, rate, at, local_step, when);
+        }
+        if (at.x < at.end && any_lane(fluid_cells(m.flags, at))) {
+            update(&m, rate, at, fluid_cells(m.flags, at), local_step, when);
+        }
+    }
+}
+
+/* The kernels after this one expect the settled state. */
+__kernel void settle(MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const links by = links_at(m.flags, at, fluid_cells(m.flags, at));
+        settle_links(m.slots, at, &by);
+        settle_glances(&m, at, by.fluid);
+    }
+}
+
+/* A step checks the state that it starts from. This does so for the latest state. */
+__kernel void observe(const long in_window, volatile __global int *alarm, MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const populations f = load_settled(fluid_cells(m.flags, at), m.slots, at);
+        const fluid now = measure_fluid(&m, &f);
+        if (!is_physical(&now)) {
+            atomic_min(alarm, (int)in_window);
+        }
+    }
+}
+
+__kernel void measure(const long what, MODEL_ARGUMENTS, FIELD_ARGUMENT(result))
+{
+    const model m = MODEL;
+    const field result = FIELD(result);
+    FOR_EACH_SPAN (at, box) {
+        const vmask cells = fluid_cells(m.flags, at);
+        const populations f = load_settled(cells, m.slots, at);
+        const fluid now = measure_fluid(&m, &f);
+        for (int axis = 0; axis < (what == FLOW_DENSITY ? 1 : 3); axis++) {
+            const vreal j = axis == 0 ? now.j.of[0] : axis == 1 ? now.j.of[1] : now.j.of[2];
+            vreal value = cells ? j * now.per_density : 0;
+            if (what == FLOW_DENSITY) {
+                value = 1 + now.excess / REST_DENSITY;
+            } else if (what == FLOW_VELOCITY_CHANGE) {
+                value -= load(cells, result, at, axis);
+            }
+            store(cells_of(at), result, at, axis, value);
+        }
+    }
+}
+
+INLINE vector load_vector(vmask cells, field soa, span at)
+{
+    vector v;
+    FOR_EACH_AXIS (axis) {
+        v.of[axis] = load(cells, contiguous(soa), at, axis);
+    }
+    return v;
+}
+
+/* Either field may be a null pointer. Both are SoA. */
+__kernel void equilibrate(MODEL_ARGUMENTS, FIELD_ARGUMENT(density), FIELD_ARGUMENT(velocity))
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const vmask cells = fluid_cells(m.flags, at);
+        vreal excess = 0;
+        vector u = {{0, 0, 0}};
+        if (density_data) {
+            excess = cells ? load(cells, contiguous(FIELD(density)), at, 0) - 1 : 0;
+        }
+        if (velocity_data) {
+            u = load_vector(cells, FIELD(velocity), at);
+        }
+        const fluid now = fluid_of(excess * REST_DENSITY, u);
+        const populations f = arrivals_for(&m, &now);
+        store_settled(cells, m.slots, at, &f);
+    }
+}
+
+__kernel void find_speeds(MODEL_ARGUMENTS, FIELD_ARGUMENT(speeds), FIELD_ARGUMENT(velocity))
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const vector u = load_vector(fluid_cells(m.flags, at), FIELD(velocity), at);
+        store(cells_of(at), contiguous(FIELD(speeds)), at, 0, sqrt(dot_of(u, u)));
+    }
+}
+
+__kernel void empty_solids(MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const vmask solid = cells_of(at) && !fluid_cells(m.flags, at);
+        for (int i = 0; i < POPULATIONS && any_lane(solid); i++) {
+            store_slots(solid, own_slot(m.slots, at, i), SLOT_STRIDE, 0);
+        }
+    }
+}
+
+/* A population that bounced off a body gave it twice its momentum. `label` 0 stands for all. */
+__kernel void add_forces(const long label, MODEL_SETTINGS, __global long *partials, MODEL_FIELDS)
+{
+    __local long scratch[ST_MAX_GROUP];
+    const model m = MODEL;
+    vlong sums[3] = {0};
+    FOR_EACH_SPAN (at, box) {
+        const vmask cells = cells_of(at) && flags_at(m.flags, at) == FLOW_NEXT_TO_SOLID;
+        if (!any_lane(cells)) {
+            continue;
+        }
+        populations bounced = {{0}};
+        FOR_EACH_DIRECTION (i) {
+            const vword flag = flags_at(m.flags, upstream_of(at, i));
+            vmask hits = cells && (label == 0 ? !is_fluid(flag) : flag == (vword)((WORD)label));
+            FOR_EACH_FACE (face) {
+                hits = arrives_through(i, face) ? hits && !cells_along(&m, at, face) : hits;
+            }
+            bounced.of[i] = load_slots(hits, own_slot(m.slots, at, i), SLOT_STRIDE, 0);
+        }
+        const real to_fixed = -2 * (real)(1L << FLOW_FORCE_BITS) / REST_DENSITY;
+        const vector force = scaled(first_moment(&bounced), to_fixed);
+        FOR_EACH_AXIS (axis) {
+            sums[axis] += convert_vlong(force.of[axis]);
+        }
+    }
+    FOR_EACH_AXIS (axis) {
+        publish(SUM, sums[axis], axis, scratch, partials);
+    }
+}
+
+/* Turns labels, whose halo is filled, into flags. */
+__kernel void flag_cells(const struct st_box box, FIELD_ARGUMENT(flags), FIELD_ARGUMENT(labels))
+{
+    const field labels = contiguous(FIELD(labels));
+    FOR_EACH_SPAN (at, box) {
+        const vword label = flags_at(labels, at);
+        vword around = 0;
+        for (int i = 1; i < POPULATIONS; i++) {
+            around |= flags_at(labels, upstream_of(at, i));
+        }
+        const vword flag = label == 0 && around != 0 ? FLOW_NEXT_TO_SOLID : label;
+        scatter_uchar(cells_of(at), (__global uchar *)flags_data + element(flags_view, at, 0), 1,
+                      WIDE(convert_uchar)(flag));
+    }
+}
+
+__kernel void label_cells(const struct st_box box, FIELD_ARGUMENT(labels), FIELD_ARGUMENT(flags))
+{
+    FOR_EACH_SPAN (at, box) {
+        const vword flag = flags_at(contiguous(FIELD(flags)), at);
+        scatter_uchar(cells_of(at), (__global uchar *)labels_data + element(labels_view, at, 0), 1,
+                      WIDE(convert_uchar)(is_fluid(flag) ? 0 : flag));
+    }
+}

@@ -1,0 +1,52 @@
+/* What the host tells the flow kernels. Both compilers read this file. */
+#ifndef ST_KERNELS_FLOW_SETTINGS_H
+#define ST_KERNELS_FLOW_SETTINGS_H
+
+#include "../shared.h"
+
+enum { FLOW_POPULATIONS = 19, FLOW_FACES = 6 };
+
+/* The lattice velocities. Each is followed by its opposite. */
+#define FLOW_CX                                                                                    \
+    {                                                                                              \
+        0, 1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0                               \
+    }
+#define FLOW_CY                                                                                    \
+    {                                                                                              \
+        0, 0, 0, 1, -1, 0, 0, 1, -1, -1, 1, 0, 0, 0, 0, 1, -1, 1, -1                               \
+    }
+#define FLOW_CZ                                                                                    \
+    {                                                                                              \
+        0, 0, 0, 0, 0, 1, -1, 0, 0, 0, 0, 1, -1, -1, 1, 1, -1, -1, 1                               \
+    }
+
+/* A cell's flag is one of these, or the label of its body. The halo beyond a face is solid. */
+enum { FLOW_BULK = 0, FLOW_OUTSIDE = 254, FLOW_NEXT_TO_SOLID = 255 };
+
+/* Where faces meet, the greater of these has its way. */
+enum flow_face { FLOW_PERIODIC, FLOW_FREE_SLIP, FLOW_OUTLET, FLOW_NO_SLIP, FLOW_VELOCITY };
+
+enum flow_measure { FLOW_DENSITY, FLOW_VELOCITY_NOW, FLOW_VELOCITY_CHANGE };
+
+/* Forces on bodies are summed in fixed point, with this many bits after the point. */
+enum { FLOW_FORCE_BITS = 44 };
+
+struct flow_numbers {
+    st_real tau;
+    st_real magic;       /* or 0 for a single rate */
+    st_real smagorinsky; /* 18 sqrt(2) C^2 */
+    st_real force[3];
+    st_real face_velocity[FLOW_FACES][3];
+    st_real face_density[FLOW_FACES]; /* less 1 */
+};
+
+struct flow_switches {
+    st_index low[3], high[3]; /* this rank's box */
+    st_index size[3];
+    st_index face[FLOW_FACES];
+    /* Where the face's part of the profiles starts, or -1. It holds this rank's part of the face,
+     * the lower axis fastest, for one component after another. */
+    st_index profile[FLOW_FACES];
+};
+
+#endif

@@ -1,0 +1,207 @@
+/* The host's half of kernels/flow/flow.cl. */
+#include "base/checked.h"
+#include "grid/fold.h"
+#include "solvers/flow/flow.h"
+
+#include <math.h>
+
+extern const char st_flow_cl[];
+
+enum { MODEL_FIELDS = 2 };
+
+static stencil_status get_rule(const struct flow *flow, const char *name, struct st_rule *rule)
+{
+    return st_streaming_rule(&flow->solver, &flow->streaming, st_flow_cl, name, rule);
+}
+
+/* Pushes MODEL_SETTINGS. */
+static void push_settings(const struct flow *flow, const struct st_rule *rule)
+{
+    const stencil_grid *grid = flow->solver.grid;
+    struct flow_numbers numbers = {
+        .tau = flow->tau,
+        .magic = flow->magic,
+        .smagorinsky = 18 * sqrt(2) * flow->smagorinsky * flow->smagorinsky,
+        .force = {flow->force[0], flow->force[1], flow->force[2]},
+    };
+    struct flow_switches switches;
+    st_box_export(grid->box, 3, switches.low, switches.high);
+    for (int face = 0; face < FLOW_FACES; face++) {
+        const struct flow_boundary *boundary = &flow->faces[face];
+        for (int axis = 0; axis < 3; axis++) {
+            numbers.face_velocity[face][axis] = boundary->velocity[axis];
+        }
+        numbers.face_density[face] = boundary->density - 1;
+        switches.size[face / 2] = grid->whole.high[face / 2];
+        switches.face[face] = flow->stepped_faces[face];
+        switches.profile[face] = boundary->profile ? flow->profile_start[face] : -1;
+    }
+    st_push_reals(rule, &numbers, sizeof numbers);
+    st_push(rule->kernel, &switches, sizeof switches);
+    st_push_buffer(rule->kernel, flow->profiles);
+}
+
+/* Runs a kernel whose own arguments are set, and which takes `count` more fields after the model.
+ */
+static stencil_status run(const struct flow *flow, const struct st_rule *rule, struct st_box box,
+                          int count, const stencil_field *const *fields)
+{
+    struct st_operand operands[MODEL_FIELDS + 2] = {st_operand(flow->streaming.populations, 0),
+                                                    st_operand(flow->flags, 0)};
+    for (int i = 0; i < count; i++) {
+        operands[MODEL_FIELDS + i] = st_operand(fields[i], 0);
+    }
+    push_settings(flow, rule);
+    return st_rule_run(rule, box, MODEL_FIELDS + count, operands);
+}
+
+static stencil_status run_plain(const struct flow *flow, const char *name, int count,
+                                const stencil_field *const *fields)
+{
+    struct st_rule rule;
+    ST_TRY(get_rule(flow, name, &rule));
+    return run(flow, &rule, flow->solver.grid->box, count, fields);
+}
+
+stencil_status st_flow_equilibrate(const struct flow *flow, const stencil_field *density,
+                                   const stencil_field *velocity)
+{
+    return run_plain(flow, "equilibrate", 2, (const stencil_field *[]){density, velocity});
+}
+
+stencil_status st_flow_find_speeds(const struct flow *flow, stencil_field *speeds,
+                                   const stencil_field *velocity)
+{
+    return run_plain(flow, "find_speeds", 2, (const stencil_field *[]){speeds, velocity});
+}
+
+stencil_status st_flow_empty_solids(const struct flow *flow)
+{
+    return run_plain(flow, "empty_solids", 0, NULL);
+}
+
+static stencil_status convert_bytes(const struct flow *flow, const char *name,
+                                    const stencil_field *to, const stencil_field *from)
+{
+    struct st_rule rule;
+    ST_TRY(get_rule(flow, name, &rule));
+    const struct st_operand operands[] = {st_operand(to, 0), st_operand(from, 0)};
+    return st_rule_run(&rule, flow->solver.grid->box, ST_COUNT_OF(operands), operands);
+}
+
+stencil_status st_flow_flag_cells(const struct flow *flow, const stencil_field *labels)
+{
+    return convert_bytes(flow, "flag_cells", flow->flags, labels);
+}
+
+stencil_status st_flow_label_cells(const struct flow *flow, stencil_field *labels)
+{
+    return convert_bytes(flow, "label_cells", labels, flow->flags);
+}
+
+stencil_status st_flow_measure(const struct flow *flow, enum flow_measure what,
+                               stencil_field *result)
+{
+    struct st_rule rule;
+    ST_TRY(get_rule(flow, "measure", &rule));
+    st_push_index(rule.kernel, what);
+    return run(flow, &rule, flow->solver.grid->box, 1, (const stencil_field *[]){result});
+}
+
+stencil_status st_flow_add_forces(const struct flow *flow, int label, double *force)
+{
+    struct st_rule rule;
+    const stencil_status status = get_rule(flow, "add_forces", &rule);
+    if (status == STENCIL_OK) {
+        st_push_index(rule.kernel, label);
+        push_settings(flow, &rule);
+    }
+    const struct st_operand operands[] = {st_operand(flow->streaming.populations, 0),
+                                          st_operand(flow->flags, 0)};
+    struct st_total total;
+    ST_TRY(st_fold(flow->solver.grid, status, &rule, ST_FOLD_SUM, MODEL_FIELDS, operands, &total));
+    for (int axis = 0; axis < 3; axis++) {
+        force[axis] = ldexp((double)total.of[axis], -FLOW_FORCE_BITS);
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_flow_start(stencil_solver *solver)
+{
+    flow_of(solver)->streaming.settled_at = 0;
+    return STENCIL_OK;
+}
+
+static void push_moment(const struct flow *flow, const struct st_rule *rule, int64_t step)
+{
+    st_push_index(rule->kernel, step - flow->solver.window_start);
+    st_push_buffer(rule->kernel, flow->solver.alarm);
+}
+
+static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
+{
+    const struct flow *flow = solver;
+    struct st_rule rule;
+    ST_TRY(get_rule(flow, "take_step", &rule));
+    st_push_index(rule.kernel, st_is_local_step(&flow->streaming, step));
+    push_moment(flow, &rule, step);
+    return run(flow, &rule, box, 0, NULL);
+}
+
+static struct st_handover handover(void *solver, int64_t step)
+{
+    return st_streaming_handover(&flow_of(solver)->streaming, step);
+}
+
+static stencil_status settle(struct flow *flow)
+{
+    const int64_t step = flow->solver.steps;
+    if (st_is_local_step(&flow->streaming, step)) {
+        return STENCIL_OK;
+    }
+    return st_streaming_settled(&flow->streaming, step, run_plain(flow, "settle", 0, NULL));
+}
+
+static stencil_status adopt_faces(struct flow *flow)
+{
+    bool slip_changes = false;
+    for (int face = 0; face < FLOW_FACES; face++) {
+        slip_changes |= (flow->faces[face].kind == FLOW_FREE_SLIP) !=
+                        (flow->stepped_faces[face] == FLOW_FREE_SLIP);
+    }
+    const stencil_status status = slip_changes ? settle(flow) : STENCIL_OK;
+    for (int face = 0; face < FLOW_FACES; face++) {
+        flow->stepped_faces[face] = flow->faces[face].kind;
+    }
+    return status;
+}
+
+stencil_status st_flow_take_steps(stencil_solver *solver, int64_t count)
+{
+    struct flow *flow = flow_of(solver);
+    if (!flow->advised) {
+        st_flow_advise(flow);
+        flow->advised = true;
+    }
+    const stencil_field *populations = flow->streaming.populations;
+    const struct st_sweep sweep = {
+        .state = populations,
+        .radius = 1,
+        .bytes_per_cell = FLOW_POPULATIONS * st_type_bytes(populations->shape.type) + 1,
+        .solver = flow,
+        .launch = launch_step,
+        .handover = handover,
+    };
+    const stencil_status status = adopt_faces(flow);
+    return st_first_failure(status, st_sweep_run(&sweep, solver->steps, count));
+}
+
+stencil_status st_flow_observe(stencil_solver *solver)
+{
+    struct flow *flow = flow_of(solver);
+    ST_TRY(settle(flow));
+    struct st_rule rule;
+    ST_TRY(get_rule(flow, "observe", &rule));
+    push_moment(flow, &rule, solver->steps);
+    return run(flow, &rule, solver->grid->box, 0, NULL);
+}

@@ -1,0 +1,117 @@
+/* What a lattice can carry, and its units. */
+#include "solvers/flow/flow.h"
+
+#include <math.h>
+
+static const double usual_speed = 0.1;
+static const double highest_mach = 0.5;
+static const double highest_accurate_mach = 0.3;
+/* Speed times cell size over viscosity. Without a model a cavity runs at 16 and diverges at 31. */
+static const double highest_cell_reynolds = 20;
+
+static double mach_of(double speed)
+{
+    return speed * sqrt(3);
+}
+
+static double tau_of(double viscosity)
+{
+    return 0.5 + 3 * viscosity;
+}
+
+stencil_status st_flow_check_tau(double tau)
+{
+    ST_REQUIRE(
+        isfinite(tau) && tau > 0.5,
+        "tau is %g; it must be above 0.5, where the viscosity vanishes. A Reynolds number Re "
+        "on N cells at speed %g has tau = 0.5 + %g N/Re, and needs a resolution of N >= Re/%g "
+        "cells",
+        tau, usual_speed, 3 * usual_speed, highest_cell_reynolds);
+    return STENCIL_OK;
+}
+
+stencil_status st_flow_check_speed(const char *name, double speed)
+{
+    ST_REQUIRE(isfinite(speed), "the %s is not finite", name);
+    ST_REQUIRE(mach_of(speed) <= highest_mach,
+               "the %s of %g is Mach %.2f, above the limit of %g; for the same Reynolds number and "
+               "tau, use a speed of %g and %.3g times the resolution",
+               name, speed, mach_of(speed), highest_mach, usual_speed, speed / usual_speed);
+    return STENCIL_OK;
+}
+
+void st_flow_advise(const struct flow *flow)
+{
+    const stencil_context *context = flow->solver.grid->context;
+    double speed = flow->top_initial_speed;
+    for (int face = 0; face < FLOW_FACES; face++) {
+        speed = fmax(speed, flow->faces[face].top_speed);
+    }
+    if (mach_of(speed) > highest_accurate_mach) {
+        st_log(context, STENCIL_LOG_WARNING,
+               "a speed of %g is Mach %.2f, and above %g the flow is noticeably compressible; for "
+               "the same Reynolds number and tau, use a speed of %g and %.3g times the resolution",
+               speed, mach_of(speed), highest_accurate_mach, usual_speed, speed / usual_speed);
+    }
+    const double cell_reynolds = 3 * speed / (flow->tau - 0.5);
+    if (cell_reynolds > highest_cell_reynolds && flow->smagorinsky == 0) {
+        st_log(context, STENCIL_LOG_WARNING,
+               "with tau %g and a speed of %g the cell Reynolds number is %.3g, and above %g a run "
+               "may blow up; use %.3g times the resolution, or Smagorinsky's model",
+               flow->tau, speed, cell_reynolds, highest_cell_reynolds,
+               cell_reynolds / highest_cell_reynolds);
+    }
+}
+
+static bool is_positive(double value)
+{
+    return isfinite(value) && value > 0;
+}
+
+stencil_status stencil_lattice_tau(double reynolds, double cells, double speed, double *tau)
+{
+    ST_ENTER();
+    ST_NEED(tau);
+    ST_REQUIRE(is_positive(reynolds) && is_positive(cells) && is_positive(speed),
+               "the Reynolds number is %g, the length %g cells and the speed %g; each must be "
+               "positive and finite",
+               reynolds, cells, speed);
+    ST_REQUIRE(
+        mach_of(speed) <= highest_mach,
+        "the speed of %g is Mach %.2f, above the limit of %g; a speed of %g and a resolution "
+        "of %.0f cells give the same Reynolds number and tau",
+        speed, mach_of(speed), highest_mach, usual_speed, ceil(cells * speed / usual_speed - 1e-9));
+    const double found = tau_of(speed * cells / reynolds);
+    /* In fp32 a tau any closer is 1/2, or nearly so. */
+    ST_REQUIRE(
+        found >= 0.5 + 1e-7 && isfinite(found),
+        "a Reynolds number of %g on %g cells gives tau = %.9g, which must be finite and above 0.5; "
+        "it needs a resolution of %.3g cells, or fewer with Smagorinsky's model",
+        reynolds, cells, found, ceil(reynolds / highest_cell_reynolds));
+    *tau = found;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_lattice_unit(stencil_quantity quantity, double metres, double seconds,
+                                    double density, double *unit)
+{
+    static const struct {
+        int length, time, density;
+    } powers[] = {
+        [STENCIL_LENGTH] = {1, 0, 0},     [STENCIL_TIME] = {0, 1, 0},
+        [STENCIL_DENSITY] = {0, 0, 1},    [STENCIL_VELOCITY] = {1, -1, 0},
+        [STENCIL_VISCOSITY] = {2, -1, 0}, [STENCIL_PRESSURE] = {2, -2, 1},
+        [STENCIL_FORCE] = {4, -2, 1},     [STENCIL_FORCE_DENSITY] = {1, -2, 1},
+    };
+    ST_ENTER();
+    ST_NEED(unit);
+    ST_REQUIRE(quantity >= STENCIL_LENGTH && quantity <= STENCIL_FORCE_DENSITY,
+               "quantity %d is not a stencil_quantity", (int)quantity);
+    ST_REQUIRE(
+        is_positive(metres) && is_positive(seconds) && is_positive(density),
+        "a cell is %g m, a step %g s and the density %g kg/m^3; each must be positive and finite",
+        metres, seconds, density);
+    *unit = pow(metres, powers[quantity].length) * pow(seconds, powers[quantity].time) *
+            pow(density, powers[quantity].density);
+    return STENCIL_OK;
+}

@@ -1,0 +1,51 @@
+/* The setters of the fluid's properties. */
+#include "solvers/flow/flow.h"
+
+#include <math.h>
+#include <string.h>
+
+stencil_status stencil_flow_set_tau(stencil_solver *solver, double tau)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_flow_method));
+    ST_TRY(st_flow_check_tau(tau));
+    flow_of(solver)->tau = tau;
+    flow_of(solver)->advised = false;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_flow_set_trt(stencil_solver *solver, double magic)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_flow_method));
+    ST_REQUIRE(
+        isfinite(magic) && magic >= 0,
+        "the magic parameter is %g; it must be positive, such as 3/16, or 0 for a single rate",
+        magic);
+    flow_of(solver)->magic = magic;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_flow_set_smagorinsky(stencil_solver *solver, double constant)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_flow_method));
+    ST_REQUIRE(
+        isfinite(constant) && constant >= 0,
+        "the Smagorinsky constant is %g; it must be positive, usually 0.1 to 0.2, or 0 for none",
+        constant);
+    flow_of(solver)->smagorinsky = constant;
+    flow_of(solver)->advised = false;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_flow_set_force(stencil_solver *solver, const double *force)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_flow_method));
+    ST_NEED(force);
+    ST_REQUIRE(isfinite(force[0]) && isfinite(force[1]) && isfinite(force[2]),
+               "the force is (%g, %g, %g); it must be finite", force[0], force[1], force[2]);
+    memcpy(flow_of(solver)->force, force, sizeof flow_of(solver)->force);
+    return STENCIL_OK;
+}

@@ -1,0 +1,261 @@
+/* Creating the solver, and the fields that go into it and come out of it. */
+#include "base/checked.h"
+#include "grid/reduce.h"
+#include "solvers/flow/flow.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct st_shape flag_shape(void)
+{
+    return st_lattice_shape(STENCIL_U8, 1, STENCIL_SOA, STENCIL_ROWS_ALIGNED);
+}
+
+static stencil_status stage_labels(stencil_field *staged, const stencil_field *labels)
+{
+    ST_TRY(st_field_fill_with_halo(staged, FLOW_OUTSIDE));
+    return labels ? st_field_copy(staged, labels, st_all_components(labels))
+                  : st_field_fill(staged, st_all_components(staged), 0);
+}
+
+/* Collective. `staged` is room for the labels with a halo. */
+static stencil_status flag_cells(struct flow *flow, const stencil_field *labels,
+                                 stencil_field *staged)
+{
+    ST_TRY(st_agree(flow->solver.grid->comm, stage_labels(staged, labels)));
+    ST_TRY(st_field_fill_halo(staged));
+    ST_TRY(st_solver_agree_for_good(&flow->solver, st_flow_flag_cells(flow, staged)));
+    return st_solver_agree_for_good(&flow->solver, st_field_fill_halo(flow->flags));
+}
+
+/* Collective. NULL stands for no solids. */
+static stencil_status place_solids(struct flow *flow, const stencil_field *labels)
+{
+    stencil_field *staged = NULL;
+    ST_TRY(st_field_create(flow->solver.grid, flag_shape(), &staged));
+    const stencil_status status = flag_cells(flow, labels, staged);
+    stencil_field_destroy(staged);
+    return status;
+}
+
+static stencil_status check_creation(const stencil_grid *grid, struct st_shape shape, double tau)
+{
+    ST_REQUIRE(grid->axes == 3,
+               "the grid has %d axes; flow needs 3, so for a 2-D flow add a periodic z of one cell",
+               grid->axes);
+    ST_REQUIRE(shape.type != STENCIL_U8,
+               "the storage is STENCIL_U8; use STENCIL_F16, _F32 or _F64");
+    ST_TRY(st_check_shape(grid, shape));
+    ST_TRY(st_flow_check_tau(tau));
+    /* The flags, and the labels that they are made from. */
+    const int64_t flag_bytes = st_times(2, st_storage_bytes(grid, flag_shape()));
+    return st_check_room(grid->context, st_plus(st_storage_bytes(grid, shape), flag_bytes));
+}
+
+static stencil_status set_up(struct flow *flow, struct st_shape shape)
+{
+    static const int along_x[] = FLOW_CX;
+    static const int along_y[] = FLOW_CY;
+    static const int along_z[] = FLOW_CZ;
+    stencil_grid *grid = flow->solver.grid;
+    for (int face = 0; face < FLOW_FACES; face++) {
+        flow->faces[face].kind = grid->periodic[face / 2] ? FLOW_PERIODIC : FLOW_NO_SLIP;
+        flow->stepped_faces[face] = flow->faces[face].kind;
+    }
+    ST_TRY(st_streaming_create(&flow->solver, shape, (const int *[]){along_x, along_y, along_z},
+                               &flow->streaming));
+    ST_TRY(st_field_create(grid, flag_shape(), &flow->flags));
+    ST_TRY(st_agree(grid->comm, st_field_fill_with_halo(flow->flags, FLOW_OUTSIDE)));
+    return place_solids(flow, NULL);
+}
+
+stencil_status stencil_flow_create(stencil_grid *grid, stencil_type storage, stencil_layout layout,
+                                   stencil_rows rows, double tau, stencil_solver **solver)
+{
+    ST_ENTER();
+    if (solver) {
+        *solver = NULL;
+    }
+    ST_NEED(grid);
+    const struct st_shape shape = st_lattice_shape(storage, FLOW_POPULATIONS, layout, rows);
+    const int64_t tau_bits = st_bits_of(tau);
+    ST_TRY(st_agree_alike(grid->comm,
+                          solver ? check_creation(grid, shape, tau) : ST_PRESENT(solver), "tau", 1,
+                          &tau_bits));
+    stencil_solver *made = NULL;
+    ST_TRY(st_solver_create(&st_flow_method, sizeof(struct flow), grid, storage, &made));
+    flow_of(made)->tau = tau;
+    const stencil_status status = set_up(flow_of(made), shape);
+    if (status != STENCIL_OK) {
+        stencil_solver_destroy(made);
+        return status;
+    }
+    *solver = made;
+    return STENCIL_OK;
+}
+
+static void release(stencil_solver *solver)
+{
+    struct flow *flow = flow_of(solver);
+    st_exchange_destroy(flow->streaming.exchange);
+    stencil_field_destroy(flow->flags);
+    st_buffer_destroy(flow->profiles);
+    for (int face = 0; face < FLOW_FACES; face++) {
+        free(flow->faces[face].profile);
+    }
+}
+
+static stencil_status check_label_field(const stencil_grid *grid, const stencil_field *labels)
+{
+    ST_REQUIRE(labels->shape.type == STENCIL_U8,
+               "the labels have type %d; copy them to a STENCIL_U8 field", (int)labels->shape.type);
+    return st_check_fit(grid, labels, "field of labels", 1);
+}
+
+/* Collective. */
+static stencil_status check_labels(const stencil_grid *grid, const stencil_field *labels)
+{
+    const int64_t is_given = labels != NULL;
+    ST_TRY(st_agree_alike(grid->comm, labels ? check_label_field(grid, labels) : STENCIL_OK,
+                          "whether labels are given", 1, &is_given));
+    struct st_interval range = {0};
+    if (labels) {
+        ST_TRY(st_field_range(labels, &range));
+    }
+    if (range.greatest <= STENCIL_LAST_BODY) {
+        return STENCIL_OK;
+    }
+    int64_t cell[3];
+    ST_TRY(st_field_find(labels, range.greatest, cell));
+    return ST_FAIL(STENCIL_ERROR_ARGUMENT,
+                   "the label at cell %s is %g; use 0 for fluid and 1 to %d for bodies",
+                   st_cell_text(cell, 3).text, range.greatest, STENCIL_LAST_BODY);
+}
+
+stencil_status stencil_flow_set_solids(stencil_solver *solver, const stencil_field *labels)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_flow_method));
+    ST_TRY(check_labels(solver->grid, labels));
+    ST_TRY(st_solver_catch_up(solver));
+    ST_TRY(place_solids(flow_of(solver), labels));
+    return st_solver_agree_for_good(solver, st_flow_empty_solids(flow_of(solver)));
+}
+
+/* Collective. */
+static stencil_status check_density(const stencil_field *density)
+{
+    struct st_interval range;
+    ST_TRY(st_field_range(density, &range));
+    ST_REQUIRE(range.least > 0 && range.greatest < 2,
+               "the density runs from %g to %g; in lattice units it must be between 0 and 2, and "
+               "should be near 1",
+               range.least, range.greatest);
+    return STENCIL_OK;
+}
+
+/* Collective. */
+static stencil_status find_top_speed(const struct flow *flow, const stencil_field *velocity,
+                                     double *top_speed)
+{
+    stencil_field *speeds = NULL;
+    ST_TRY(st_field_create(flow->solver.grid, st_result_shape(&flow->streaming, 1), &speeds));
+    struct st_interval range = {0};
+    stencil_status status =
+        st_agree(flow->solver.grid->comm, st_flow_find_speeds(flow, speeds, velocity));
+    if (status == STENCIL_OK) {
+        status = st_field_range(speeds, &range);
+    }
+    stencil_field_destroy(speeds);
+    *top_speed = range.greatest;
+    return status;
+}
+
+static stencil_status restart(struct flow *flow, const stencil_field *density,
+                              const stencil_field *velocity)
+{
+    double top_speed = 0;
+    if (density) {
+        ST_TRY(check_density(density));
+    }
+    if (velocity) {
+        ST_TRY(find_top_speed(flow, velocity, &top_speed));
+        ST_TRY(st_flow_check_speed("initial top speed", top_speed));
+    }
+    st_solver_rewind(&flow->solver);
+    flow->top_initial_speed = top_speed;
+    flow->advised = false;
+    return st_solver_agree_for_good(&flow->solver, st_flow_equilibrate(flow, density, velocity));
+}
+
+stencil_status stencil_flow_set_state(stencil_solver *solver, const stencil_field *density,
+                                      const stencil_field *velocity)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_flow_method));
+    stencil_field *own_density = NULL;
+    stencil_field *own_velocity = NULL;
+    stencil_status status = st_solver_admit(solver, density, "density", 1, &own_density);
+    if (status == STENCIL_OK) {
+        status = st_solver_admit(solver, velocity, "velocity", 3, &own_velocity);
+    }
+    if (status == STENCIL_OK) {
+        status = restart(flow_of(solver), own_density, own_velocity);
+    }
+    stencil_field_destroy(own_density);
+    stencil_field_destroy(own_velocity);
+    return status;
+}
+
+static stencil_status result(stencil_solver *solver, const char *name, stencil_field **field)
+{
+    const struct flow *flow = flow_of(solver);
+    if (strcmp(name, "solids") == 0) {
+        struct st_shape shape = st_result_shape(&flow->streaming, 1);
+        shape.type = STENCIL_U8;
+        ST_TRY(st_field_create(solver->grid, shape, field));
+        return st_flow_label_cells(flow, *field);
+    }
+    const bool is_density = strcmp(name, "density") == 0;
+    if (!is_density && strcmp(name, "velocity") != 0) {
+        return STENCIL_OK;
+    }
+    ST_TRY(st_solver_catch_up(solver));
+    ST_TRY(st_field_create(solver->grid, st_result_shape(&flow->streaming, is_density ? 1 : 3),
+                           field));
+    return st_flow_measure(flow, is_density ? FLOW_DENSITY : FLOW_VELOCITY_NOW, *field);
+}
+
+static stencil_status check_body(int label, const double *force)
+{
+    ST_REQUIRE(label >= STENCIL_ALL_BODIES && label <= STENCIL_LAST_BODY,
+               "the label %d is outside 1 to %d, and not STENCIL_ALL_BODIES", label,
+               STENCIL_LAST_BODY);
+    return ST_PRESENT(force);
+}
+
+stencil_status stencil_flow_get_force_on_body(stencil_solver *solver, int label, double *force)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_flow_method));
+    ST_TRY(st_agree_alike(solver->grid->comm, check_body(label, force), "the label", 1,
+                          (const int64_t[]){label}));
+    ST_TRY(st_solver_catch_up(solver));
+    /* Fixed point has no NaN to warn with. */
+    ST_TRY(st_sticky_check(&solver->blow_up));
+    return st_flow_add_forces(flow_of(solver), label, force);
+}
+
+const struct st_method st_flow_method = {
+    .name = "flow",
+    .results = "density, velocity, solids",
+    .blow_up_advice = "the density left the range from 0 to 2, or a value is not finite. The cells "
+                      "are probably too coarse for the viscosity; raise the resolution and tau "
+                      "together, lower the speed or the force, or use Smagorinsky's model",
+    .release = release,
+    .set_boundary = st_flow_set_boundary,
+    .start = st_flow_start,
+    .take_steps = st_flow_take_steps,
+    .observe = st_flow_observe,
+    .result = result,
+};
