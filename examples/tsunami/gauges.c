@@ -92,8 +92,12 @@ stencil_status gauges_place(const struct simulation *simulation, struct gauge_li
     for (int i = 0; i < gauges->count; i++) {
         struct gauge *gauge = &gauges->items[i];
         TRY(place_gauge(simulation, gauge));
-        TRY(program_agree(simulation->program,
-                          allocate_reals(simulation->steps + 1, &gauge->samples)));
+        const stencil_status status = program_agree(
+            simulation->program, allocate_reals(simulation->steps + 1, &gauge->samples));
+        if (status != STENCIL_OK) {
+            return FAIL(status, "gauge '%s' keeps a sample of every step, but %s; take fewer steps",
+                        gauge->name, error_text());
+        }
     }
     return STENCIL_OK;
 }

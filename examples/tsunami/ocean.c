@@ -36,7 +36,8 @@ static stencil_status check_coverage(const struct domain *domain, const double *
         region[SOUTH] >= extent[SOUTH] - slack && region[NORTH] <= extent[NORTH] + slack) {
         return STENCIL_OK;
     }
-    TRY(stencil_raster_extent(domain->raster, extent));
+    /* Show the file's longitudes in the turn that is nearest to the region's. */
+    TRY(file_extent(domain, region[WEST] + 180, extent));
     return REFUSE("%s covers %.7g/%.7g/%.7g/%.7g (west/east/south/north), which does not hold the "
                   "region %.7g/%.7g/%.7g/%.7g; give a --region within it, or none for all of it",
                   domain->settings->bathymetry, extent[WEST], extent[EAST], extent[SOUTH],

@@ -176,8 +176,9 @@ static stencil_status fill_and_draw(const struct scene *scene)
         scene->arrival[k] = scene->arrival[k] < 0 ? (double)NAN : scene->arrival[k] / unit.seconds;
     }
     char heading[TITLE_SIZE];
-    (void)snprintf(heading, sizeof heading, "Maximum height in %.3g%s",
-                   simulation_duration(simulation) / unit.seconds, unit.suffix);
+    const double duration = simulation_duration(simulation) / unit.seconds;
+    (void)snprintf(heading, sizeof heading, "Maximum height in %.*g%s", duration < 10 ? 2 : 3,
+                   duration, unit.suffix);
     TRY(make_picture(simulation, HEIGHT_PICTURE, heading, draw_height, scene));
     (void)snprintf(heading, sizeof heading, "Arrival time of the first %.2g m",
                    simulation->threshold);

@@ -20,7 +20,7 @@ void report_plan(const struct simulation *simulation)
                 simulation->max_depth);
     program_say(program, "Source    surface from %+.3g to %+.3g m\n", simulation->lowest_start,
                 simulation->highest_start);
-    program_say(program, "Time      %" PRId64 " steps of %.4g s, %.3g hours\n", simulation->steps,
+    program_say(program, "Time      %" PRId64 " steps of %.4g s, %.3g h\n", simulation->steps,
                 simulation->dt, simulation_duration(simulation) / 3600);
     program_say(program, "Device    %s, %s, %d rank%s\n",
                 stencil_device_name(stencil_context_device(program->context)),

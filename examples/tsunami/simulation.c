@@ -24,8 +24,8 @@ static stencil_status check_memory(const struct simulation *simulation)
     const double held = (double)stencil_device_memory(stencil_context_device(program->context));
     if (needed > held) {
         return FAIL(STENCIL_ERROR_MEMORY,
-                    "a grid of %" PRId64 " x %" PRId64 " cells needs over %.3g GB on each rank, "
-                    "and the device has %.3g GB; use %s, or more devices under mpirun",
+                    "a grid of %" PRId64 " x %" PRId64 " cells needs over %.1f GB on each rank, "
+                    "and the device has %.1f GB; use %s, or more devices under mpirun",
                     domain->size[0], domain->size[1], needed / 1e9, held / 1e9,
                     domain->geographic ? "a coarser --resolution, a smaller --region"
                                        : "a smaller grid");
@@ -150,6 +150,12 @@ static stencil_status choose_time_step(struct simulation *simulation)
                     "--dt %g is unstable: these cells and depths (to %.5g m) allow at most %.4g s; "
                     "give less, or leave --dt out",
                     wanted, simulation->max_depth, limit);
+    }
+    if (wanted > 0 && wanted < limit / 4) {
+        program_warn(simulation->program,
+                     "--dt %g is far below the limit of %.4g s; a small step damps waves more, "
+                     "and gains no accuracy",
+                     wanted, limit);
     }
     TRY(stencil_solver_set_time_step(simulation->solver, wanted));
     return stencil_solver_get_time_step(simulation->solver, &simulation->dt);

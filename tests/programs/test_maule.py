@@ -1,7 +1,7 @@
 """The Maule tsunami of 2010 at DART buoy 32412.
 
-The bounds surround what a leapfrog finite-difference solver gives on the same grid and source,
-0.188 m at 11859 s. docs/tsunami.md compares that with what the buoy saw.
+The bounds are for this source and relief, which fall a fifth short of the 0.235 m that the buoy saw
+at 11760 s. docs/tsunami.md has the comparison.
 """
 
 import csv

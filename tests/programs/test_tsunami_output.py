@@ -72,6 +72,11 @@ class Output(ProgramTest):
         for snapshot, sample in zip(snapshots, trace[::10], strict=True):
             self.assertAlmostEqual(snapshot, sample, delta=1e-6)
 
+    def test_snapshots_outlive_a_blow_up(self):
+        done = self.launch("--case serena --size 60 --hump 0,0,50000,9 --snapshot-every 5 --out .")
+        self.message(done, 1, "blew up")
+        self.assertGreater(len(read_netcdf(self.folder / "snapshots.nc", "time")), 1)
+
     def test_rows_are_spaced_as_on_a_mercator_map(self):
         self.output(f"{RUN} --out .")
         lons, lats = (read_netcdf(self.folder / "maxima.nc", name) for name in ("lon", "lat"))
