@@ -40,21 +40,34 @@ typedef struct {
     vreal of[POPULATIONS];
 } populations;
 
-/* Which cells of a span hold fluid, and which of their links, by the direction of arrival, carry
- * it. A fluid cell's link that is neither open nor closed is left to the solver. */
+/* Which cells of a span hold fluid, and which of their links do not carry it. Bit i of a lane is
+ * the link along which population i arrives. */
 typedef struct {
     vmask fluid;
-    vmask open[POPULATIONS], closed[POPULATIONS];
+    vword blocked;
+    vword bounces; /* the blocked links that are closed; the others are left to the solver */
 } links;
 
 /* With a constant `fluid` of EVERY_LANE the compiler drops all masks. */
 INLINE links all_open(vmask fluid)
 {
-    links every = {fluid};
-    FOR_EACH_DIRECTION (i) {
-        every.open[i] = fluid;
-    }
-    return every;
+    return (links){fluid, 0, 0};
+}
+
+INLINE void close_link(links *by, int i, vmask cells)
+{
+    by->blocked = cells ? by->blocked | (1 << i) : by->blocked;
+    by->bounces = by->fluid ? by->blocked : 0;
+}
+
+INLINE vmask is_open(const links *by, int i)
+{
+    return by->fluid && (by->blocked & (1 << i)) == 0;
+}
+
+INLINE vmask is_closed(const links *by, int i)
+{
+    return (by->bounces & (1 << i)) != 0;
 }
 
 /* Slot `i` of the cell that is (dx, dy, dz) from `at`. The offset is summed apart from the span's
@@ -87,9 +100,15 @@ INLINE populations take_arrivals(field slots, span at, const links *by, bool loc
     populations arrived;
     arrived.of[REST] = load_slots(by->fluid, own_slot(slots, at, REST), SLOT_STRIDE, 0);
     FOR_EACH_DIRECTION (i) {
-        const vreal bounced = load_slots(by->closed[i], own_slot(slots, at, i), SLOT_STRIDE, 0);
         arrived.of[i] =
-            load_slots(by->open[i], link_slot(slots, at, i, local_step), SLOT_STRIDE, bounced);
+            load_slots(is_open(by, i), link_slot(slots, at, i, local_step), SLOT_STRIDE, 0);
+        /* An access under an empty mask would still wait for its cache line. That line lies off the
+         * streams, and along a wall the next row will want the one beside it. */
+        if (any_lane(is_closed(by, i))) {
+            warm_up(slot_near(slots, at, 0, 1, 0, i));
+            arrived.of[i] =
+                load_slots(is_closed(by, i), own_slot(slots, at, i), SLOT_STRIDE, arrived.of[i]);
+        }
     }
     return arrived;
 }
@@ -100,8 +119,10 @@ INLINE void send_departures(field slots, span at, const links *by, bool local_st
     store_slots(by->fluid, own_slot(slots, at, REST), SLOT_STRIDE, leaving->of[REST]);
     FOR_EACH_DIRECTION (i) {
         const vreal value = leaving->of[OPPOSITE[i]];
-        store_slots(by->closed[i], own_slot(slots, at, i), SLOT_STRIDE, value);
-        store_slots(by->open[i], link_slot(slots, at, i, local_step), SLOT_STRIDE, value);
+        if (any_lane(is_closed(by, i))) {
+            store_slots(is_closed(by, i), own_slot(slots, at, i), SLOT_STRIDE, value);
+        }
+        store_slots(is_open(by, i), link_slot(slots, at, i, local_step), SLOT_STRIDE, value);
     }
 }
 
@@ -131,7 +152,7 @@ INLINE void settle_links(field slots, span at, const links *by)
 {
     FOR_EACH_DIRECTION (i) {
         if (is_forward(i)) {
-            swap_slots(by->open[i], own_slot(slots, at, i), link_slot(slots, at, i, false));
+            swap_slots(is_open(by, i), own_slot(slots, at, i), link_slot(slots, at, i, false));
         }
     }
 }

@@ -50,13 +50,11 @@ INLINE vmask cells_along(const model *m, span at, int face)
     return face < 2 ? LANE_NUMBERS == (vword)((WORD)distance_to(m, at, face)) : EVERY_LANE;
 }
 
-INLINE bool touches_kind(const model *m, span at, enum flow_face kind)
+INLINE bool touches_rule(const model *m, span at)
 {
-    bool found = false;
-    FOR_EACH_FACE (face) {
-        found |= m->switches.face[face] == kind && touches(m, at, face);
-    }
-    return found;
+    const struct st_box box = m->switches.unruled;
+    return (at.x < box.low[0]) | (at.x + length_of(at) > box.high[0]) | (at.y < box.low[1]) |
+           (at.y >= box.high[1]) | (at.z < box.low[2]) | (at.z >= box.high[2]);
 }
 
 /* The cells whose link `i` arrives through `face` and obeys it, rather than a second face. */
@@ -78,11 +76,11 @@ INLINE vector velocity_at_face(const model *m, span at, int face)
     }
     const int fast = face < 2 ? 1 : 0;
     const int slow = face < 4 ? 2 : 1;
-    const long row = m->switches.high[fast] - m->switches.low[fast];
-    const long cells = row * (m->switches.high[slow] - m->switches.low[slow]);
+    const long row = m->switches.own.high[fast] - m->switches.own.low[fast];
+    const long cells = row * (m->switches.own.high[slow] - m->switches.own.low[slow]);
     __global const real *first = m->profiles + m->switches.profile[face] +
-                                 (coordinate(at, fast) - m->switches.low[fast]) +
-                                 (coordinate(at, slow) - m->switches.low[slow]) * row;
+                                 (coordinate(at, fast) - m->switches.own.low[fast]) +
+                                 (coordinate(at, slow) - m->switches.own.low[slow]) * row;
     vector u;
     FOR_EACH_AXIS (axis) {
         __global const real *values = first + axis * cells;
@@ -161,7 +159,7 @@ INLINE glance glance_at(const model *m, span at, vmask fluid, int face, int i)
 INLINE void exempt_glances(const model *m, span at, links *by)
 {
     FOR_EACH_GLANCE (face, i, m, at) {
-        by->closed[i] = by->closed[i] && !glance_at(m, at, by->fluid, face, i).cells;
+        by->bounces &= glance_at(m, at, by->fluid, face, i).cells ? (vword) ~(1 << i) : (vword)~0;
     }
 }
 

@@ -36,13 +36,22 @@ INLINE fluid relax(const model *m, rates rate, moment when, populations *f)
     return now;
 }
 
-/* Updates whole vectors of fluid that has only fluid around it, where no mask is needed. Goes along
- * the row, and returns the span at which it met something else. */
+/* Whether the span is a whole vector that needs no mask and no rule. */
+INLINE bool is_plain(const model *m, span at, bool local_step)
+{
+    if (at.x + LANES > at.end) {
+        return false;
+    }
+    const vword flags = flags_at(m->flags, at);
+    return all_lanes(flags == FLOW_BULK) ||
+           (local_step && all_lanes(is_fluid(flags)) && !touches_rule(m, at));
+}
+
+/* Goes along the row while the spans are plain, and returns the first that is not. */
 INLINE span cross_bulk(const model *m, rates rate, span at, bool local_step, moment when)
 {
     const links by = all_open(EVERY_LANE);
-    for (; at.x + LANES <= at.end && !any_lane(flags_at(m->flags, at) != FLOW_BULK);
-         at.x += LANES) {
+    for (; is_plain(m, at, local_step); at.x += LANES) {
         warm_up_slots(m->slots, at, local_step);
         populations f = take_arrivals(m->slots, at, &by, local_step);
         relax(m, rate, when, &f);
@@ -54,9 +63,12 @@ INLINE span cross_bulk(const model *m, rates rate, span at, bool local_step, mom
 INLINE void update(const model *m, rates rate, span at, vmask cells, bool local_step, moment when)
 {
     warm_up_slots(m->slots, at, local_step);
+    FOR_UNROLLED (dz, -1, 2) {
+        warm_up((__global uchar *)m->flags.data + element(m->flags.view, shifted(at, 0, 2, dz), 0));
+    }
     /* On a local step open and closed links use the same slots. */
     const bool has_links = !local_step && any_lane(cells && flags_at(m->flags, at) != FLOW_BULK);
-    const bool slips = has_links && touches_kind(m, at, FLOW_FREE_SLIP);
+    const bool slips = has_links && m->switches.has_slip;
     links by = has_links ? links_at(m->flags, at, cells) : all_open(cells);
     if (slips) {
         exempt_glances(m, at, &by);
@@ -66,7 +78,7 @@ INLINE void update(const model *m, rates rate, span at, vmask cells, bool local_
         take_glances(m, at, cells, &f);
     }
     const fluid now = relax(m, rate, when, &f);
-    if (touches_kind(m, at, FLOW_VELOCITY) || touches_kind(m, at, FLOW_OUTLET)) {
+    if (touches_rule(m, at)) {
         apply_faces(m, at, &now, &f);
     }
     send_departures(m->slots, at, &by, local_step, &f);

@@ -129,11 +129,9 @@ INLINE vmask fluid_cells(field flags, span at)
 
 INLINE links links_at(field flags, span at, vmask fluid)
 {
-    links by = {fluid};
+    links by = all_open(fluid);
     FOR_EACH_DIRECTION (i) {
-        const vmask clear = is_fluid(flags_at(flags, upstream_of(at, i)));
-        by.open[i] = fluid && clear;
-        by.closed[i] = fluid && !clear;
+        close_link(&by, i, !is_fluid(flags_at(flags, upstream_of(at, i))));
     }
     return by;
 }

@@ -41,9 +41,11 @@ struct flow_numbers {
 };
 
 struct flow_switches {
-    st_index low[3], high[3]; /* this rank's box */
+    struct st_box own;     /* this rank's cells */
+    struct st_box unruled; /* the grid less the cells along inlets, moving walls and outlets */
     st_index size[3];
     st_index face[FLOW_FACES];
+    st_index has_slip;
     /* Where the face's part of the profiles starts, or -1. It holds this rank's part of the face,
      * the lower axis fastest, for one component after another. */
     st_index profile[FLOW_FACES];

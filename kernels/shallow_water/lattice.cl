@@ -96,13 +96,12 @@ INLINE vreal shallowest(const site *here)
 INLINE void find_links(site *here)
 {
     const vmask wet = here->upstream[REST] > 0;
-    here->links.fluid = wet;
+    here->links = all_open(wet);
     here->depth = wet ? here->upstream[REST] : 1;
     FOR_EACH_DIRECTION (i) {
         const vmask clear =
             here->upstream[i] > 0 && upstream_in_x(here, i) > 0 && upstream_in_y(here, i) > 0;
-        here->links.open[i] = wet && clear;
-        here->links.closed[i] = wet && !clear;
+        close_link(&here->links, i, !clear);
     }
 }
 
@@ -116,5 +115,5 @@ INLINE void assume_open_sea(site *here)
 /* How much deeper this cell is than the one upstream; 0 across a closed link. */
 INLINE vreal deepening(const site *here, int i)
 {
-    return here->links.open[i] ? here->depth - here->upstream[i] : 0;
+    return is_open(&here->links, i) ? here->depth - here->upstream[i] : 0;
 }

@@ -14,28 +14,46 @@ static stencil_status get_rule(const struct flow *flow, const char *name, struct
     return st_streaming_rule(&flow->solver, &flow->streaming, st_flow_cl, name, rule);
 }
 
-/* Pushes MODEL_SETTINGS. */
-static void push_settings(const struct flow *flow, const struct st_rule *rule)
+static struct flow_numbers numbers_of(const struct flow *flow)
 {
-    const stencil_grid *grid = flow->solver.grid;
     struct flow_numbers numbers = {
         .tau = flow->tau,
         .magic = flow->magic,
         .smagorinsky = 18 * sqrt(2) * flow->smagorinsky * flow->smagorinsky,
         .force = {flow->force[0], flow->force[1], flow->force[2]},
     };
-    struct flow_switches switches;
-    st_box_export(grid->box, 3, switches.low, switches.high);
     for (int face = 0; face < FLOW_FACES; face++) {
-        const struct flow_boundary *boundary = &flow->faces[face];
         for (int axis = 0; axis < 3; axis++) {
-            numbers.face_velocity[face][axis] = boundary->velocity[axis];
+            numbers.face_velocity[face][axis] = flow->faces[face].velocity[axis];
         }
-        numbers.face_density[face] = boundary->density - 1;
-        switches.size[face / 2] = grid->whole.high[face / 2];
-        switches.face[face] = flow->stepped_faces[face];
-        switches.profile[face] = boundary->profile ? flow->profile_start[face] : -1;
+        numbers.face_density[face] = flow->faces[face].density - 1;
     }
+    return numbers;
+}
+
+static struct flow_switches switches_of(const struct flow *flow)
+{
+    const stencil_grid *grid = flow->solver.grid;
+    struct flow_switches switches = {.own = grid->box, .unruled = grid->whole};
+    for (int face = 0; face < FLOW_FACES; face++) {
+        const int axis = face / 2;
+        const enum flow_face kind = flow->stepped_faces[face];
+        const bool has_rule = kind == FLOW_VELOCITY || kind == FLOW_OUTLET;
+        switches.size[axis] = grid->whole.high[axis];
+        switches.face[face] = kind;
+        switches.has_slip |= kind == FLOW_FREE_SLIP;
+        switches.unruled.low[axis] += has_rule && face % 2 == 0;
+        switches.unruled.high[axis] -= has_rule && face % 2 == 1;
+        switches.profile[face] = flow->faces[face].profile ? flow->profile_start[face] : -1;
+    }
+    return switches;
+}
+
+/* Pushes MODEL_SETTINGS. */
+static void push_settings(const struct flow *flow, const struct st_rule *rule)
+{
+    const struct flow_numbers numbers = numbers_of(flow);
+    const struct flow_switches switches = switches_of(flow);
     st_push_reals(rule, &numbers, sizeof numbers);
     st_push(rule->kernel, &switches, sizeof switches);
     st_push_buffer(rule->kernel, flow->profiles);
