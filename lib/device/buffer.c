@@ -5,13 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-struct st_buffer {
-    stencil_context *context;
-    cl_mem native;
-    int64_t bytes_held; /* what it adds to the context's count */
-    void *mapped;
-};
-
 stencil_status st_check_room(const stencil_context *context, int64_t bytes)
 {
     const stencil_device *device = context->device;
@@ -91,18 +84,18 @@ stencil_status st_buffer_create_from(stencil_context *context, int64_t bytes, co
                                      struct st_buffer **buffer)
 {
     ST_TRY(allocate(context, CL_MEM_READ_WRITE, bytes, buffer));
-    return keep_if_ok(st_buffer_write(*buffer, (struct st_bytes){0, bytes}, data, ST_NOW), buffer);
+    return keep_if_ok(st_buffer_write(*buffer, (struct st_bytes){0, bytes}, data), buffer);
 }
 
 static stencil_status map(struct st_buffer *buffer, struct st_bytes range, cl_map_flags flags,
-                          enum st_when when, void **host)
+                          cl_bool blocks, void **host)
 {
     stencil_context *context = buffer->context;
     ST_TRY(st_context_check(context));
     cl_int result = CL_SUCCESS;
-    buffer->mapped = clEnqueueMapBuffer(context->queue, buffer->native, when == ST_NOW, flags,
-                                        (size_t)range.offset, (size_t)range.size, 0, NULL,
-                                        st_timers_event(context), &result);
+    buffer->mapped =
+        clEnqueueMapBuffer(context->queue, buffer->native, blocks, flags, (size_t)range.offset,
+                           (size_t)range.size, 0, NULL, st_timers_event(context), &result);
     ST_TRY(st_queued(context, STENCIL_TIMER_TRANSFER, result, "clEnqueueMapBuffer"));
     *host = buffer->mapped;
     return STENCIL_OK;
@@ -113,7 +106,7 @@ stencil_status st_buffer_create_pinned(stencil_context *context, int64_t bytes,
 {
     ST_TRY(allocate(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, buffer));
     const struct st_bytes all = {0, bytes};
-    return keep_if_ok(map(*buffer, all, CL_MAP_READ | CL_MAP_WRITE, ST_NOW, host), buffer);
+    return keep_if_ok(map(*buffer, all, CL_MAP_READ | CL_MAP_WRITE, CL_TRUE, host), buffer);
 }
 
 static stencil_status query(cl_mem native, cl_mem_info what, size_t size, void *value)
@@ -164,24 +157,22 @@ void st_buffer_destroy(struct st_buffer *buffer)
     }
 }
 
-stencil_status st_buffer_write(struct st_buffer *buffer, struct st_bytes range, const void *data,
-                               enum st_when when)
+stencil_status st_buffer_write(struct st_buffer *buffer, struct st_bytes range, const void *data)
 {
     stencil_context *context = buffer->context;
     ST_TRY(st_context_check(context));
     const cl_int result =
-        clEnqueueWriteBuffer(context->queue, buffer->native, when == ST_NOW, (size_t)range.offset,
+        clEnqueueWriteBuffer(context->queue, buffer->native, CL_TRUE, (size_t)range.offset,
                              (size_t)range.size, data, 0, NULL, st_timers_event(context));
     return st_queued(context, STENCIL_TIMER_TRANSFER, result, "clEnqueueWriteBuffer");
 }
 
-stencil_status st_buffer_read(struct st_buffer *buffer, struct st_bytes range, void *data,
-                              enum st_when when)
+stencil_status st_buffer_read(struct st_buffer *buffer, struct st_bytes range, void *data)
 {
     stencil_context *context = buffer->context;
     ST_TRY(st_context_check(context));
     const cl_int result =
-        clEnqueueReadBuffer(context->queue, buffer->native, when == ST_NOW, (size_t)range.offset,
+        clEnqueueReadBuffer(context->queue, buffer->native, CL_TRUE, (size_t)range.offset,
                             (size_t)range.size, data, 0, NULL, st_timers_event(context));
     return st_queued(context, STENCIL_TIMER_TRANSFER, result, "clEnqueueReadBuffer");
 }
@@ -201,33 +192,10 @@ stencil_status st_buffer_map(struct st_buffer *buffer, struct st_bytes range, en
 {
     const cl_map_flags flags =
         access == ST_FOR_READING ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
-    return map(buffer, range, flags, ST_LATER, host);
+    return map(buffer, range, flags, CL_FALSE, host);
 }
 
 stencil_status st_buffer_unmap(struct st_buffer *buffer)
 {
     return st_cl_sticky(buffer->context, unmap(buffer), "clEnqueueUnmapMemObject");
-}
-
-/* A fence is a marker's event under a name that the layers above can hold. */
-stencil_status st_fence_place(stencil_context *context, struct st_fence **fence)
-{
-    ST_TRY(st_context_check(context));
-    cl_event event = NULL;
-    ST_TRY(st_cl_sticky(context, clEnqueueMarkerWithWaitList(context->queue, 0, NULL, &event),
-                        "clEnqueueMarkerWithWaitList"));
-    *fence = (struct st_fence *)event;
-    return st_context_flush(context);
-}
-
-stencil_status st_fence_pass(stencil_context *context, struct st_fence **fence)
-{
-    cl_event event = (cl_event)*fence;
-    if (!event) {
-        return STENCIL_OK;
-    }
-    *fence = NULL;
-    const cl_int result = clWaitForEvents(1, &event);
-    st_cl_released(context, clReleaseEvent(event), "clReleaseEvent");
-    return st_cl_sticky(context, result, "clWaitForEvents");
 }

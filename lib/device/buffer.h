@@ -32,13 +32,10 @@ struct st_bytes {
     int64_t offset, size;
 };
 
-/* With ST_LATER the host memory is in use until a fence placed afterwards has been passed. */
-enum st_when { ST_LATER, ST_NOW };
+/* These two block. */
+stencil_status st_buffer_write(struct st_buffer *buffer, struct st_bytes range, const void *data);
+stencil_status st_buffer_read(struct st_buffer *buffer, struct st_bytes range, void *data);
 
-stencil_status st_buffer_write(struct st_buffer *buffer, struct st_bytes range, const void *data,
-                               enum st_when when);
-stencil_status st_buffer_read(struct st_buffer *buffer, struct st_bytes range, void *data,
-                              enum st_when when);
 stencil_status st_buffer_copy(struct st_buffer *to, struct st_buffer *from, struct st_bytes range);
 
 enum st_access { ST_FOR_READING, ST_FOR_OVERWRITING };
@@ -55,5 +52,15 @@ struct st_fence;
 stencil_status st_fence_place(stencil_context *context, struct st_fence **fence);
 /* Waits for `*fence`, if it is not NULL, and disposes of it. */
 stencil_status st_fence_pass(stencil_context *context, struct st_fence **fence);
+
+/* Transfers on a second queue, so that a GPU's copy engines work while its kernels run. */
+
+/* Follows the work queued so far. `data` is complete once `*fence` has been passed. */
+stencil_status st_buffer_read_aside(struct st_buffer *buffer, struct st_bytes range, void *data,
+                                    struct st_fence **fence);
+/* Starts at once, so no work queued so far may use the buffer; later work waits for it. `data` is
+ * in use until the fence of a later read has been passed. */
+stencil_status st_buffer_write_aside(struct st_buffer *buffer, struct st_bytes range,
+                                     const void *data);
 
 #endif

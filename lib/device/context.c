@@ -137,6 +137,11 @@ void stencil_context_destroy(stencil_context *context)
     if (!context || --context->references > 0) {
         return;
     }
+    if (context->side_queue) {
+        st_cl_released(context, clFinish(context->side_queue), "clFinish");
+        st_cl_released(context, clReleaseCommandQueue(context->side_queue),
+                       "clReleaseCommandQueue");
+    }
     if (context->queue) {
         /* A driver that is still working when the process exits can crash it. */
         st_cl_released(context, clFinish(context->queue), "clFinish");
@@ -171,6 +176,9 @@ stencil_status st_context_flush(stencil_context *context)
 stencil_status st_context_finish(stencil_context *context)
 {
     ST_TRY(st_context_check(context));
+    if (context->side_queue) {
+        ST_TRY(st_cl_sticky(context, clFinish(context->side_queue), "clFinish"));
+    }
     return st_cl_sticky(context, clFinish(context->queue), "clFinish");
 }
 

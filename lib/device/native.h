@@ -18,6 +18,13 @@ struct stencil_device {
     int64_t memory, max_allocation, cache_bytes, max_group_width;
 };
 
+struct st_buffer {
+    stencil_context *context;
+    cl_mem native;
+    int64_t bytes_held; /* what it adds to the context's count */
+    void *mapped;
+};
+
 enum { ST_TIMERS = STENCIL_TIMER_COMPILE + 1, ST_TIMED_COMMANDS = 1024 };
 
 struct st_timers {
@@ -35,6 +42,7 @@ struct stencil_context {
     stencil_device *device;
     cl_context native;
     cl_command_queue queue;
+    cl_command_queue side_queue; /* for transfers that overlap kernels; made on first use */
     struct st_traits traits;
     struct st_sticky failure;
     int64_t memory_held;

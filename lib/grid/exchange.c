@@ -236,7 +236,8 @@ static stencil_status queue_for_host(struct st_exchange *exchange)
         ST_TRY(map_end(exchange, &exchange->out, ST_FOR_READING));
         ST_TRY(map_end(exchange, &exchange->in, ST_FOR_OVERWRITING));
     } else if (outgoing.size > 0) {
-        ST_TRY(st_buffer_read(exchange->out.values, outgoing, exchange->out.host, ST_LATER));
+        return st_buffer_read_aside(exchange->out.values, outgoing, exchange->out.host,
+                                    &exchange->packed);
     }
     return st_fence_place(exchange->field->grid->context, &exchange->packed);
 }
@@ -306,7 +307,7 @@ static stencil_status receive(struct st_exchange *exchange)
     }
     const struct st_bytes incoming = remote_bytes(exchange, exchange->in.side);
     return incoming.size > 0
-               ? st_buffer_write(exchange->in.values, incoming, exchange->in.host, ST_LATER)
+               ? st_buffer_write_aside(exchange->in.values, incoming, exchange->in.host)
                : STENCIL_OK;
 }
 

@@ -50,7 +50,7 @@ static stencil_status fold_pieces(struct st_box box, const struct st_rule *rule,
         const int64_t groups = range.groups[0] * range.groups[1] * range.groups[2];
         const struct st_bytes used = {0, groups * (int64_t)sizeof *total};
         ST_TRY(st_launch(rule->kernel, range));
-        ST_TRY(st_buffer_read(partials.on_device, used, partials.on_host, ST_NOW));
+        ST_TRY(st_buffer_read(partials.on_device, used, partials.on_host));
         for (int64_t group = 0; group < groups; group++) {
             fold_partial(fold, partials.on_host[group], total);
         }

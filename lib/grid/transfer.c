@@ -86,7 +86,7 @@ static stencil_status write_piece(const stencil_field *field, int component,
     const struct st_host_array dense = {NULL, staging->host, st_transfer_type(field),
                                         staging->slab.view};
     st_host_copy(piece, dense, array);
-    ST_TRY(st_buffer_write(staging->slab.buffer, bytes_of(field, piece), staging->host, ST_NOW));
+    ST_TRY(st_buffer_write(staging->slab.buffer, bytes_of(field, piece), staging->host));
     /* Neighbouring slabs each hold a copy of the halo where they meet. */
     for (int i = 0; i < field->storage.count; i++) {
         struct st_slab *slab = &field->storage.slabs[i];
@@ -103,7 +103,7 @@ static stencil_status read_piece(const stencil_field *field, int component,
     const struct st_box piece = staging->slab.box;
     ST_TRY(st_copy_box(field, piece, st_slab_operand(&staging->slab, 0),
                        st_operand(field, component)));
-    ST_TRY(st_buffer_read(staging->slab.buffer, bytes_of(field, piece), staging->host, ST_NOW));
+    ST_TRY(st_buffer_read(staging->slab.buffer, bytes_of(field, piece), staging->host));
     const struct st_host_array dense = {staging->host, NULL, st_transfer_type(field),
                                         staging->slab.view};
     st_host_copy(piece, array, dense);

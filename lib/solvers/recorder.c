@@ -87,7 +87,7 @@ stencil_status st_recorder_drain(struct st_recorder *recorder, int64_t first_ste
     }
     recorder->history = grown;
     return st_buffer_read(recorder->device_samples, (struct st_bytes){0, rows * bytes},
-                          grown + first_step * bytes, ST_NOW);
+                          grown + first_step * bytes);
 }
 
 stencil_status st_recorder_read(const struct st_recorder *recorder, int point, int64_t first,

@@ -89,7 +89,7 @@ stencil_status st_solver_agree_for_good(stencil_solver *solver, stencil_status s
 
 static stencil_status prepare_records(stencil_solver *solver)
 {
-    ST_TRY(st_buffer_write(solver->alarm, alarm_bytes, &no_alarm, ST_NOW));
+    ST_TRY(st_buffer_write(solver->alarm, alarm_bytes, &no_alarm));
     return st_recorder_start(&solver->recorder);
 }
 
@@ -119,7 +119,7 @@ static stencil_status read_window(stencil_solver *solver, int64_t *first_bad_ste
     const int64_t rows = solver->steps - solver->window_start + solver->observed;
     ST_TRY(st_recorder_drain(&solver->recorder, solver->window_start, rows));
     int32_t alarm = no_alarm;
-    ST_TRY(st_buffer_read(solver->alarm, alarm_bytes, &alarm, ST_NOW));
+    ST_TRY(st_buffer_read(solver->alarm, alarm_bytes, &alarm));
     *first_bad_step = alarm == no_alarm ? INT64_MAX : solver->window_start + alarm;
     return STENCIL_OK;
 }

@@ -1,0 +1,92 @@
+/* Letting the host and the bus work while the device does. */
+#include "device/native.h"
+
+/* A fence is an event under a name that the layers above can hold. */
+stencil_status st_fence_place(stencil_context *context, struct st_fence **fence)
+{
+    ST_TRY(st_context_check(context));
+    cl_event event = NULL;
+    ST_TRY(st_cl_sticky(context, clEnqueueMarkerWithWaitList(context->queue, 0, NULL, &event),
+                        "clEnqueueMarkerWithWaitList"));
+    *fence = (struct st_fence *)event;
+    return st_context_flush(context);
+}
+
+stencil_status st_fence_pass(stencil_context *context, struct st_fence **fence)
+{
+    cl_event event = (cl_event)*fence;
+    if (!event) {
+        return STENCIL_OK;
+    }
+    *fence = NULL;
+    const cl_int result = clWaitForEvents(1, &event);
+    st_cl_released(context, clReleaseEvent(event), "clReleaseEvent");
+    return st_cl_sticky(context, result, "clWaitForEvents");
+}
+
+static stencil_status open_side_queue(stencil_context *context)
+{
+    ST_TRY(st_context_check(context));
+    cl_int result = CL_SUCCESS;
+    if (!context->side_queue) {
+        context->side_queue = clCreateCommandQueue(context->native, context->device->id,
+                                                   CL_QUEUE_PROFILING_ENABLE, &result);
+    }
+    return st_cl_sticky(context, result, "clCreateCommandQueue");
+}
+
+/* Starts the transfer that `call` has queued, and books its event. */
+static stencil_status send_off(stencil_context *context, cl_int result, const char *call,
+                               cl_event event)
+{
+    ST_TRY(st_cl_sticky(context, result, call));
+    ST_TRY(st_cl_sticky(context, clFlush(context->side_queue), "clFlush"));
+    cl_event *timed = st_timers_event(context);
+    if (!timed) {
+        return STENCIL_OK;
+    }
+    *timed = event;
+    return st_queued(context, STENCIL_TIMER_TRANSFER, clRetainEvent(event), "clRetainEvent");
+}
+
+stencil_status st_buffer_read_aside(struct st_buffer *buffer, struct st_bytes range, void *data,
+                                    struct st_fence **fence)
+{
+    stencil_context *context = buffer->context;
+    ST_TRY(open_side_queue(context));
+    struct st_fence *ready = NULL;
+    stencil_status status = st_fence_place(context, &ready);
+    cl_event after = (cl_event)ready;
+    if (status == STENCIL_OK) {
+        cl_event done = NULL;
+        const cl_int result =
+            clEnqueueReadBuffer(context->side_queue, buffer->native, CL_FALSE, (size_t)range.offset,
+                                (size_t)range.size, data, 1, &after, &done);
+        *fence = (struct st_fence *)done;
+        status = send_off(context, result, "clEnqueueReadBuffer", done);
+    }
+    if (after) {
+        st_cl_released(context, clReleaseEvent(after), "clReleaseEvent");
+    }
+    return status;
+}
+
+stencil_status st_buffer_write_aside(struct st_buffer *buffer, struct st_bytes range,
+                                     const void *data)
+{
+    stencil_context *context = buffer->context;
+    ST_TRY(open_side_queue(context));
+    cl_event done = NULL;
+    const cl_int result =
+        clEnqueueWriteBuffer(context->side_queue, buffer->native, CL_FALSE, (size_t)range.offset,
+                             (size_t)range.size, data, 0, NULL, &done);
+    stencil_status status = send_off(context, result, "clEnqueueWriteBuffer", done);
+    if (status == STENCIL_OK) {
+        status = st_cl_sticky(context, clEnqueueBarrierWithWaitList(context->queue, 1, &done, NULL),
+                              "clEnqueueBarrierWithWaitList");
+    }
+    if (done) {
+        st_cl_released(context, clReleaseEvent(done), "clReleaseEvent");
+    }
+    return status;
+}
