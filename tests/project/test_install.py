@@ -71,6 +71,13 @@ class Installed(unittest.TestCase):
     def test_a_program_runs_a_solver_with_the_shared_library(self):
         self.assert_solver_runs(static=False)
 
+    def test_the_readmes_program_works_when_pasted(self):
+        readme = (HERE.parents[1] / "README.md").read_text(encoding="utf-8")
+        source = self.stage / "pasted" / "readme.c"
+        source.parent.mkdir()
+        source.write_text(re.search(r"```c\n(.*?)```", readme, re.DOTALL)[1])
+        self.assertEqual(self.build_and_run(source, "stencil"), "0.10 m after 107 s\n")
+
     def test_a_program_runs_a_solver_with_the_static_library(self):
         self.assert_solver_runs(static=True)
 
