@@ -13,9 +13,11 @@ struct settings {
     int mapping; /* 0 cell, 1 row, -1 the device's own */
     int f16;
     bool alone;
+    bool paper;
+    const char *peer; /* a command, or NULL */
 };
 
-enum { MAX_FIGURES = 24 };
+enum { MAX_FIGURES = 32, FIGURE_TEXT = 64 };
 
 struct result {
     char title[80];
@@ -25,8 +27,8 @@ struct result {
     uint64_t checksum;
     int figure_count;
     struct figure {
-        const char *key;   /* in JSON */
-        const char *label; /* in the table */
+        char key[FIGURE_TEXT];   /* in JSON */
+        char label[FIGURE_TEXT]; /* in the table */
         double value;
     } figures[MAX_FIGURES];
 };
@@ -38,5 +40,6 @@ typedef stencil_status bench_case(struct program *program, const struct settings
                                   struct result *result);
 
 bench_case bench_swe;
+bench_case bench_d3q19;
 
 #endif

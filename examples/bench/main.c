@@ -10,13 +10,17 @@ static const struct {
     bench_case *run;
 } cases[] = {
     {"swe", bench_swe},
+    {"d3q19", bench_d3q19},
 };
 enum { CASES = sizeof cases / sizeof *cases };
 
 void result_add(struct result *result, const char *key, const char *label, double value)
 {
     if (result->figure_count < MAX_FIGURES) {
-        result->figures[result->figure_count++] = (struct figure){key, label, value};
+        struct figure *figure = &result->figures[result->figure_count++];
+        (void)snprintf(figure->key, sizeof figure->key, "%s", key);
+        (void)snprintf(figure->label, sizeof figure->label, "%s", label);
+        figure->value = value;
     }
 }
 
@@ -130,9 +134,10 @@ int main(int argc, char **argv)
     struct settings settings = {.rounds = MIN_ROUNDS, .mapping = -1};
     const struct flag flags[] = {
         {.help = "What to measure"},
-        {"--size", "NXxNY", "of the whole grid (default: 2000x2000 for swe)", parse_size,
+        {"--size", "NXxNY[xNZ]", "of the whole grid (default: 2000x2000, and 256^3)", parse_size,
          &settings.size},
-        {"--steps", "N", "in each round (default: 48 for swe)", parse_count, &settings.steps},
+        {"--steps", "N", "in each round (default: 48 for swe, 24 for d3q19)", parse_count,
+         &settings.steps},
         {"--rounds", "N", "timed, of which the median counts (default: 5)", parse_count,
          &settings.rounds},
         {"--storage", "f32|f16", "f16 where the solver offers it (default: f32)", parse_choice,
@@ -144,6 +149,10 @@ int main(int argc, char **argv)
         {"--block-rows", "N", "rows in a band of such a block (default: automatic)", parse_count,
          &settings.block_rows},
         {"--alone", NULL, "race against the ceiling only", parse_switch, &settings.alone},
+        {"--paper", NULL, "d3q19: also AoS, packed rows, and nx from 32 to 512", parse_switch,
+         &settings.paper},
+        {"--peer", "COMMAND", "d3q19: also race this program, as run.sh does lbmpy", parse_text,
+         &settings.peer},
         {0},
     };
     const struct command command = {
@@ -152,7 +161,8 @@ int main(int argc, char **argv)
                  "Times a solver through the public API, in turn with the memory's bandwidth and\n"
                  "with its peers, and checks its result. Under mpirun the peers are the other\n"
                  "transport and the same ranks without the exchange. Without CASE, all are run.\n\n"
-                 "  swe  shallow water with islands and open edges\n",
+                 "  swe    shallow water with islands and open edges\n"
+                 "  d3q19  a lid-driven cavity with its walls\n",
         .example = "  stencil-bench swe --size 4000x2000 --json\n",
         .flags = flags,
         .takes_operand = true,

@@ -20,7 +20,9 @@ endforeach
 
 bench_dep = declare_dependency(
   sources: [
-    files('ceiling.c', 'main.c', 'race.c', 'swe.c', '../../tests/reference/swe_problem.c'),
+    files('ceiling.c', 'd3q19.c', 'lineup.c', 'main.c', 'peer.c', 'race.c', 'swe.c'),
+    files('../../tests/reference/fields.c', '../../tests/reference/flow_problem.c',
+      '../../tests/reference/flow_reference.c', '../../tests/reference/swe_problem.c'),
     embed_kernel.process('ceiling.cl'),
   ],
   compile_args: '-DREFERENCE_BUILD="@0@"'.format(', '.join(peer_build)),

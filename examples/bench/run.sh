@@ -1,15 +1,26 @@
 #!/bin/sh
 # Runs every benchmark: run.sh BUILD_DIR [arguments of stencil-bench]
 #
-# First as one process on the best device. Then, where there is MPI, on the CPU as RANKS one-thread
-# ranks (default 2), and beside them as one process with that many threads.
+# First as one process on the best device, and the flow solver on the CPU against lbmpy. Then, where
+# there is MPI, on the CPU as RANKS one-thread ranks (default 2), and beside them as one process with
+# that many threads. A case to run alone goes first among the arguments.
 set -eu
 
-bench=${1:?usage: run.sh BUILD_DIR [arguments of stencil-bench]}/examples/stencil-bench
+build=${1:?usage: run.sh BUILD_DIR [arguments of stencil-bench]}
+bench=$build/examples/stencil-bench
 shift
 ranks=${RANKS:-2}
 
 "$bench" "$@"
+
+race_lbmpy() {
+    printf '\n== Against lbmpy ==\n' >&2
+    "$(dirname "$0")/lbmpy.sh" "$build" "$@"
+}
+case ${1-} in
+d3q19) (shift && race_lbmpy "$@") ;;
+'' | -*) race_lbmpy "$@" ;;
+esac
 
 if ! command -v mpirun >/dev/null || ! ldd "$bench" | grep -q libmpi; then
     echo "Without MPI, the distributed benchmark is left out." >&2

@@ -1,6 +1,5 @@
 /* Shallow water: a swell among islands, over an uneven bed, with open edges. */
-#include "bench.h"
-#include "ceiling.h"
+#include "lineup.h"
 
 #include "reference/swe_reference.h"
 
@@ -16,22 +15,6 @@ struct sea {
     int64_t whole[2];
 };
 
-/* One way of running the library. */
-struct variant {
-    struct sea sea;
-    struct swe_storage storage;
-    bool distributed;
-    stencil_transport transport;
-    int block_steps;
-    int64_t block_rows;
-    int64_t steps;
-
-    stencil_context *context;
-    stencil_grid *grid;
-    stencil_solver *solver;
-    int64_t bytes_held;
-};
-
 struct reference {
     struct sea sea;
     const struct swe_reference_methods *methods;
@@ -39,23 +22,11 @@ struct reference {
     int64_t steps;
 };
 
-enum contestants {
-    MAIN,
-    UNBLOCKED,
-    OTHER_LAYOUT,
-    OTHER_TRANSPORT,
-    NO_EXCHANGE,
-    VARIANTS,
-    REFERENCE = VARIANTS,
-    CEILING,
-    CONTESTANTS = CEILING + CEILING_CONTESTANTS
-};
-
 struct bench {
-    struct variant variants[VARIANTS];
+    struct sea sea;
+    struct sea own_box;
+    struct lineup lineup;
     struct reference reference;
-    struct ceiling *ceiling;
-    struct contestant contestants[CONTESTANTS];
 };
 
 /* Three islands cover 3% of the sea. The surface is nowhere flat, so no value is ever denormal. */
@@ -89,12 +60,15 @@ static struct sea sea_box(const int64_t *whole, const int64_t *low, const int64_
     return sea;
 }
 
-static stencil_status run_variant(void *data)
+static stencil_status make_grid(const void *problem, stencil_context *context, stencil_grid **grid)
 {
-    const struct variant *v = data;
-    TRY(stencil_context_set_blocking(v->context, v->block_steps, v->block_rows));
-    TRY(stencil_solver_advance(v->solver, v->steps));
-    return stencil_solver_finish(v->solver);
+    return swe_problem_grid(problem, context, grid);
+}
+
+static stencil_status make_solver(const void *problem, stencil_grid *grid,
+                                  struct solver_storage storage, stencil_solver **solver)
+{
+    return swe_problem_solver(problem, grid, storage, solver);
 }
 
 static stencil_status run_reference(void *data)
@@ -102,34 +76,6 @@ static stencil_status run_reference(void *data)
     const struct reference *reference = data;
     reference->methods->advance(reference->state, reference->steps);
     return STENCIL_OK;
-}
-
-static stencil_status start_variant(struct variant *v)
-{
-    const int64_t held_before = stencil_context_memory_held(v->context);
-    TRY(stencil_context_set_blocking(v->context, v->block_steps, v->block_rows));
-    TRY(swe_problem_grid(&v->sea.problem, v->context, &v->grid));
-    if (v->distributed) {
-        TRY(ranks_distribute(v->grid));
-    }
-    if (v->transport != STENCIL_TRANSPORT_AUTO) {
-        TRY(stencil_grid_set_transport(v->grid, v->transport));
-    }
-    TRY(swe_problem_solver(&v->sea.problem, v->grid, v->storage, &v->solver));
-    /* Some memory is taken only when the run starts. */
-    TRY(run_variant(v));
-    v->bytes_held = stencil_context_memory_held(v->context) - held_before;
-    return STENCIL_OK;
-}
-
-static stencil_status enter(const struct program *program, struct bench *bench,
-                            enum contestants place, struct variant variant)
-{
-    const double cells = (double)variant.sea.whole[0] * (double)variant.sea.whole[1];
-    bench->variants[place] = variant;
-    bench->contestants[place] = (struct contestant){run_variant, &bench->variants[place],
-                                                    .work = cells * (double)variant.steps};
-    return program_agree(program, start_variant(&bench->variants[place]));
 }
 
 static stencil_status start_reference(struct reference *reference, struct sea sea,
@@ -149,18 +95,12 @@ static stencil_status start_reference(struct reference *reference, struct sea se
 static stencil_status enter_local_peers(const struct program *program, struct bench *bench,
                                         struct variant plan)
 {
-    struct variant unblocked = plan;
-    unblocked.block_steps = 1;
-    TRY(enter(program, bench, UNBLOCKED, unblocked));
-
-    struct variant other = plan;
-    other.storage.layout = plan.storage.layout == STENCIL_SOA ? STENCIL_AOS : STENCIL_SOA;
-    TRY(enter(program, bench, OTHER_LAYOUT, other));
-
-    TRY(start_reference(&bench->reference, plan.sea, &plan));
+    TRY(lineup_enter(program, &bench->lineup, UNBLOCKED, plan));
+    TRY(lineup_enter(program, &bench->lineup, OTHER_LAYOUT, plan));
+    TRY(start_reference(&bench->reference, bench->sea, &plan));
     /* The reference is credited with its extra sweep, which a longer run would not notice. */
-    const double work = bench->contestants[MAIN].work * (1 + 1 / (double)plan.steps);
-    bench->contestants[REFERENCE] =
+    const double work = bench->lineup.contestants[MAIN].work * (1 + 1 / (double)plan.steps);
+    bench->lineup.contestants[PEER] =
         (struct contestant){run_reference, &bench->reference, .work = work};
     return run_reference(&bench->reference);
 }
@@ -168,20 +108,13 @@ static stencil_status enter_local_peers(const struct program *program, struct be
 static stencil_status enter_distributed_peers(const struct program *program, struct bench *bench,
                                               struct variant plan)
 {
-    const stencil_grid *grid = bench->variants[MAIN].grid;
-    struct variant other = plan;
-    other.transport = stencil_grid_transport(grid) == STENCIL_TRANSPORT_STAGED
-                          ? STENCIL_TRANSPORT_DIRECT
-                          : STENCIL_TRANSPORT_STAGED;
-    TRY(enter(program, bench, OTHER_TRANSPORT, other));
-
     int64_t low[2];
     int64_t high[2];
-    TRY(stencil_grid_get_box(grid, program->rank, low, high));
-    struct variant isolated = plan;
-    isolated.sea = sea_box(plan.sea.whole, low, high);
-    isolated.distributed = false;
-    return enter(program, bench, NO_EXCHANGE, isolated);
+    TRY(lineup_enter(program, &bench->lineup, OTHER_TRANSPORT, plan));
+    TRY(stencil_grid_get_box(bench->lineup.variants[MAIN].grid, program->rank, low, high));
+    bench->own_box = sea_box(bench->sea.whole, low, high);
+    plan.problem = &bench->own_box;
+    return lineup_enter(program, &bench->lineup, NO_EXCHANGE, plan);
 }
 
 static stencil_status enter_all(const struct program *program, const struct settings *settings,
@@ -192,54 +125,28 @@ static stencil_status enter_all(const struct program *program, const struct sett
         whole[0] = settings->size.cells[0];
         whole[1] = settings->size.cells[settings->size.axes - 1];
     }
-    const struct variant plan = {
-        .sea = sea_box(whole, (const int64_t[]){0, 0}, whole),
-        .storage = {program->precision, program->layout, STENCIL_ROWS_ALIGNED},
-        .distributed = true,
-        .block_steps = (int)settings->block_steps,
-        .block_rows = settings->block_rows,
-        .steps = settings->steps > 0 ? settings->steps : 48,
-        .context = program->context};
-    TRY(enter(program, bench, MAIN, plan));
-    if (!settings->alone) {
-        TRY(program->ranks > 1 ? enter_distributed_peers(program, bench, plan)
-                               : enter_local_peers(program, bench, plan));
+    bench->sea = sea_box(whole, (const int64_t[]){0, 0}, whole);
+    struct variant plan = variant_from_flags(program, settings, 48);
+    plan.problem = &bench->sea;
+    plan.make_grid = make_grid;
+    plan.make_solver = make_solver;
+    TRY(lineup_enter(program, &bench->lineup, MAIN, plan));
+    if (settings->alone) {
+        return STENCIL_OK;
     }
-    return ceiling_create(program, &bench->contestants[CEILING], &bench->ceiling);
-}
-
-static stencil_status check_same_bits(const struct bench *bench, uint64_t *checksum)
-{
-    static const char *const changes[] = {"", "blocking", "layout", "transport"};
-    TRY(stencil_solver_checksum(bench->variants[MAIN].solver, checksum));
-    for (int place = UNBLOCKED; place <= OTHER_TRANSPORT; place++) {
-        uint64_t other = *checksum;
-        if (bench->variants[place].solver) {
-            TRY(stencil_solver_checksum(bench->variants[place].solver, &other));
-        }
-        if (other != *checksum) {
-            return FAIL(STENCIL_ERROR_STATE,
-                        "wrong result: the %s changes the checksum from %016" PRIx64
-                        " to %016" PRIx64,
-                        changes[place], *checksum, other);
-        }
-    }
-    return STENCIL_OK;
+    return program->ranks > 1 ? enter_distributed_peers(program, bench, plan)
+                              : enter_local_peers(program, bench, plan);
 }
 
 /* A reference that did not race covers what can reach [low, high) in the steps taken. */
 static stencil_status catch_up(struct bench *bench, const int64_t *low, const int64_t *high)
 {
-    const struct variant *library = &bench->variants[MAIN];
+    const struct variant *library = &bench->lineup.variants[MAIN];
     const int64_t steps = stencil_solver_steps(library->solver);
     int64_t outer_low[2];
     int64_t outer_high[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const int64_t size = library->sea.whole[axis];
-        outer_low[axis] = low[axis] > steps + 1 ? low[axis] - steps - 1 : 0;
-        outer_high[axis] = high[axis] + steps + 1 < size ? high[axis] + steps + 1 : size;
-    }
-    TRY(start_reference(&bench->reference, sea_box(library->sea.whole, outer_low, outer_high),
+    widen_box(2, bench->sea.whole, low, high, steps + 1, outer_low, outer_high);
+    TRY(start_reference(&bench->reference, sea_box(bench->sea.whole, outer_low, outer_high),
                         library));
     bench->reference.steps = steps;
     return run_reference(&bench->reference);
@@ -253,7 +160,7 @@ static stencil_status compare(struct bench *bench, const int64_t *low, const int
         TRY(catch_up(bench, low, high));
     }
     /* Rounding errors of a surface near 1 m add up as in a random walk. */
-    const struct variant *library = &bench->variants[MAIN];
+    const struct variant *library = &bench->lineup.variants[MAIN];
     const double epsilon = library->storage.type == STENCIL_F32 ? FLT_EPSILON : DBL_EPSILON;
     const double limit = 100 * epsilon * sqrt((double)stencil_solver_steps(library->solver));
     for (int64_t y = low[1]; y < high[1]; y++) {
@@ -278,11 +185,11 @@ static stencil_status check_surface(const struct program *program, struct bench 
                                     double *difference)
 {
     enum { WINDOW = 128 };
-    const struct variant *library = &bench->variants[MAIN];
+    const struct variant *library = &bench->lineup.variants[MAIN];
     int64_t low[2];
     int64_t high[2];
     for (int axis = 0; axis < 2; axis++) {
-        const int64_t size = library->sea.whole[axis];
+        const int64_t size = bench->sea.whole[axis];
         low[axis] = bench->reference.state || size < WINDOW ? 0 : (size - WINDOW) / 2;
         high[axis] = size - low[axis];
     }
@@ -305,81 +212,22 @@ static stencil_status check_surface(const struct program *program, struct bench 
     return program_agree(program, status);
 }
 
-static void report_local_peers(const struct bench *bench, struct result *result)
-{
-    const struct contestant *c = bench->contestants;
-    const bool is_soa = bench->variants[MAIN].storage.layout == STENCIL_SOA;
-    const double soa = c[is_soa ? MAIN : OTHER_LAYOUT].rate;
-    const double aos = c[is_soa ? OTHER_LAYOUT : MAIN].rate;
-    result_add(result, "reference_mcells_per_s", "plain C (" REFERENCE_BUILD "), Mcells/s",
-               c[REFERENCE].rate / 1e6);
-    result_add(result, "over_reference", "  the library over it", c[MAIN].rate / c[REFERENCE].rate);
-    result_add(result, "unblocked_mcells_per_s", "a step at a time, Mcells/s",
-               c[UNBLOCKED].rate / 1e6);
-    result_add(result, "over_unblocked", "  blocked over it", c[MAIN].rate / c[UNBLOCKED].rate);
-    result_add(result, "soa_mcells_per_s", "SoA, Mcells/s", soa / 1e6);
-    result_add(result, "aos_mcells_per_s", "AoS, Mcells/s", aos / 1e6);
-    result_add(result, "soa_over_aos", "  SoA over AoS", soa / aos);
-}
-
-static void report_distributed_peers(const struct bench *bench, struct result *result)
-{
-    const struct contestant *c = bench->contestants;
-    const bool is_staged = bench->variants[OTHER_TRANSPORT].transport == STENCIL_TRANSPORT_DIRECT;
-    result_add(result, "staged_mcells_per_s", "staged transport, Mcells/s",
-               c[is_staged ? MAIN : OTHER_TRANSPORT].rate / 1e6);
-    result_add(result, "direct_mcells_per_s", "direct transport, Mcells/s",
-               c[is_staged ? OTHER_TRANSPORT : MAIN].rate / 1e6);
-    result_add(result, "no_exchange_mcells_per_s", "the same boxes without exchange, Mcells/s",
-               c[NO_EXCHANGE].rate / 1e6);
-    result_add(result, "over_no_exchange", "  with exchange over it",
-               c[MAIN].rate / c[NO_EXCHANGE].rate);
-}
-
-static stencil_status report(const struct program *program, const struct bench *bench,
-                             struct result *result)
-{
-    const struct variant *library = &bench->variants[MAIN];
-    int64_t low[2];
-    int64_t high[2];
-    TRY(stencil_grid_get_box(library->grid, program->rank, low, high));
-    const double own_cells = (double)((high[0] - low[0]) * (high[1] - low[1]));
-    /* A plain sweep reads and writes nine populations, and reads a depth and a byte of flags. */
-    const double sweep_bytes = 19 * (library->storage.type == STENCIL_F32 ? 4 : 8) + 1;
-    const double rate = bench->contestants[MAIN].rate;
-    const double ceiling = ceiling_rate(&bench->contestants[CEILING]);
-
-    (void)snprintf(result->title, sizeof result->title,
-                   "Shallow water, %" PRId64 "x%" PRId64 ", %s, %s", library->sea.whole[0],
-                   library->sea.whole[1], program->precision == STENCIL_F32 ? "f32" : "f64",
-                   program->layout == STENCIL_SOA ? "SoA" : "AoS");
-    result->cells = library->sea.whole[0] * library->sea.whole[1];
-    result->steps = stencil_solver_steps(library->solver);
-    result->seconds = bench->contestants[MAIN].total_seconds;
-    result_add(result, "mcells_per_s", "the library, Mcells/s", rate / 1e6);
-    result_add(result, "bytes_per_cell", "memory held, bytes per cell",
-               (double)library->bytes_held / own_cells);
-    result_add(result, "ceiling_gb_per_s", "bandwidth ceiling, GB/s", ceiling / 1e9);
-    result_add(result, "ceiling_fraction", "  the library's fraction of it",
-               rate * sweep_bytes / ceiling);
-    if (bench->contestants[REFERENCE].run) {
-        report_local_peers(bench, result);
-    }
-    if (bench->contestants[NO_EXCHANGE].run) {
-        report_distributed_peers(bench, result);
-    }
-    return STENCIL_OK;
-}
-
 static stencil_status measure(const struct program *program, const struct settings *settings,
                               struct bench *bench, struct result *result)
 {
     double difference = 0;
     TRY(enter_all(program, settings, bench));
-    TRY(race(program, bench->contestants, CONTESTANTS, (int)settings->rounds));
-    TRY(check_same_bits(bench, &result->checksum));
+    TRY(lineup_race(program, &bench->lineup, (int)settings->rounds, &result->checksum));
     TRY(check_surface(program, bench, &difference));
-    TRY(report(program, bench, result));
+    /* A plain sweep reads and writes nine populations, and reads a depth and a byte of flags. */
+    TRY(lineup_report(&bench->lineup, "Shallow water", 19 * type_bytes(program->precision) + 1,
+                      result));
+    const struct contestant *c = bench->lineup.contestants;
+    if (c[PEER].run) {
+        result_add(result, "reference_mcells_per_s", "plain C (" REFERENCE_BUILD "), Mcells/s",
+                   c[PEER].rate / 1e6);
+        result_add(result, "over_reference", "  the library over it", c[MAIN].rate / c[PEER].rate);
+    }
     result_add(result, "difference_m", "largest difference from plain C, m", difference);
     return STENCIL_OK;
 }
@@ -396,13 +244,9 @@ stencil_status bench_swe(struct program *program, const struct settings *setting
     }
     struct bench bench = {0};
     const stencil_status status = measure(program, settings, &bench, result);
-    for (int place = 0; place < VARIANTS; place++) {
-        stencil_solver_destroy(bench.variants[place].solver);
-        stencil_grid_destroy(bench.variants[place].grid);
-    }
+    lineup_destroy(&bench.lineup);
     if (bench.reference.state) {
         bench.reference.methods->destroy(bench.reference.state);
     }
-    ceiling_destroy(bench.ceiling);
     return status;
 }

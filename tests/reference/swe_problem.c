@@ -1,6 +1,6 @@
 #include "swe_problem.h"
 
-#include <stdlib.h>
+#include <stddef.h>
 
 stencil_status swe_problem_grid(const struct swe_problem *problem, stencil_context *context,
                                 stencil_grid **grid)
@@ -20,9 +20,16 @@ stencil_status swe_problem_grid(const struct swe_problem *problem, stencil_conte
     return status;
 }
 
-static double input_value(struct swe_cell cell, enum swe_input input, int component)
+struct request {
+    const struct swe_problem *problem;
+    enum swe_input input;
+};
+
+static double input_value(const void *data, const int64_t index[3], int component)
 {
-    switch (input) {
+    const struct request *request = data;
+    const struct swe_cell cell = request->problem->cell(request->problem, index[0], index[1]);
+    switch (request->input) {
     case SWE_DEPTH:
         return cell.depth;
     case SWE_SURFACE:
@@ -34,52 +41,13 @@ static double input_value(struct swe_cell cell, enum swe_input input, int compon
     }
 }
 
-static stencil_status write_input(const struct swe_problem *problem, enum swe_input input,
-                                  stencil_field *field)
-{
-    const stencil_grid *grid = stencil_field_grid(field);
-    int64_t low[2];
-    int64_t high[2];
-    stencil_status status = stencil_grid_get_box(grid, stencil_grid_rank(grid), low, high);
-    if (status) {
-        return status;
-    }
-    const int64_t width = high[0] - low[0];
-    const int64_t cells = width * (high[1] - low[1]);
-    double *values = calloc((size_t)cells, sizeof *values);
-    if (!values) {
-        return stencil_set_last_error(STENCIL_ERROR_MEMORY, "no host memory for an input field");
-    }
-    for (int c = 0; c < stencil_field_components(field) && !status; c++) {
-        for (int64_t at = 0; at < cells; at++) {
-            const int64_t x = low[0] + at % width;
-            const int64_t y = low[1] + at / width;
-            values[at] = input_value(problem->cell(problem, x, y), input, c);
-        }
-        status = stencil_field_write(field, c, STENCIL_F64, cells, values);
-    }
-    free(values);
-    return status;
-}
-
 stencil_status swe_problem_field(const struct swe_problem *problem, stencil_grid *grid,
-                                 struct swe_storage storage, enum swe_input input,
+                                 struct solver_storage storage, enum swe_input input,
                                  stencil_field **field)
 {
     const int components = input == SWE_VELOCITY || input == SWE_FORCE ? 2 : 1;
-    stencil_status status =
-        stencil_field_create(grid, storage.type, components, storage.layout, field);
-    if (!status) {
-        status = stencil_field_set_rows(*field, storage.rows);
-    }
-    if (!status) {
-        status = stencil_grid_agree(grid, write_input(problem, input, *field));
-    }
-    if (status) {
-        stencil_field_destroy(*field);
-        *field = NULL;
-    }
-    return status;
+    return field_from_function(grid, storage, components, input_value,
+                               &(struct request){problem, input}, field);
 }
 
 static stencil_status set_edge(stencil_solver *solver, stencil_face face, struct swe_edge edge)
@@ -99,7 +67,7 @@ static stencil_status set_edge(stencil_solver *solver, stencil_face face, struct
 }
 
 stencil_status swe_problem_update(const struct swe_problem *problem, stencil_grid *grid,
-                                  struct swe_storage storage, stencil_solver *solver)
+                                  struct solver_storage storage, stencil_solver *solver)
 {
     stencil_status status = stencil_swe_set_bgk(solver, problem->bgk_tau);
     if (!status) {
@@ -137,7 +105,7 @@ static stencil_status set_lattice(const struct swe_problem *problem, stencil_sol
 }
 
 static stencil_status set_state(const struct swe_problem *problem, stencil_grid *grid,
-                                struct swe_storage storage, stencil_solver *solver)
+                                struct solver_storage storage, stencil_solver *solver)
 {
     stencil_field *surface = NULL;
     stencil_field *velocity = NULL;
@@ -154,7 +122,7 @@ static stencil_status set_state(const struct swe_problem *problem, stencil_grid 
 }
 
 stencil_status swe_problem_solver(const struct swe_problem *problem, stencil_grid *grid,
-                                  struct swe_storage storage, stencil_solver **solver)
+                                  struct solver_storage storage, stencil_solver **solver)
 {
     *solver = NULL;
     stencil_field *depth = NULL;
@@ -179,17 +147,5 @@ stencil_status swe_problem_solver(const struct swe_problem *problem, stencil_gri
         stencil_solver_destroy(*solver);
         *solver = NULL;
     }
-    return status;
-}
-
-stencil_status swe_read_field(stencil_solver *solver, const char *name, int64_t cells,
-                              double *values)
-{
-    stencil_field *field = NULL;
-    stencil_status status = stencil_solver_get_field(solver, name, &field);
-    for (int c = 0; !status && c < stencil_field_components(field); c++) {
-        status = stencil_field_read(field, c, STENCIL_F64, cells, values + c * cells);
-    }
-    stencil_field_destroy(field);
     return status;
 }

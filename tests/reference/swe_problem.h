@@ -2,6 +2,8 @@
 #ifndef SWE_PROBLEM_H
 #define SWE_PROBLEM_H
 
+#include "fields.h"
+
 #include <stencil/shallow_water.h>
 
 enum swe_edge_kind { SWE_WALL, SWE_OPEN, SWE_INFLOW, SWE_LEVEL, SWE_ZERO_GRADIENT };
@@ -41,12 +43,6 @@ struct swe_problem {
     bool has_force;
 };
 
-struct swe_storage {
-    stencil_type type;
-    stencil_layout layout;
-    stencil_rows rows;
-};
-
 enum swe_input { SWE_DEPTH, SWE_SURFACE, SWE_VELOCITY, SWE_FORCE };
 
 /* The problem's grid, without fields, so that the caller may still distribute it. */
@@ -54,19 +50,15 @@ stencil_status swe_problem_grid(const struct swe_problem *problem, stencil_conte
                                 stencil_grid **grid);
 
 stencil_status swe_problem_field(const struct swe_problem *problem, stencil_grid *grid,
-                                 struct swe_storage storage, enum swe_input input,
+                                 struct solver_storage storage, enum swe_input input,
                                  stencil_field **field);
 
 /* A solver with every setting made and the initial state given. Its run has not started. */
 stencil_status swe_problem_solver(const struct swe_problem *problem, stencil_grid *grid,
-                                  struct swe_storage storage, stencil_solver **solver);
+                                  struct solver_storage storage, stencil_solver **solver);
 
 /* Makes the settings that may change between steps. */
 stencil_status swe_problem_update(const struct swe_problem *problem, stencil_grid *grid,
-                                  struct swe_storage storage, stencil_solver *solver);
-
-/* Reads the field called `name` on this rank, one component of `cells` values after another. */
-stencil_status swe_read_field(stencil_solver *solver, const char *name, int64_t cells,
-                              double *values);
+                                  struct solver_storage storage, stencil_solver *solver);
 
 #endif

@@ -21,12 +21,12 @@ int close_harness(void **state)
     return 0;
 }
 
-struct swe_storage usual_storage(stencil_type type)
+struct solver_storage usual_storage(stencil_type type)
 {
-    return (struct swe_storage){type, STENCIL_SOA, STENCIL_ROWS_ALIGNED};
+    return (struct solver_storage){type, STENCIL_SOA, STENCIL_ROWS_ALIGNED};
 }
 
-struct run start_run(const struct swe_problem *problem, struct swe_storage storage)
+struct run start_run(const struct swe_problem *problem, struct solver_storage storage)
 {
     struct run run = {.cells = problem->size[0] * problem->size[1]};
     assert_ok(swe_problem_grid(problem, context, &run.grid));
@@ -65,7 +65,7 @@ double *read_field(const struct run *run, const char *name)
 {
     enum { MOST_COMPONENTS = 9 };
     double *values = allocate(MOST_COMPONENTS * run->cells, sizeof *values);
-    assert_ok(swe_read_field(run->solver, name, run->cells, values));
+    assert_ok(read_solver_field(run->solver, name, run->cells, values));
     return values;
 }
 

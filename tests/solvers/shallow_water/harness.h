@@ -20,9 +20,9 @@ struct run {
 };
 
 /* SoA with aligned rows. */
-struct swe_storage usual_storage(stencil_type type);
+struct solver_storage usual_storage(stencil_type type);
 
-struct run start_run(const struct swe_problem *problem, struct swe_storage storage);
+struct run start_run(const struct swe_problem *problem, struct solver_storage storage);
 void end_run(struct run *run);
 
 /* Advances, and waits so that a blow-up shows. */

@@ -152,7 +152,7 @@ static void for_each_state(const struct comparison *c,
 }
 
 static void compare(const struct scenario *scenario, const int64_t *size,
-                    struct swe_storage storage)
+                    struct solver_storage storage)
 {
     const bool single = storage.type == STENCIL_F32;
     struct comparison c = {.problem = scenario->problem(size[0], size[1]),
@@ -211,8 +211,9 @@ static void matches_the_reference(void **state)
             /* Each size meets both kinds of rows, and so does each precision. */
             const stencil_rows rows[2] = {STENCIL_ROWS_ALIGNED, STENCIL_ROWS_PACKED};
             const stencil_layout layout = kernels[k].layout;
-            compare(*state, sizes[s], (struct swe_storage){STENCIL_F64, layout, rows[s % 2]});
-            compare(*state, sizes[s], (struct swe_storage){STENCIL_F32, layout, rows[1 - s % 2]});
+            compare(*state, sizes[s], (struct solver_storage){STENCIL_F64, layout, rows[s % 2]});
+            compare(*state, sizes[s],
+                    (struct solver_storage){STENCIL_F32, layout, rows[1 - s % 2]});
         }
     }
 }

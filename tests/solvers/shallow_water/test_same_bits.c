@@ -61,16 +61,17 @@ static void advance_in_strides(const struct run *run, struct method method)
 static struct outcome *outcome_of(const struct subject *subject, struct method method)
 {
     configure(subject, method);
-    const struct swe_storage storage = {subject->type, method.aos ? STENCIL_AOS : STENCIL_SOA,
-                                        method.packed ? STENCIL_ROWS_PACKED : STENCIL_ROWS_ALIGNED};
+    const struct solver_storage storage = {subject->type, method.aos ? STENCIL_AOS : STENCIL_SOA,
+                                           method.packed ? STENCIL_ROWS_PACKED
+                                                         : STENCIL_ROWS_ALIGNED};
     struct run run = start_run(&subject->problem, storage);
     int64_t cells[MAX_GAUGES];
     const int gauges = subject->observed ? add_observers(&run, &subject->problem, cells) : 0;
     advance_in_strides(&run, method);
 
     struct outcome *outcome = allocate(1, sizeof *outcome);
-    assert_ok(swe_read_field(run.solver, "surface", run.cells, outcome->surface));
-    assert_ok(swe_read_field(run.solver, "velocity", run.cells, outcome->velocity));
+    assert_ok(read_solver_field(run.solver, "surface", run.cells, outcome->surface));
+    assert_ok(read_solver_field(run.solver, "velocity", run.cells, outcome->velocity));
     for (int gauge = 0; gauge < gauges; gauge++) {
         assert_ok(stencil_swe_read_gauge(run.solver, gauge, 0, STEPS + 1, outcome->samples[gauge]));
     }
