@@ -28,11 +28,10 @@ mpirun_args = ['-np']
 
 subdir('device')
 subdir('grid')
-subdir('comm')
 subdir('project')
 subdir('reference')
-subdir('solvers/fault')
-subdir('solvers/shallow_water')
+subdir('solvers')
+subdir('comm')
 subdir('validation')
 if have_io
   subdir('io/read')

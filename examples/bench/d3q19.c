@@ -290,9 +290,6 @@ static stencil_status measure_width(const struct program *program, const struct 
 stencil_status bench_d3q19(struct program *program, const struct settings *settings,
                            struct result *result)
 {
-    if (settings->size.axes == 2) {
-        return REFUSE("--size has 2 axes, and the cavity has 3; give N or NXxNYxNZ");
-    }
     if (settings->f16 && program->precision == STENCIL_F64) {
         return REFUSE("f16 storage has f32 arithmetic; leave --precision or --storage out");
     }
@@ -302,7 +299,7 @@ stencil_status bench_d3q19(struct program *program, const struct settings *setti
     }
     int64_t size[3] = {256, 256, 256};
     for (int axis = 0; axis < 3 && settings->size.axes > 0; axis++) {
-        size[axis] = settings->size.cells[settings->size.axes == 3 ? axis : 0];
+        size[axis] = settings->size.cells[settings->size.axes > 1 ? axis : 0];
     }
     struct bench bench = {0};
     stencil_status status = measure(program, settings, size, &bench, result);

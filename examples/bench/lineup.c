@@ -183,12 +183,6 @@ void lineup_destroy(struct lineup *lineup)
     *lineup = (struct lineup){0};
 }
 
-int type_bytes(stencil_type type)
-{
-    static const int bytes[] = {[STENCIL_F16] = 2, [STENCIL_F32] = 4, [STENCIL_F64] = 8};
-    return bytes[type];
-}
-
 void widen_box(int axes, const int64_t *size, const int64_t *low, const int64_t *high,
                int64_t reach, int64_t *wide_low, int64_t *wide_high)
 {

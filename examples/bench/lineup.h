@@ -65,8 +65,6 @@ stencil_status lineup_report(const struct lineup *lineup, const char *name, doub
 
 void lineup_destroy(struct lineup *lineup);
 
-int type_bytes(stencil_type type);
-
 /* The part of a grid of `size` that lies within `reach` cells of [low, high). */
 void widen_box(int axes, const int64_t *size, const int64_t *low, const int64_t *high,
                int64_t reach, int64_t *wide_low, int64_t *wide_high);

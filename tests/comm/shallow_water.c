@@ -117,15 +117,6 @@ static stencil_solver *make_solver(stencil_grid *grid, const struct sea *sea, st
     return solver;
 }
 
-static uint64_t checksum_of_result(stencil_solver *solver, const char *name)
-{
-    stencil_field *field = NULL;
-    assert_ok(stencil_solver_get_field(solver, name, &field));
-    const uint64_t checksum = checksum_of(field);
-    stencil_field_destroy(field);
-    return checksum;
-}
-
 /* Looks at the state after an odd and after an even number of steps. */
 static struct outcome simulate(stencil_grid *grid, const struct sea *sea, struct schedule schedule)
 {

@@ -11,6 +11,13 @@ struct solver_storage {
     stencil_rows rows;
 };
 
+static inline int type_bytes(stencil_type type)
+{
+    static const int bytes[] = {
+        [STENCIL_U8] = 1, [STENCIL_F16] = 2, [STENCIL_F32] = 4, [STENCIL_F64] = 8};
+    return bytes[type];
+}
+
 /* One component of a cell. `index` is 0 along the axes that the grid lacks. */
 typedef double cell_value(const void *data, const int64_t index[3], int component);
 

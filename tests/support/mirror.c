@@ -254,3 +254,12 @@ uint64_t checksum_of(const stencil_field *field)
     assert_ok(stencil_field_checksum(field, &checksum));
     return checksum;
 }
+
+uint64_t checksum_of_result(stencil_solver *solver, const char *name)
+{
+    stencil_field *field = NULL;
+    assert_ok(stencil_solver_get_field(solver, name, &field));
+    const uint64_t checksum = checksum_of(field);
+    stencil_field_destroy(field);
+    return checksum;
+}

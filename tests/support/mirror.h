@@ -75,5 +75,6 @@ void check_mirrored(const struct mirror *mirror, const char *file, int line);
 
 double reduced(const stencil_field *field, int component, stencil_reduction reduction);
 uint64_t checksum_of(const stencil_field *field);
+uint64_t checksum_of_result(stencil_solver *solver, const char *name);
 
 #endif

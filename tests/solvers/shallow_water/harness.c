@@ -2,29 +2,7 @@
 
 #include "support/random.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-stencil_context *context;
-
-int open_harness(void **state)
-{
-    (void)state;
-    assert_ok(stencil_context_create(NULL, &context));
-    return 0;
-}
-
-int close_harness(void **state)
-{
-    (void)state;
-    stencil_context_destroy(context);
-    return 0;
-}
-
-struct solver_storage usual_storage(stencil_type type)
-{
-    return (struct solver_storage){type, STENCIL_SOA, STENCIL_ROWS_ALIGNED};
-}
 
 struct run start_run(const struct swe_problem *problem, struct solver_storage storage)
 {
@@ -34,39 +12,11 @@ struct run start_run(const struct swe_problem *problem, struct solver_storage st
     return run;
 }
 
-void end_run(struct run *run)
-{
-    stencil_solver_destroy(run->solver);
-    stencil_grid_destroy(run->grid);
-    *run = (struct run){0};
-}
-
-void take_steps(const struct run *run, int64_t steps)
-{
-    assert_ok(stencil_solver_advance(run->solver, steps));
-    assert_ok(stencil_solver_finish(run->solver));
-}
-
 double time_step(const struct run *run)
 {
     double seconds = 0;
     assert_ok(stencil_solver_get_time_step(run->solver, &seconds));
     return seconds;
-}
-
-uint64_t checksum(const struct run *run)
-{
-    uint64_t sum = 0;
-    assert_ok(stencil_solver_checksum(run->solver, &sum));
-    return sum;
-}
-
-double *read_field(const struct run *run, const char *name)
-{
-    enum { MOST_COMPONENTS = 9 };
-    double *values = allocate(MOST_COMPONENTS * run->cells, sizeof *values);
-    assert_ok(read_solver_field(run->solver, name, run->cells, values));
-    return values;
 }
 
 double *read_gauge(const struct run *run, int gauge)
@@ -75,18 +25,6 @@ double *read_gauge(const struct run *run, int gauge)
     double *samples = allocate(count, sizeof *samples);
     assert_ok(stencil_swe_read_gauge(run->solver, gauge, 0, count, samples));
     return samples;
-}
-
-double largest(const double *values, int64_t count)
-{
-    double result = 0;
-    for (int64_t i = 0; i < count; i++) {
-        if (isnan(values[i])) {
-            return NAN;
-        }
-        result = fmax(result, fabs(values[i]));
-    }
-    return result;
 }
 
 struct swe_cell rough_cell(const struct swe_problem *problem, int64_t x, int64_t y)

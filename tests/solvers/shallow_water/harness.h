@@ -3,42 +3,16 @@
 #define SWE_HARNESS_H
 
 #include "reference/swe_problem.h"
-#include "support/check.h"
+#include "solvers/run.h"
 
 #define GRAVITY 9.81
-#define PI 3.14159265358979323846
-
-/* All the tests of a program share this, and with it the compiled kernels. */
-extern stencil_context *context;
-int open_harness(void **state);
-int close_harness(void **state);
-
-struct run {
-    stencil_grid *grid;
-    stencil_solver *solver;
-    int64_t cells;
-};
-
-/* SoA with aligned rows. */
-struct solver_storage usual_storage(stencil_type type);
 
 struct run start_run(const struct swe_problem *problem, struct solver_storage storage);
-void end_run(struct run *run);
-
-/* Advances, and waits so that a blow-up shows. */
-void take_steps(const struct run *run, int64_t steps);
 
 double time_step(const struct run *run);
-uint64_t checksum(const struct run *run);
-
-/* Every component of the field called `name`, one after another. The caller frees the array. */
-double *read_field(const struct run *run, const char *name);
 
 /* Every sample of `gauge` so far. The caller frees the array. */
 double *read_gauge(const struct run *run, int gauge);
-
-/* The largest magnitude, or NaN if there is one. */
-double largest(const double *values, int64_t count);
 
 /* A cell of an uneven sea, 20 to 100 m deep, with every value drawn at random. Patches of scattered
  * land, full of diagonal squeezes, alternate with open water wider than two vectors. */

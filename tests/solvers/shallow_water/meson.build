@@ -1,8 +1,6 @@
 swe_harness_dep = declare_dependency(
-  link_with: static_library('swe-harness', 'harness.c', 'padding.c',
-    dependencies: [test_deps, reference_dep, opencl_dep],
-  ),
-  dependencies: [test_deps, reference_dep, opencl_dep],
+  link_with: static_library('swe-harness', 'harness.c', dependencies: run_dep),
+  dependencies: run_dep,
 )
 
 foreach name : ['bad_input', 'life_cycle', 'reference', 'same_bits']

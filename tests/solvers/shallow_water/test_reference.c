@@ -1,6 +1,6 @@
 /* Every variant of the kernels against the plain C reference, on awkward sizes. */
 #include "harness.h"
-#include "padding.h"
+#include "solvers/padding.h"
 
 #include "reference/swe_reference.h"
 

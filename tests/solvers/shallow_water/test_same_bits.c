@@ -1,7 +1,7 @@
 /* Storage, schedule and observation change the speed of a run, and never a bit of its results. */
 #include "harness.h"
 
-#include <stencil/opencl.h>
+#include "solvers/method.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,16 +14,6 @@ struct subject {
     bool observed; /* with gauges and maxima */
 };
 
-/* How a run is carried out. Zeros are the plainest way: cells, SoA, aligned, a step at a time. */
-struct method {
-    bool by_rows, aos, packed;
-    int block_steps;
-    int64_t block_rows;
-    int slabs;              /* at least this many, or 0 for one */
-    const int64_t *strides; /* the steps of each advance, used in turn, ending with -1 */
-    void (*observe)(const struct run *run);
-};
-
 struct outcome {
     uint64_t checksum;
     double surface[WIDTH * HEIGHT];
@@ -31,43 +21,17 @@ struct outcome {
     double samples[MAX_GAUGES][STEPS + 1];
 };
 
-static void configure(const struct subject *subject, struct method method)
+static struct solver_storage prepare(const struct subject *subject, struct method method)
 {
-    const int64_t bytes = (int64_t)9 * WIDTH * HEIGHT * (subject->type == STENCIL_F32 ? 4 : 8);
-    assert_ok(stencil_context_set_mapping(context, method.by_rows ? STENCIL_MAPPING_ROW
-                                                                  : STENCIL_MAPPING_CELL));
-    assert_ok(stencil_context_set_blocking(context, method.block_steps ? method.block_steps : 1,
-                                           method.block_rows));
-    assert_ok(
-        stencil_context_set_allocation_limit(context, method.slabs ? bytes / method.slabs : 0));
-}
-
-static void advance_in_strides(const struct run *run, struct method method)
-{
-    const int64_t *stride = method.strides;
-    for (int64_t left = STEPS; left > 0;) {
-        const int64_t steps = stride && *stride < left ? *stride : left;
-        assert_ok(stencil_solver_advance(run->solver, steps));
-        left -= steps;
-        if (stride && *++stride < 0) {
-            stride = method.strides;
-        }
-        if (method.observe) {
-            method.observe(run);
-        }
-    }
+    return prepare_method(method, subject->type, (int64_t)9 * WIDTH * HEIGHT);
 }
 
 static struct outcome *outcome_of(const struct subject *subject, struct method method)
 {
-    configure(subject, method);
-    const struct solver_storage storage = {subject->type, method.aos ? STENCIL_AOS : STENCIL_SOA,
-                                           method.packed ? STENCIL_ROWS_PACKED
-                                                         : STENCIL_ROWS_ALIGNED};
-    struct run run = start_run(&subject->problem, storage);
+    struct run run = start_run(&subject->problem, prepare(subject, method));
     int64_t cells[MAX_GAUGES];
     const int gauges = subject->observed ? add_observers(&run, &subject->problem, cells) : 0;
-    advance_in_strides(&run, method);
+    advance_in_strides(&run, method, STEPS);
 
     struct outcome *outcome = allocate(1, sizeof *outcome);
     assert_ok(read_solver_field(run.solver, "surface", run.cells, outcome->surface));
@@ -76,13 +40,7 @@ static struct outcome *outcome_of(const struct subject *subject, struct method m
         assert_ok(stencil_swe_read_gauge(run.solver, gauge, 0, STEPS + 1, outcome->samples[gauge]));
     }
     outcome->checksum = checksum(&run);
-
-    stencil_field *populations = NULL;
-    assert_ok(stencil_solver_get_field(run.solver, "populations", &populations));
-    assert_int_equal(stencil_field_layout(populations), storage.layout);
-    assert_int_equal(stencil_field_rows(populations), storage.rows);
-    assert_that(stencil_field_slabs(populations) >= method.slabs);
-    stencil_field_destroy(populations);
+    assert_stored_as_asked(&run, method);
     end_run(&run);
     return outcome;
 }
@@ -153,9 +111,6 @@ static void slabs(void **state)
     assert_same_bits(methods, COUNT(methods));
 }
 
-static const int64_t single_steps[] = {1, -1};
-static const int64_t uneven_steps[] = {3, 0, 1, 8, 2, 13, -1};
-
 static void cutting_a_run_into_calls(void **state)
 {
     (void)state;
@@ -172,13 +127,6 @@ static void read_results(const struct run *run)
 {
     free(read_field(run, "surface"));
     free(read_field(run, "velocity"));
-}
-
-static void read_state(const struct run *run)
-{
-    for (int index = 0; stencil_solver_state_name(run->solver, index); index++) {
-        free(read_field(run, stencil_solver_state_name(run->solver, index)));
-    }
 }
 
 static void read_checksum_and_gauge(const struct run *run)
@@ -208,7 +156,7 @@ static void the_checksum_tells_steps_apart(void **state)
 {
     (void)state;
     const struct subject subject = {rough_sea(WIDTH, HEIGHT), STENCIL_F32, false};
-    configure(&subject, (struct method){0});
+    prepare(&subject, (struct method){0});
     struct run run = start_run(&subject.problem, usual_storage(subject.type));
     const uint64_t before = checksum(&run);
     take_steps(&run, 1);
@@ -222,7 +170,7 @@ static void long_gauge_records_do_not_depend_on_the_calls(void **state)
     (void)state;
     enum { LONG_RUN = 5003, STRIDE = 97 };
     const struct subject subject = {rough_sea(19, 11), STENCIL_F32, true};
-    configure(&subject, (struct method){.by_rows = true, .block_steps = 6, .block_rows = 2});
+    prepare(&subject, (struct method){.by_rows = true, .block_steps = 6, .block_rows = 2});
     struct run whole = start_run(&subject.problem, usual_storage(subject.type));
     struct run pieces = start_run(&subject.problem, usual_storage(subject.type));
     int64_t cells[MAX_GAUGES];

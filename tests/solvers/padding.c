@@ -1,6 +1,7 @@
 #include "padding.h"
 
-#include "support/check.h"
+#include "reference/fields.h"
+#include "support/mirror.h"
 
 #include <stencil/opencl.h>
 
@@ -8,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A quiet NaN as a float and, twice over, as a double. Arithmetic does not produce these bits. */
-static const uint32_t poison[2] = {0x7ffbad5e, 0x7ffbad5e};
+/* A quiet NaN in each precision. Arithmetic does not produce these bits. */
+static const uint16_t poison[4] = {0x7ffb, 0x7ffb, 0x7ffb, 0x7ffb};
 
 /* A slab's buffer, copied to the host. */
 struct slab {
@@ -37,16 +38,15 @@ static void widen(const stencil_field *field, int axis, int64_t *low, int64_t *h
 
 static struct slab fetch_slab(const stencil_field *field, int index)
 {
-    struct slab slab = {
-        .queue = stencil_context_queue(stencil_grid_context(stencil_field_grid(field))),
-        .element_size = stencil_field_type(field) == STENCIL_F32 ? sizeof(float) : sizeof(double)};
-    int64_t low[2];
-    int64_t high[2];
-    int64_t strides[2];
+    struct slab slab = {.queue =
+                            stencil_context_queue(stencil_grid_context(stencil_field_grid(field))),
+                        .element_size = (size_t)type_bytes(stencil_field_type(field))};
+    struct box box = {.high = {1, 1, 1}};
+    int64_t strides[3] = {0};
     int64_t offset = 0;
     int64_t component_stride = 0;
-    assert_ok(stencil_field_get_slab(field, index, &slab.buffer, low, high, &offset, strides,
-                                     &component_stride));
+    assert_ok(stencil_field_get_slab(field, index, &slab.buffer, box.low, box.high, &offset,
+                                     strides, &component_stride));
     assert_that(clGetMemObjectInfo(slab.buffer, CL_MEM_SIZE, sizeof slab.bytes, &slab.bytes,
                                    NULL) == CL_SUCCESS);
     slab.elements = (int64_t)(slab.bytes / slab.element_size);
@@ -55,16 +55,18 @@ static struct slab fetch_slab(const stencil_field *field, int index)
     assert_that(clEnqueueReadBuffer(slab.queue, slab.buffer, CL_TRUE, 0, slab.bytes, slab.data, 0,
                                     NULL, NULL) == CL_SUCCESS);
 
-    offset -= low[0] * strides[0] + low[1] * strides[1];
-    widen(field, 0, &low[0], &high[0]);
-    widen(field, 1, &low[1], &high[1]);
-    for (int c = 0; c < stencil_field_components(field); c++) {
-        for (int64_t y = low[1]; y < high[1]; y++) {
-            for (int64_t x = low[0]; x < high[0]; x++) {
-                const int64_t at = offset + c * component_stride + x * strides[0] + y * strides[1];
-                assert_that(at >= 0 && at < slab.elements);
-                slab.is_cell[at] = true;
-            }
+    for (int axis = 0; axis < stencil_grid_axes(stencil_field_grid(field)); axis++) {
+        offset -= box.low[axis] * strides[axis];
+        widen(field, axis, &box.low[axis], &box.high[axis]);
+    }
+    for (int64_t n = 0; n < box_cells(box); n++) {
+        int64_t i[3];
+        box_index(box, n, i);
+        for (int c = 0; c < stencil_field_components(field); c++) {
+            const int64_t at = offset + c * component_stride + i[0] * strides[0] +
+                               i[1] * strides[1] + i[2] * strides[2];
+            assert_that(at >= 0 && at < slab.elements);
+            slab.is_cell[at] = true;
         }
     }
     return slab;

@@ -1,6 +1,6 @@
 /* Catches kernels that stray into the elements of a state field that stand for no cell. */
-#ifndef SWE_PADDING_H
-#define SWE_PADDING_H
+#ifndef TESTS_SOLVERS_PADDING_H
+#define TESTS_SOLVERS_PADDING_H
 
 #include <stencil/solver.h>
 

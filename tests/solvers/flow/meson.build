@@ -1,0 +1,11 @@
+flow_harness_dep = declare_dependency(
+  link_with: static_library('flow-harness', 'harness.c', dependencies: run_dep),
+  dependencies: run_dep,
+)
+
+foreach name : ['reference', 'same_bits']
+  test('flow_' + name,
+    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: flow_harness_dep),
+    protocol: 'tap', env: test_env, suite: 'solvers', timeout: 600,
+  )
+endforeach

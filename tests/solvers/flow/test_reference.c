@@ -1,0 +1,274 @@
+/* Every feature and every variant of the kernels against plain C, cell by cell. */
+#include "harness.h"
+
+#include "solvers/padding.h"
+#include "support/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { KINDS = FLOW_FREE_SLIP + 1 };
+
+/* Around the widths of a vector, and 1 or 2 along each axis. */
+static const int64_t sizes[][3] = {{53, 9, 7}, {1, 1, 1},  {1, 5, 4},  {19, 1, 3}, {17, 6, 1},
+                                   {2, 2, 2},  {16, 3, 5}, {33, 5, 2}, {7, 2, 9}};
+
+struct trial {
+    struct flow_problem problem;
+    stencil_type type;
+    struct run run;
+    struct flow_reference *reference;
+};
+
+/* The populations lie within 0.03 of rest, and the shortest features move them by over 1e-4. */
+static double tolerance(stencil_type type)
+{
+    static const double limits[] = {
+        [STENCIL_F64] = 1e-14, [STENCIL_F32] = 3e-7, [STENCIL_F16] = 1.5e-4};
+    return limits[type];
+}
+
+static void start_trial(struct trial *trial, struct method method)
+{
+    const int64_t populations = FLOW_DIRECTIONS * flow_cells(&trial->problem);
+    trial->run = start_flow(&trial->problem, prepare_method(method, trial->type, populations));
+    trial->reference = start_reference(&trial->problem);
+}
+
+static void end_trial(struct trial *trial)
+{
+    flow_reference_destroy(trial->reference);
+    end_run(&trial->run);
+}
+
+static void compare_cells(const struct trial *trial)
+{
+    const struct differences worst = differences_from(trial->reference, &trial->run);
+    if (fmax(worst.populations, fmax(worst.density, worst.velocity)) <= tolerance(trial->type)) {
+        return;
+    }
+    const struct flow_problem *p = &trial->problem;
+    fail_with("%dx%dx%d, periodic %d%d%d, faces %d%d %d%d %d%d, type %d, step %d: populations "
+              "differ by %g, density by %g and velocity by %g",
+              (int)p->size[0], (int)p->size[1], (int)p->size[2], p->periodic[0], p->periodic[1],
+              p->periodic[2], p->faces[0].kind, p->faces[1].kind, p->faces[2].kind,
+              p->faces[3].kind, p->faces[4].kind, p->faces[5].kind, trial->type,
+              (int)stencil_solver_steps(trial->run.solver), worst.populations, worst.density,
+              worst.velocity);
+}
+
+static void compare_force(const struct trial *trial, int label)
+{
+    double actual[3];
+    double expected[3];
+    assert_ok(stencil_flow_get_force_on_body(trial->run.solver, label, actual));
+    flow_reference_force(trial->reference, label, expected);
+    for (int axis = 0; axis < 3; axis++) {
+        assert_near(actual[axis], expected[axis],
+                    tolerance(trial->type) * sqrt((double)trial->run.cells));
+    }
+}
+
+static void advance_and_compare(const struct trial *trial, int64_t steps)
+{
+    poison_padding(trial->run.solver, "populations");
+    take_steps(&trial->run, steps);
+    flow_reference_advance(trial->reference, steps);
+    assert_padding_untouched(trial->run.solver, "populations");
+    compare_cells(trial);
+    compare_force(trial, STENCIL_ALL_BODIES);
+    for (int body = 0; body < BODIES && trial->problem.label; body++) {
+        compare_force(trial, body_labels[body]);
+    }
+}
+
+static void try_with(struct flow_problem problem, stencil_type type, struct method method)
+{
+    struct trial trial = {problem, .type = type};
+    start_trial(&trial, method);
+    compare_cells(&trial);
+    advance_and_compare(&trial, 1);
+    advance_and_compare(&trial, 6);
+    advance_and_compare(&trial, 5);
+    end_trial(&trial);
+}
+
+static void try_problem(struct flow_problem problem)
+{
+    try_with(problem, STENCIL_F64, (struct method){.by_rows = true});
+}
+
+static struct flow_problem wrapped(struct flow_problem problem, unsigned axes)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        problem.periodic[axis] = axes >> axis & 1;
+    }
+    return problem;
+}
+
+static void walls_and_periodic_axes(void **state)
+{
+    (void)state;
+    for (int s = 0; s < COUNT(sizes); s++) {
+        for (unsigned axes = 0; axes < 8; axes++) {
+            struct flow_problem problem = wrapped(rough_flow(sizes[s]), axes);
+            try_problem(problem);
+            problem.label = scattered_bodies;
+            try_problem(problem);
+        }
+    }
+}
+
+static void each_kind_of_collision(void **state)
+{
+    (void)state;
+    for (int features = 1; features < 8; features++) {
+        struct flow_problem problem = rough_flow(sizes[0]);
+        problem.magic = features & 1 ? 3.0 / 16 : 0;
+        problem.smagorinsky = features & 2 ? 0.17 : 0;
+        problem.force[features % 3] = features & 4 ? -1e-3 : 0;
+        try_problem(problem);
+    }
+}
+
+static void each_kind_on_each_face(void **state)
+{
+    (void)state;
+    for (int face = 0; face < 6; face++) {
+        struct flow_problem problem = rough_flow(sizes[0]);
+        for (int kind = FLOW_WALL + 1; kind < KINDS; kind++) {
+            problem.faces[face] = typical_face((enum flow_face_kind)kind, face);
+            try_problem(problem);
+            try_problem(wrapped(problem, 7U ^ (1U << face / 2)));
+        }
+        problem.faces[face] = (struct flow_face){FLOW_INLET, .profile = ragged_profile};
+        try_problem(problem);
+    }
+}
+
+static void each_pair_of_kinds_at_each_edge(void **state)
+{
+    (void)state;
+    for (int axis = 0; axis < 3; axis++) {
+        for (int pair = 0; pair < KINDS * KINDS; pair++) {
+            struct flow_problem problem = rough_flow((int64_t[]){5, 4, 3});
+            for (int side = 0; side < 2; side++) {
+                const int first = 2 * axis + side;
+                const int second = (first + 2) % 6;
+                problem.faces[first] = typical_face((enum flow_face_kind)(pair % KINDS), first);
+                problem.faces[second] = typical_face((enum flow_face_kind)(pair / KINDS), second);
+            }
+            try_problem(problem);
+        }
+    }
+}
+
+static void shuffle_faces(struct flow_problem *problem, uint64_t *seed)
+{
+    for (int face = 0; face < 6; face++) {
+        const int kind = (int)random_integer(seed, 0, KINDS);
+        problem->faces[face] = typical_face((enum flow_face_kind)kind, face);
+        if (kind == FLOW_INLET && random_bits(seed) % 2) {
+            problem->faces[face].profile = ragged_profile;
+        }
+    }
+}
+
+static void random_faces_among_bodies(void **state)
+{
+    (void)state;
+    uint64_t seed = 19;
+    for (int n = 0; n < 8 * COUNT(sizes); n++) {
+        struct flow_problem problem = eventful_flow(sizes[n / 8]);
+        shuffle_faces(&problem, &seed);
+        try_problem(wrapped(problem, (unsigned)n % 8 % 7));
+    }
+}
+
+static void free_slip_among_bodies(void **state)
+{
+    (void)state;
+    for (int s = 0; s < COUNT(sizes); s++) {
+        struct flow_problem problem = eventful_flow(sizes[s]);
+        for (int face = 0; face < 6; face++) {
+            problem.faces[face].kind = FLOW_FREE_SLIP;
+        }
+        try_problem(problem);
+        try_problem(wrapped(problem, 1U << s % 3));
+    }
+}
+
+/* test_same_bits ties the remaining variants to these. */
+static void each_storage(void **state)
+{
+    (void)state;
+    const struct {
+        stencil_type type;
+        struct method method;
+    } variants[] = {
+        {STENCIL_F64, {.by_rows = true, .packed = true}},
+        {STENCIL_F32, {.by_rows = true}},
+        {STENCIL_F32, {.by_rows = false}},
+        {STENCIL_F32, {.aos = true, .packed = true}},
+        {STENCIL_F16, {.by_rows = true}},
+        {STENCIL_F16, {.aos = true}},
+    };
+    for (int v = 0; v < COUNT(variants); v++) {
+        for (int s = 0; s < COUNT(sizes); s++) {
+            try_with(eventful_flow(sizes[s]), variants[v].type, variants[v].method);
+            try_with(wrapped(eventful_flow(sizes[s]), 1 + (unsigned)s % 7), variants[v].type,
+                     variants[v].method);
+        }
+        try_with(rough_flow(sizes[0]), variants[v].type, variants[v].method);
+    }
+}
+
+static int shifted_bodies(const struct flow_problem *problem, const int64_t index[3])
+{
+    return scattered_bodies(problem, (int64_t[]){index[0] + 1, index[1], index[2] + 2});
+}
+
+/* Each change comes after an odd and after an even number of steps. */
+static void settings_change_between_steps(void **state)
+{
+    (void)state;
+    static int (*const solids[])(const struct flow_problem *, const int64_t *) = {
+        shifted_bodies, scattered_bodies, NULL, scattered_bodies, scattered_bodies};
+    uint64_t seed = 3;
+    for (unsigned axes = 0; axes < 8; axes += 3) {
+        struct trial trial = {wrapped(rough_flow(sizes[0]), axes), .type = STENCIL_F64};
+        struct flow_problem *problem = &trial.problem;
+        start_trial(&trial, (struct method){.by_rows = true, .block_steps = 2});
+        for (int change = 0; change < 2 * COUNT(solids); change++) {
+            advance_and_compare(&trial, 3);
+            shuffle_faces(problem, &seed);
+            problem->label = solids[change % COUNT(solids)];
+            problem->tau = random_uniform(&seed, 0.6, 1.4);
+            problem->magic = change % 2 ? 0.25 : 0;
+            problem->smagorinsky = change % 3 ? 0 : 0.2;
+            problem->force[1] = change % 4 < 2 ? random_uniform(&seed, -1e-3, 1e-3) : 0;
+            assert_ok(flow_problem_update(problem, trial.run.grid, trial.run.solver));
+            flow_reference_update(trial.reference);
+            if (change % 3 == 0) {
+                compare_cells(&trial);
+            }
+        }
+        advance_and_compare(&trial, 2);
+        end_trial(&trial);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(walls_and_periodic_axes),
+        cmocka_unit_test(each_kind_of_collision),
+        cmocka_unit_test(each_kind_on_each_face),
+        cmocka_unit_test(each_pair_of_kinds_at_each_edge),
+        cmocka_unit_test(random_faces_among_bodies),
+        cmocka_unit_test(free_slip_among_bodies),
+        cmocka_unit_test(each_storage),
+        cmocka_unit_test(settings_change_between_steps),
+    };
+    return run_tap(tests, open_harness, close_harness);
+}

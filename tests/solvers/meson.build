@@ -1,0 +1,10 @@
+run_dep = declare_dependency(
+  link_with: static_library('run', 'method.c', 'padding.c', 'run.c',
+    dependencies: [test_deps, reference_dep],
+  ),
+  dependencies: [test_deps, reference_dep],
+)
+
+subdir('fault')
+subdir('flow')
+subdir('shallow_water')
