@@ -1,4 +1,5 @@
-/* Writing results: fields as CF netCDF, tables as CSV, and pictures as PNG. Part of libstencil-io.
+/* Writing results: fields as CF netCDF or VTK, tables as CSV, and pictures as PNG. Part of
+ * libstencil-io.
  *
  * Text is UTF-8. Text and arrays are copied, and existing files are replaced. Only the calls marked
  * collective involve other ranks; a parallel program writes its tables and pictures on one.
@@ -63,6 +64,27 @@ STENCIL_API stencil_status stencil_netcdf_add_time(stencil_netcdf *file, double 
 STENCIL_API stencil_status stencil_netcdf_write(stencil_netcdf *file, const char *variable,
                                                 const stencil_field *field, int component,
                                                 const stencil_field *mask);
+
+/* A time series for ParaView: a VTK image file for each snapshot, and an index that lists them.
+ * Rank 0 writes, a bounded piece at a time, and the names and numbers are those it passes. */
+typedef struct stencil_vtk stencil_vtk;
+
+/* Collective. Writes an empty index at `path`, which ends in ".pvd". The snapshots of "flow.pvd"
+ * go beside it as "flow_000000.vti" and so on. */
+STENCIL_API stencil_status stencil_vtk_create(stencil_grid *grid, const char *path,
+                                              stencil_vtk **series);
+
+/* No file is open between calls, so there is nothing to finish. */
+STENCIL_API void stencil_vtk_destroy(stencil_vtk *series);
+
+/* Collective. Adds a snapshot of `count` fields on the series' grid, with all their components, at
+ * a `time` after the last. Field i is called names[i], and a value v is written as
+ * scales[i] v + offsets[i] (NULL: 1 and 0) in the field's type, or as fp32 for STENCIL_F16. The
+ * index lists only whole snapshots, whatever fails and whenever the process is killed. */
+STENCIL_API stencil_status stencil_vtk_write(stencil_vtk *series, double time, int count,
+                                             const char *const *names,
+                                             const stencil_field *const *fields,
+                                             const double *scales, const double *offsets);
 
 /* A table of comma-separated values, written cell by cell. A failure to write is remembered: every
  * later call returns it, so it is enough to check stencil_csv_close. */

@@ -6,6 +6,7 @@ if not have_io
 endif
 
 io_sources = files('error.c')
+subdir('mesh')
 subdir('read')
 subdir('write')
 

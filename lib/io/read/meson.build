@@ -8,5 +8,6 @@ io_sources += files(
   'raster_netcdf.c',
   'resample.c',
   'scenario.c',
+  'stl.c',
   'text.c',
 )

@@ -7,6 +7,8 @@ io_sources += files(
   'pieces.c',
   'room.c',
   'sample.c',
+  'vtk_image.c',
+  'vtk_series.c',
   'picture/axis.c',
   'picture/canvas.c',
   'picture/colours.c',

@@ -35,8 +35,7 @@ void sio_piece_shape(const sio_box *box, int64_t shape[3])
     }
 }
 
-/* Piece `number`, counted x fastest. False if the box has no such piece. */
-static bool find_piece(const sio_box *box, const int64_t shape[3], int64_t number, sio_box *piece)
+bool sio_find_piece(const sio_box *box, const int64_t shape[3], int64_t number, sio_box *piece)
 {
     for (int axis = 0; axis < 3; axis++) {
         const int64_t pieces = divide_up(box->high[axis] - box->low[axis], shape[axis]);
@@ -82,7 +81,7 @@ stencil_status sio_visit_pieces(const stencil_field *field, int component,
         stencil_grid_agree(grid, is_root && !values ? SIO_NO_MEMORY(bytes) : STENCIL_OK);
 
     sio_box piece;
-    for (int64_t n = 0; status == STENCIL_OK && find_piece(box, shape, n, &piece); n++) {
+    for (int64_t n = 0; status == STENCIL_OK && sio_find_piece(box, shape, n, &piece); n++) {
         status = gather_piece(field, component, mask, &piece, values);
         if (status == STENCIL_OK && values) {
             status = visit(&piece, values, user);

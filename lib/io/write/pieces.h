@@ -18,6 +18,10 @@ sio_box sio_whole_grid(const stencil_grid *grid);
 /* The sides of the pieces of `box`: whole rows where they fit, and as even as they can be. */
 void sio_piece_shape(const sio_box *box, int64_t shape[3]);
 
+/* Piece `number`; false if the box has no such piece. In their order, the pieces run through the
+ * box's cells x fastest. */
+bool sio_find_piece(const sio_box *box, const int64_t shape[3], int64_t number, sio_box *piece);
+
 /* Gets a piece's values, x fastest, and may overwrite them. */
 typedef stencil_status (*sio_piece_visitor)(const sio_box *piece, double *values, void *user);
 

@@ -1,0 +1,217 @@
+/* The series: its .pvd index, and the collective calls. Each file is written under another name and
+ * then renamed, the snapshot before the index, so a reader never meets half of one. */
+#include "common.h"
+#include "number.h"
+#include "vtk.h"
+
+#include <stencil/io_write.h>
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PATH_SIZE = 4096, LONGEST_ENDING = 32 };
+#define SNAPSHOT_ENDING "_%06zu.vti"
+
+/* Only the grid is set on the other ranks than 0. */
+struct stencil_vtk {
+    stencil_grid *grid;
+    char stem[PATH_SIZE - LONGEST_ENDING]; /* the index's path without ".pvd" */
+    double *times;
+    size_t count;
+};
+
+struct draft {
+    char path[PATH_SIZE];
+    char temporary[PATH_SIZE + sizeof ".part"];
+    FILE *stream;
+};
+
+static stencil_status begin_draft(const stencil_vtk *series, const char *ending,
+                                  struct draft *draft)
+{
+    (void)snprintf(draft->path, sizeof draft->path, "%s%s", series->stem, ending);
+    (void)snprintf(draft->temporary, sizeof draft->temporary, "%s.part", draft->path);
+    draft->stream = fopen(draft->temporary, "wb");
+    if (!draft->stream) {
+        sio_report_write(draft->path, errno);
+        return STENCIL_ERROR_FILE;
+    }
+    return STENCIL_OK;
+}
+
+/* Puts the draft in its place if `status` and every write were good, and else removes it. */
+static stencil_status finish_draft(struct draft *draft, stencil_status status)
+{
+    if (!draft->stream) {
+        return status;
+    }
+    const bool intact = !ferror(draft->stream);
+    const bool written = fclose(draft->stream) == 0 && intact;
+    if (status == STENCIL_OK && (!written || rename(draft->temporary, draft->path) != 0)) {
+        sio_report_write(draft->path, errno);
+        status = STENCIL_ERROR_FILE;
+    }
+    if (status != STENCIL_OK) {
+        (void)remove(draft->temporary);
+    }
+    return status;
+}
+
+static const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static stencil_status write_index(const stencil_vtk *series, size_t count)
+{
+    struct draft draft;
+    SIO_TRY(begin_draft(series, ".pvd", &draft));
+    sio_vtk_begin_file(draft.stream, "Collection");
+    (void)fputs("  <Collection>\n", draft.stream);
+    for (size_t i = 0; i < count; i++) {
+        (void)fprintf(draft.stream, "    <DataSet timestep=\"%s\" file=\"",
+                      sio_number_exact(series->times[i], STENCIL_F64).text);
+        sio_vtk_put_text(draft.stream, base_name(series->stem));
+        (void)fprintf(draft.stream, SNAPSHOT_ENDING "\"/>\n", i);
+    }
+    (void)fputs("  </Collection>\n</VTKFile>\n", draft.stream);
+    return finish_draft(&draft, STENCIL_OK);
+}
+
+/* XML has no way to write most control characters. */
+static bool is_printable(const char *name)
+{
+    const char *end = name;
+    while ((unsigned char)*end >= ' ') {
+        end++;
+    }
+    return end > name && *end == '\0';
+}
+
+static stencil_status start(stencil_vtk *series, const char *path)
+{
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    if (!ending || strcmp(ending, ".pvd") != 0 || (size_t)(ending - path) >= sizeof series->stem ||
+        !is_printable(base_name(path))) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_vtk_create: the path is \"%.200s\"; it must be printable, end in "
+                        "\".pvd\" and have fewer than %zu bytes",
+                        path ? path : "", sizeof series->stem);
+    }
+    memcpy(series->stem, path, (size_t)(ending - path));
+    return write_index(series, 0);
+}
+
+stencil_status stencil_vtk_create(stencil_grid *grid, const char *path, stencil_vtk **series)
+{
+    if (series) {
+        *series = NULL;
+    }
+    SIO_NEED(grid);
+    stencil_vtk *made = calloc(1, sizeof *made);
+    stencil_status status = STENCIL_OK;
+    if (!series) {
+        status = SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: series is NULL", __func__);
+    } else if (!made) {
+        status = SIO_NO_MEMORY(sizeof *made);
+    } else if (stencil_grid_rank(grid) == 0) {
+        status = start(made, path);
+    }
+    status = stencil_grid_agree(grid, status);
+    if (status != STENCIL_OK || !series || !made) {
+        free(made);
+        return status;
+    }
+    made->grid = stencil_grid_retain(grid);
+    *series = made;
+    return STENCIL_OK;
+}
+
+void stencil_vtk_destroy(stencil_vtk *series)
+{
+    if (series) {
+        stencil_grid_destroy(series->grid);
+        free(series->times);
+        free(series);
+    }
+}
+
+static stencil_status check_field(const stencil_vtk *series, const sio_snapshot *snapshot, int i)
+{
+    const char *name = snapshot->names[i];
+    bool usable = name && is_printable(name);
+    for (int earlier = 0; usable && earlier < i; earlier++) {
+        usable = strcmp(name, snapshot->names[earlier]) != 0;
+    }
+    if (!usable) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_vtk_write: field %d needs a printable name of its own", i);
+    }
+    if (stencil_field_grid(snapshot->fields[i]) != series->grid) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_vtk_write: \"%s\" must be a field on the series' grid", name);
+    }
+    if ((snapshot->scales && !isfinite(snapshot->scales[i])) ||
+        (snapshot->offsets && !isfinite(snapshot->offsets[i]))) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_vtk_write: the scale and the offset of \"%s\" must be finite",
+                        name);
+    }
+    return STENCIL_OK;
+}
+
+/* Checks the snapshot, and on rank 0 makes room for its time and opens its file. */
+static stencil_status prepare(stencil_vtk *series, const sio_snapshot *snapshot,
+                              struct draft *draft)
+{
+    if (snapshot->count < 1 || !snapshot->names || !snapshot->fields) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_vtk_write: a snapshot needs at least one name and field");
+    }
+    for (int i = 0; i < snapshot->count; i++) {
+        SIO_TRY(check_field(series, snapshot, i));
+    }
+    if (stencil_grid_rank(series->grid) != 0) {
+        return STENCIL_OK;
+    }
+
+    const double last = series->count > 0 ? series->times[series->count - 1] : -HUGE_VAL;
+    if (!isfinite(snapshot->time) || snapshot->time <= last) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_vtk_write: the time is %s; it must be finite and after %s",
+                        sio_number_exact(snapshot->time, STENCIL_F64).text,
+                        sio_number_exact(last, STENCIL_F64).text);
+    }
+    double *times = realloc(series->times, (series->count + 1) * sizeof *times);
+    if (!times) {
+        return SIO_NO_MEMORY((series->count + 1) * sizeof *times);
+    }
+    series->times = times;
+    times[series->count] = snapshot->time;
+
+    char ending[LONGEST_ENDING];
+    (void)snprintf(ending, sizeof ending, SNAPSHOT_ENDING, series->count);
+    return begin_draft(series, ending, draft);
+}
+
+stencil_status stencil_vtk_write(stencil_vtk *series, double time, int count,
+                                 const char *const *names, const stencil_field *const *fields,
+                                 const double *scales, const double *offsets)
+{
+    SIO_NEED(series);
+    const sio_snapshot snapshot = {time, count, names, fields, scales, offsets};
+    struct draft draft = {.stream = NULL};
+    stencil_status status = stencil_grid_agree(series->grid, prepare(series, &snapshot, &draft));
+    if (status == STENCIL_OK) {
+        status = sio_vtk_write_image(series->grid, &snapshot, draft.stream);
+    }
+    status = finish_draft(&draft, status);
+    if (status == STENCIL_OK && stencil_grid_rank(series->grid) == 0) {
+        status = write_index(series, series->count + 1);
+        series->count += status == STENCIL_OK;
+    }
+    return stencil_grid_agree(series->grid, status);
+}
