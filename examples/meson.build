@@ -17,7 +17,15 @@ if have_io
     'tsunami/gauges.c', 'tsunami/main.c', 'tsunami/ocean.c', 'tsunami/pictures.c',
     'tsunami/report.c', 'tsunami/scenario.c', 'tsunami/settings.c', 'tsunami/simulation.c',
     c_args: strict_warnings,
-    dependencies: [example_common_dep, stencil_io_dep],
+    dependencies: example_drawing_dep,
+    install: true,
+    install_rpath: program_rpath,
+  )
+  stencil_flow = executable('stencil-flow',
+    'flow/cavity.c', 'flow/forces.c', 'flow/main.c', 'flow/model.c', 'flow/pictures.c',
+    'flow/run.c', 'flow/settings.c', 'flow/simulation.c', 'flow/spheres.c', 'flow/tunnel.c',
+    c_args: strict_warnings,
+    dependencies: example_drawing_dep,
     install: true,
     install_rpath: program_rpath,
   )
@@ -28,7 +36,7 @@ stencil_bench = executable('stencil-bench', c_args: strict_warnings, dependencie
 
 # The tutorial is for reading, so it is built and tested but not installed.
 tutorials = []
-foreach name : ['1-fields', '2-wave'] + (mpi_dep.found() ? ['3-ranks', '4-halos'] : [])
+foreach name : ['1-fields', '2-wave'] + (mpi_dep.found() ? ['3-ranks', '4-halos'] : []) + ['5-flow']
   tutorials += executable('tutorial-' + name, 'tutorial' / name + '.c',
     c_args: strict_warnings,
     dependencies: [stencil_dep, mpi_dep, math_dep],

@@ -67,6 +67,15 @@ stencil_status parse_non_negative(const struct flag *flag, const char *text)
     return *(double *)flag->target >= 0 ? STENCIL_OK : REFUSE("expected a number, 0 or more");
 }
 
+stencil_status parse_tau(const struct flag *flag, const char *text)
+{
+    TRY(parse_real(flag, text));
+    if (*(double *)flag->target <= 0.5) {
+        return REFUSE("the relaxation time must be above 0.5; try 0.6");
+    }
+    return STENCIL_OK;
+}
+
 stencil_status parse_count(const struct flag *flag, const char *text)
 {
     if (!scan_count(&text, flag->target) || *text) {
@@ -160,6 +169,16 @@ stencil_status flags_parse(const struct flag *const *tables, int argc, char **ar
             *operand = argv[next++];
         } else {
             return REFUSE("unexpected argument '%s'; --help shows the usage", argv[next]);
+        }
+    }
+    return STENCIL_OK;
+}
+
+stencil_status check_rules(const struct rule *rules, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (rules[i].given && !rules[i].satisfied) {
+            return REFUSE("%s", rules[i].complaint);
         }
     }
     return STENCIL_OK;

@@ -34,6 +34,7 @@ flag_parser parse_text;         /* const char *, not empty */
 flag_parser parse_real;         /* double, finite */
 flag_parser parse_positive;     /* double, above 0 */
 flag_parser parse_non_negative; /* double, 0 or more */
+flag_parser parse_tau;          /* double, a relaxation time above 1/2 */
 flag_parser parse_count;        /* int64_t, 0 or more */
 flag_parser parse_size;         /* struct size, from NX, NXxNY or NXxNYxNZ */
 flag_parser parse_choice;       /* int: the place of the word in a `value` such as "cell|row" */
@@ -45,6 +46,16 @@ bool scan_reals(const char *text, char separator, int count, double *values);
  * that is no flag goes to `*operand`; it is refused if that is NULL or already taken. */
 stencil_status flags_parse(const struct flag *const *tables, int argc, char **argv,
                            const char **operand);
+
+/* Something that a flag needs if it is given. */
+struct rule {
+    bool given;
+    bool satisfied;
+    const char *complaint;
+};
+
+/* Refuses with the complaint of the first rule that is broken. */
+stencil_status check_rules(const struct rule *rules, size_t count);
 
 void flags_print_help(const struct flag *table, FILE *stream);
 

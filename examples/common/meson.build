@@ -1,5 +1,5 @@
 example_common = static_library('example-common',
-  'failure.c', 'flags.c', 'json.c', 'program.c', 'progress.c', 'ranks.c',
+  'failure.c', 'flags.c', 'json.c', 'program.c', 'progress.c', 'ranks.c', 'stepping.c',
   c_args: [strict_warnings, '-DHAVE_MPI=@0@'.format(mpi_dep.found().to_int())],
   dependencies: [stencil_dep, mpi_dep, math_dep],
 )
@@ -8,3 +8,13 @@ example_common_dep = declare_dependency(
   include_directories: '.',
   dependencies: [stencil_dep, mpi_dep, math_dep],
 )
+
+if have_io
+  example_drawing_dep = declare_dependency(
+    link_with: static_library('example-drawing', 'drawing.c',
+      c_args: strict_warnings,
+      dependencies: [example_common_dep, stencil_io_dep],
+    ),
+    dependencies: [example_common_dep, stencil_io_dep],
+  )
+endif

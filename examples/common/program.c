@@ -164,6 +164,26 @@ stencil_status program_out_path(const struct program *program, const char *name,
     return STENCIL_OK;
 }
 
+stencil_status program_list_files(const struct program *program, const struct listed_file *files,
+                                  size_t count)
+{
+    program_say(program, program->out ? "\n" : "\nAdd --out DIR for pictures and data files.\n");
+    for (size_t i = 0; program->out && i < count; i++) {
+        if (files[i].written) {
+            char path[PATH_SIZE];
+            TRY(program_out_path(program, files[i].name, path));
+            program_say(program, "%-9s %s\n", files[i].label, path);
+        }
+    }
+    return STENCIL_OK;
+}
+
+const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 void program_say(const struct program *program, const char *format, ...)
 {
     if (program->rank == 0 && !program->quiet && !program->json) {

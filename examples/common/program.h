@@ -64,6 +64,19 @@ stencil_status program_create_out(const struct program *program);
 stencil_status program_out_path(const struct program *program, const char *name,
                                 char path[PATH_SIZE]);
 
+struct listed_file {
+    const char *label; /* "" under the one before */
+    const char *name;
+    bool written;
+};
+
+/* Tells people where the files are, or that --out would write some. */
+stencil_status program_list_files(const struct program *program, const struct listed_file *files,
+                                  size_t count);
+
+/* What follows the last slash of `path`. */
+const char *file_name(const char *path);
+
 /* Prints for people: from rank 0, and not under --quiet or --json. */
 __attribute__((format(printf, 2, 3))) void program_say(const struct program *program,
                                                        const char *format, ...);

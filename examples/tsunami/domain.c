@@ -2,15 +2,7 @@
 
 #include "sphere.h"
 
-#include <string.h>
-
 enum { SPONGE_CELLS = 20 };
-
-const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 double domain_position(const struct domain *domain, int axis, double index)
 {

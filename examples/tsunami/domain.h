@@ -6,11 +6,12 @@
 #ifndef TSUNAMI_DOMAIN_H
 #define TSUNAMI_DOMAIN_H
 
+#include "drawing.h"
 #include "settings.h"
 
 #include <stencil/io.h>
 
-enum { TITLE_SIZE = 200, MAX_CELLS_ALONG_AXIS = 1000000000 };
+enum { MAX_CELLS_ALONG_AXIS = 1000000000 };
 
 #define CASE_NAMES "gaussian, test4000000, antofagasta, serena, valparaiso"
 
@@ -70,8 +71,5 @@ struct region_text domain_region_text(const struct domain *domain);
 stencil_status ocean_open(struct domain *domain);
 stencil_status scenario_open(struct domain *domain);
 stencil_status case_open(struct domain *domain, struct gauge_list *gauges);
-
-/* The last part of `path`, for a title. */
-const char *file_name(const char *path);
 
 #endif

@@ -1,11 +1,12 @@
 /* stencil-tsunami: carries a tsunami across real bathymetry. docs/tsunami.md is its manual.
  *
- * To see how the library is used, read simulation.c and then step_to_the_end below.
+ * To see how the library is used, read simulation.c and then examples/common/stepping.c.
  */
 #include "files.h"
 #include "gauges.h"
 #include "pictures.h"
 #include "report.h"
+#include "stepping.h"
 
 #include <math.h>
 
@@ -22,53 +23,37 @@ static const char example[] =
     "      --region -95/-69/-45/-10 --hump -74,-35,3,80 --hours 4 \\\n"
     "      --gauge buoy:-86.392,-17.975 --out chile\n";
 
-/* The next step at which to show the progress, take a snapshot, or end. */
-static int64_t next_stop(const struct simulation *simulation, int64_t snapshot_steps)
+struct snapshots {
+    const struct simulation *simulation;
+    stencil_netcdf *file; /* or NULL */
+    int64_t interval;     /* in steps */
+};
+
+static stencil_status take_snapshot(void *user, int64_t *next_visit)
 {
+    const struct snapshots *snapshots = user;
+    const struct simulation *simulation = snapshots->simulation;
     const int64_t done = stencil_solver_steps(simulation->solver);
-    const int64_t stretch = 32 + 100000000 / simulation_cells(simulation);
-    const int64_t snapshot = (done / snapshot_steps + 1) * snapshot_steps;
-    const int64_t stop = done + stretch < snapshot ? done + stretch : snapshot;
-    return stop < simulation->steps ? stop : simulation->steps;
-}
-
-static stencil_status step_to_the_end(const struct simulation *simulation,
-                                      stencil_netcdf *snapshots, struct progress *progress)
-{
-    const double interval = simulation->domain->settings->snapshot_interval / simulation->dt;
-    const double never = (double)simulation->steps + 1;
-    const int64_t snapshot_steps = llround(snapshots ? fmax(1, fmin(interval, never)) : never);
-
-    stencil_solver *solver = simulation->solver;
-    for (;;) {
-        const int64_t done = stencil_solver_steps(solver);
-        if (snapshots && done % snapshot_steps == 0) {
-            TRY(snapshots_add(simulation, snapshots));
-        }
-        if (done == simulation->steps) {
-            return STENCIL_OK;
-        }
-        progress_update(progress, done);
-        TRY(stencil_solver_advance(solver, next_stop(simulation, snapshot_steps) - done));
-        TRY(stencil_solver_finish(solver));
-    }
+    *next_visit = next_multiple(done, snapshots->interval, simulation->steps);
+    const bool due = snapshots->file && done % snapshots->interval == 0;
+    return due ? snapshots_add(simulation, snapshots->file) : STENCIL_OK;
 }
 
 static stencil_status run_solver(const struct simulation *simulation, double *seconds)
 {
-    stencil_netcdf *snapshots = NULL;
+    const double interval = simulation->domain->settings->snapshot_interval / simulation->dt;
+    struct snapshots snapshots = {.simulation = simulation};
     stencil_status status = STENCIL_OK;
-    if (simulation->domain->settings->snapshot_interval > 0) {
-        status = snapshots_create(simulation, &snapshots);
+    if (interval > 0) {
+        snapshots.interval = llround(fmax(1, fmin(interval, (double)simulation->steps + 1)));
+        status = snapshots_create(simulation, &snapshots.file);
     }
     if (status == STENCIL_OK) {
-        struct progress progress =
-            program_progress(simulation->program, simulation->steps, simulation_cells(simulation));
-        status = step_to_the_end(simulation, snapshots, &progress);
-        *seconds = wall_clock() - progress.started;
-        progress_end(&progress);
+        status = step_between_visits(simulation->program, simulation->solver,
+                                     simulation_cells(simulation), simulation->steps, take_snapshot,
+                                     &snapshots, seconds);
     }
-    const stencil_status closed = stencil_netcdf_close(snapshots);
+    const stencil_status closed = stencil_netcdf_close(snapshots.file);
     return status != STENCIL_OK ? status : closed;
 }
 

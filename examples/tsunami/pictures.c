@@ -36,16 +36,6 @@ static struct time_unit time_unit(const struct simulation *simulation)
     return (struct time_unit){1, " s", "time (seconds)"};
 }
 
-/* The least of ..., 0.5, 1, 2, 5, 10, ... that is not below `value`. */
-static double round_up(double value)
-{
-    const double decade = pow(10, floor(log10(value)));
-    if (value > 2 * decade) {
-        return value > 5 * decade ? 10 * decade : 5 * decade;
-    }
-    return value > decade ? 2 * decade : decade;
-}
-
 static double largest(int64_t count, const double *values)
 {
     double result = 0;
@@ -53,26 +43,6 @@ static double largest(int64_t count, const double *values)
         result = fmax(result, values[k]);
     }
     return result;
-}
-
-/* Creates a picture, lets `draw` fill it from `scene`, and writes it. */
-static stencil_status make_picture(const struct simulation *simulation, const char *name,
-                                   const char *heading,
-                                   stencil_status (*draw)(stencil_picture *, const struct scene *),
-                                   const struct scene *scene)
-{
-    char path[PATH_SIZE];
-    char title[2 * TITLE_SIZE];
-    stencil_picture *picture;
-    TRY(program_out_path(simulation->program, name, path));
-    (void)snprintf(title, sizeof title, "%s\n%s", heading, simulation->domain->title);
-    TRY(stencil_picture_create(title, &picture));
-    stencil_status status = draw(picture, scene);
-    if (status == STENCIL_OK) {
-        status = stencil_picture_write(picture, path);
-    }
-    stencil_picture_destroy(picture);
-    return status;
 }
 
 /* What both maps have: axes, an image of `values`, land and gauges. */
@@ -91,10 +61,7 @@ static stencil_status draw_map(stencil_picture *picture, const struct scene *sce
         TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_X, STENCIL_SCALE_LONGITUDE, NULL));
         TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_Y, STENCIL_SCALE_MERCATOR, NULL));
     } else {
-        TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_X, STENCIL_SCALE_LINEAR,
-                                     in_km ? "x (km)" : "x (m)"));
-        TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_Y, STENCIL_SCALE_LINEAR,
-                                     in_km ? "y (km)" : "y (m)"));
+        TRY(label_axes(picture, in_km ? "x (km)" : "x (m)", in_km ? "y (km)" : "y (m)"));
     }
     TRY(stencil_picture_set_image(picture, scene->size[0], scene->size[1], values, edges, colours));
     TRY(stencil_picture_set_land(picture, scene->count, scene->elevation));
@@ -122,8 +89,9 @@ static double typical_height(const struct scene *scene)
 }
 
 /* The colours are spent on the open sea, where the wave is far lower than at its source. */
-static stencil_status draw_height(stencil_picture *picture, const struct scene *scene)
+static stencil_status draw_height(stencil_picture *picture, const void *user)
 {
+    const struct scene *scene = user;
     const double typical = typical_height(scene);
     const double top = fmax(typical, fmin(8 * typical, largest(scene->count, scene->height)));
     TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_COLOUR, STENCIL_SCALE_LOG,
@@ -132,8 +100,9 @@ static stencil_status draw_height(stencil_picture *picture, const struct scene *
     return draw_map(picture, scene, scene->height, STENCIL_COLOURS_HEAT);
 }
 
-static stencil_status draw_arrival(stencil_picture *picture, const struct scene *scene)
+static stencil_status draw_arrival(stencil_picture *picture, const void *user)
 {
+    const struct scene *scene = user;
     const struct time_unit unit = time_unit(scene->simulation);
     const double last =
         fmax(largest(scene->count, scene->arrival), scene->simulation->dt / unit.seconds);
@@ -166,9 +135,6 @@ static stencil_status fill_and_draw(const struct scene *scene)
     TRY(shrink(scene, simulation->depth, scene->elevation));
     TRY(shrink_result(scene, "max_surface", scene->height));
     TRY(shrink_result(scene, "arrival_time", scene->arrival));
-    if (simulation->program->rank != 0) {
-        return STENCIL_OK;
-    }
 
     const struct time_unit unit = time_unit(simulation);
     for (int64_t k = 0; k < scene->count; k++) {
@@ -179,10 +145,12 @@ static stencil_status fill_and_draw(const struct scene *scene)
     const double duration = simulation_duration(simulation) / unit.seconds;
     (void)snprintf(heading, sizeof heading, "Maximum height in %.*g%s", duration < 10 ? 2 : 3,
                    duration, unit.suffix);
-    TRY(make_picture(simulation, HEIGHT_PICTURE, heading, draw_height, scene));
+    TRY(write_picture(simulation->program, HEIGHT_PICTURE, heading, simulation->domain->title,
+                      draw_height, scene));
     (void)snprintf(heading, sizeof heading, "Arrival time of the first %.2g m",
                    simulation->threshold);
-    return make_picture(simulation, ARRIVAL_PICTURE, heading, draw_arrival, scene);
+    return write_picture(simulation->program, ARRIVAL_PICTURE, heading, simulation->domain->title,
+                         draw_arrival, scene);
 }
 
 stencil_status draw_maps(const struct simulation *simulation, const struct gauge_list *gauges)
@@ -204,20 +172,19 @@ stencil_status draw_maps(const struct simulation *simulation, const struct gauge
         scene.elevation = values;
         scene.height = values + scene.count;
         scene.arrival = values + 2 * scene.count;
-        status = program_agree(simulation->program, fill_and_draw(&scene));
+        status = fill_and_draw(&scene);
     }
     free(values);
     return status;
 }
 
-static stencil_status draw_traces(stencil_picture *picture, const struct scene *scene)
+static stencil_status draw_traces(stencil_picture *picture, const void *user)
 {
+    const struct scene *scene = user;
     const struct simulation *simulation = scene->simulation;
     const struct time_unit unit = time_unit(simulation);
     TRY(stencil_picture_set_size(picture, 1400, 700));
-    TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_X, STENCIL_SCALE_LINEAR, unit.label));
-    TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_Y, STENCIL_SCALE_LINEAR,
-                                 "surface above still water (m)"));
+    TRY(label_axes(picture, unit.label, "surface above still water (m)"));
 
     double *times;
     TRY(allocate_reals(simulation->steps + 1, &times));
@@ -237,9 +204,6 @@ static stencil_status draw_traces(stencil_picture *picture, const struct scene *
 stencil_status draw_gauges(const struct simulation *simulation, const struct gauge_list *gauges)
 {
     const struct scene scene = {.simulation = simulation, .gauges = gauges};
-    stencil_status status = STENCIL_OK;
-    if (simulation->program->rank == 0) {
-        status = make_picture(simulation, GAUGES_PICTURE, "Gauges", draw_traces, &scene);
-    }
-    return program_agree(simulation->program, status);
+    return write_picture(simulation->program, GAUGES_PICTURE, "Gauges", simulation->domain->title,
+                         draw_traces, &scene);
 }

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "pictures.h"
 #include "sphere.h"
+#include "stepping.h"
 
 #include <inttypes.h>
 
@@ -22,10 +23,7 @@ void report_plan(const struct simulation *simulation)
                 simulation->highest_start);
     program_say(program, "Time      %" PRId64 " steps of %.4g s, %.3g h\n", simulation->steps,
                 simulation->dt, simulation_duration(simulation) / 3600);
-    program_say(program, "Device    %s, %s, %d rank%s\n",
-                stencil_device_name(stencil_context_device(program->context)),
-                program->precision == STENCIL_F64 ? "f64" : "f32", program->ranks,
-                program->ranks == 1 ? "" : "s");
+    report_device(program, program->precision);
 
     const double wave = fmax(simulation->highest_start, -simulation->lowest_start);
     if (domain->geographic && wave < 1e-3) {
@@ -66,43 +64,23 @@ static void print_gauges(const struct program *program, const struct gauge_list 
 
 static stencil_status print_files(const struct simulation *simulation, bool has_gauges)
 {
-    const struct program *program = simulation->program;
-    if (!program->out) {
-        program_say(program, "\nAdd --out DIR for pictures and data files.\n");
-        return STENCIL_OK;
-    }
-    const struct {
-        const char *label;
-        const char *name;
-        bool written;
-    } files[] = {
-        {"\nPictures  ", HEIGHT_PICTURE, true},
-        {"          ", ARRIVAL_PICTURE, true},
-        {"          ", GAUGES_PICTURE, has_gauges},
-        {"Data      ", MAXIMA_FILE, true},
-        {"          ", SNAPSHOTS_FILE, simulation->domain->settings->snapshot_interval > 0},
-        {"          ", GAUGES_FILE, has_gauges},
+    const struct listed_file files[] = {
+        {"Pictures", HEIGHT_PICTURE, true},
+        {"", ARRIVAL_PICTURE, true},
+        {"", GAUGES_PICTURE, has_gauges},
+        {"Data", MAXIMA_FILE, true},
+        {"", SNAPSHOTS_FILE, simulation->domain->settings->snapshot_interval > 0},
+        {"", GAUGES_FILE, has_gauges},
     };
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        char path[PATH_SIZE];
-        TRY(program_out_path(program, files[i].name, path));
-        if (files[i].written) {
-            program_say(program, "%s%s\n", files[i].label, path);
-        }
-    }
-    return STENCIL_OK;
+    return program_list_files(simulation->program, files, sizeof files / sizeof *files);
 }
 
-static void print_json(const struct simulation *simulation, const struct gauge_list *gauges,
-                       double seconds, const char *checksum)
+static void finish_json(const struct simulation *simulation, const struct gauge_list *gauges,
+                        struct json json)
 {
-    struct json json =
-        program_begin_json(simulation->program, simulation_cells(simulation), seconds);
     json_integer(&json, "nx", simulation->domain->size[0]);
     json_integer(&json, "ny", simulation->domain->size[1]);
-    json_integer(&json, "steps", simulation->steps);
     json_real(&json, "dt", simulation->dt);
-    json_string(&json, "checksum", checksum);
     json_real(&json, "initial_min_m", simulation->lowest_start);
     json_real(&json, "initial_max_m", simulation->highest_start);
     json_real(&json, "threshold_m", simulation->threshold);
@@ -126,15 +104,9 @@ stencil_status report_results(const struct simulation *simulation, const struct 
                               double seconds)
 {
     const struct program *program = simulation->program;
-    uint64_t hash;
-    char checksum[17];
-    TRY(stencil_solver_checksum(simulation->solver, &hash));
-    (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, hash);
-    print_json(simulation, gauges, seconds, checksum);
-
-    const double updates = (double)simulation_cells(simulation) * (double)simulation->steps;
-    program_say(program, "Done      in %.2f s, %.0f million cells a second, checksum %s\n", seconds,
-                updates > 0 ? updates / seconds / 1e6 : 0, checksum);
+    struct json json;
+    TRY(report_run(program, simulation->solver, simulation_cells(simulation), seconds, &json));
+    finish_json(simulation, gauges, json);
     if (gauges->count > 0) {
         print_gauges(program, gauges);
     }

@@ -46,15 +46,6 @@ stencil_status parse_hump(const struct flag *flag, const char *text)
     return STENCIL_OK;
 }
 
-stencil_status parse_tau(const struct flag *flag, const char *text)
-{
-    TRY(parse_real(flag, text));
-    if (*(double *)flag->target <= 0.5) {
-        return REFUSE("the relaxation time must be above 0.5; try 0.6");
-    }
-    return STENCIL_OK;
-}
-
 stencil_status settings_check(const struct settings *settings, const struct program *program)
 {
     if (!!settings->bathymetry + !!settings->scenario + !!settings->case_name != 1) {
@@ -62,11 +53,7 @@ stencil_status settings_check(const struct settings *settings, const struct prog
                       "try --case serena, or --help");
     }
 
-    const struct {
-        bool given;
-        bool satisfied;
-        const char *complaint;
-    } rules[] = {
+    const struct rule rules[] = {
         {settings->region[EAST] > settings->region[WEST], settings->bathymetry,
          "--region needs --bathymetry"},
         {settings->resolution > 0, settings->bathymetry, "--resolution needs --bathymetry"},
@@ -80,10 +67,5 @@ stencil_status settings_check(const struct settings *settings, const struct prog
         {settings->bathymetry, settings->fault || settings->hump.radius > 0,
          "nothing sets the water in motion; add --fault FILE or --hump LON,LAT,M,KM"},
     };
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
-        if (rules[i].given && !rules[i].satisfied) {
-            return REFUSE("%s", rules[i].complaint);
-        }
-    }
-    return STENCIL_OK;
+    return check_rules(rules, sizeof rules / sizeof *rules);
 }

@@ -47,7 +47,6 @@ struct settings {
 
 flag_parser parse_region; /* double[4] */
 flag_parser parse_hump;   /* struct hump */
-flag_parser parse_tau;    /* double */
 
 /* Refuses flags that are missing, or that do not go together. */
 stencil_status settings_check(const struct settings *settings, const struct program *program);

@@ -244,8 +244,10 @@ stencil_status stencil_mesh_voxelise(const stencil_mesh *mesh, int label, stenci
     }
     const size_t bytes = (size_t)mesh->vertex_count * sizeof(struct node);
     struct caster caster = {.mesh = mesh, .nodes = calloc(1, bytes)};
-    const stencil_status status =
-        caster.nodes ? fill_own_box(&caster, (uint8_t)label, labels) : SIO_NO_MEMORY(bytes);
+    if (!caster.nodes) {
+        return SIO_NO_MEMORY(bytes);
+    }
+    const stencil_status status = fill_own_box(&caster, (uint8_t)label, labels);
     free(caster.nodes);
     free(caster.labels);
     return status;

@@ -112,7 +112,7 @@ static bool at_end(const struct words *words)
 
 static bool is_at(const struct words *words, const char *keys)
 {
-    return *words->key.text && sio_is_among(words->key.text, keys);
+    return sio_is_among(words->key.text, keys);
 }
 
 static stencil_status refuse_word(const struct words *words, const char *expected)

@@ -1,0 +1,72 @@
+#include "forces.h"
+
+#include <math.h>
+
+stencil_status forces_create(const struct run *run, struct forces *forces)
+{
+    const int64_t room = run->steps / run->interval + 1;
+    TRY(program_agree(run->simulation->program, allocate_reals(4 * room, &forces->time)));
+    for (int axis = 0; axis < 3; axis++) {
+        forces->force[axis] = forces->time + (axis + 1) * room;
+    }
+    return STENCIL_OK;
+}
+
+stencil_status forces_record(const struct simulation *simulation, struct forces *forces)
+{
+    const int64_t step = stencil_solver_steps(simulation->solver);
+    if (step == 0) {
+        return STENCIL_OK;
+    }
+    double force[3];
+    TRY(stencil_flow_get_force_on_body(simulation->solver, STENCIL_ALL_BODIES, force));
+    forces->time[forces->count] = (double)step * simulation_unit(simulation, STENCIL_TIME);
+    for (int axis = 0; axis < 3; axis++) {
+        forces->force[axis][forces->count] =
+            force[axis] * simulation_unit(simulation, STENCIL_FORCE);
+    }
+    forces->count++;
+    return STENCIL_OK;
+}
+
+static stencil_status write_table(const struct simulation *simulation, const struct forces *forces,
+                                  double unit_force)
+{
+    static const char *const headers[][2] = {
+        {"step", "step"}, {"time", "time_s"}, {"fx", "fx_N"}, {"fy", "fy_N"},
+        {"fz", "fz_N"},   {"cx", "cx"},       {"cy", "cy"},   {"cz", "cz"},
+    };
+    char path[PATH_SIZE];
+    stencil_csv *table;
+    TRY(program_out_path(simulation->program, FORCES_FILE, path));
+    TRY(stencil_csv_create(path, &table));
+
+    /* The table remembers a failure, and closing it reports the first. */
+    for (int column = 0; column < (unit_force > 0 ? 8 : 5); column++) {
+        stencil_csv_add_text(table, headers[column][simulation->in_si]);
+    }
+    stencil_csv_end_row(table);
+    const stencil_type type = simulation->program->precision;
+    for (int64_t i = 0; i < forces->count; i++) {
+        stencil_csv_add_number(table, STENCIL_F64,
+                               round(forces->time[i] / simulation_unit(simulation, STENCIL_TIME)));
+        stencil_csv_add_number(table, type, forces->time[i]);
+        for (int axis = 0; axis < 3; axis++) {
+            stencil_csv_add_number(table, type, forces->force[axis][i]);
+        }
+        for (int axis = 0; axis < 3 && unit_force > 0; axis++) {
+            stencil_csv_add_number(table, type, forces->force[axis][i] / unit_force);
+        }
+        stencil_csv_end_row(table);
+    }
+    return stencil_csv_close(table);
+}
+
+stencil_status forces_write(const struct simulation *simulation, const struct forces *forces,
+                            double unit_force)
+{
+    const struct program *program = simulation->program;
+    const bool writes = program->out && program->rank == 0;
+    return program_agree(program,
+                         writes ? write_table(simulation, forces, unit_force) : STENCIL_OK);
+}

@@ -1,0 +1,107 @@
+/* stencil-flow: three flows on the D3Q19 solver. docs/stencil-flow.md is its manual.
+ *
+ * To see how the library is used, read simulation.c and then set_up in one of the problems.
+ */
+#include "run.h"
+
+#include <math.h>
+
+static const char usage[] =
+    "Usage: stencil-flow cavity [FLAG]...\n"
+    "       stencil-flow spheres [FLAG]...\n"
+    "       stencil-flow tunnel --stl FILE [FLAG]...\n"
+    "\n"
+    "Solves a lid-driven cavity, creeping flow through an array of spheres, or the wind round a\n"
+    "model, by the lattice Boltzmann method. Runs unchanged under mpirun.\n";
+
+static const char example[] =
+    "  stencil-flow cavity --size 128x128 --reynolds 1000 --out cavity\n"
+    "  stencil-flow tunnel --stl wing.stl --rotate 0,0,-10 --size 192x96x96 --reynolds 300 \\\n"
+    "      --snapshot-every 500 --out wing\n";
+
+static stencil_status run(struct program *program, void *user)
+{
+    static stencil_status (*const problems[])(struct simulation *) = {
+        [CAVITY] = run_cavity, [SPHERES] = run_spheres, [TUNNEL] = run_tunnel};
+    const struct settings *settings = user;
+    enum problem problem;
+    TRY(settings_check(settings, program, &problem));
+    TRY(program_open_device(program));
+
+    struct simulation simulation = {
+        .program = program,
+        .settings = settings,
+        .smagorinsky = fmax(settings->smagorinsky, 0),
+        .real = {1, 1, 1},
+    };
+    const stencil_status status = problems[problem](&simulation);
+    simulation_destroy(&simulation);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings s = {.walls = -1, .storage = -1, .smagorinsky = -1, .steps = -1};
+    /* clang-format off */
+    const struct flag flags[] = {
+        {.help = "cavity: the lid is the high y face, and moves along +x"},
+        {"--size", "N|NXxNY|NXxNYxNZ", "a cube, a 2-D cavity, or any box (default: 128x128)",
+         parse_size, &s.size},
+        {"--reynolds", "R", "of the lid and the side along x (default: 100)",
+         parse_positive, &s.reynolds},
+        {"--lid", "U", "in cells a step (default: 0.1)", parse_positive, &s.lid},
+        {"--periodic", "z|x|xz", "axes without walls", parse_axes, s.periodic},
+
+        {.help = "spheres: one sphere in a periodic cube of --size N (default: 32)"},
+        {"--diameter", "CELLS", "(default: N/2)", parse_positive, &s.diameter},
+        {"--tau", "T", "relaxation time, above 0.5 (default: 1)", parse_tau, &s.tau},
+
+        {.help = "tunnel: the wind blows along +x; L is the model's longest side"},
+        {"--stl", "FILE", "the model, as binary or ASCII STL", parse_text, &s.stl},
+        {"--size", "N|NXxNY|NXxNYxNZ", "N x N/2 x N/2, a 2-D section, or any box (default: 128)",
+         parse_size, &s.size},
+        {"--reynolds", "R", "of the wind and L (default: 100)", parse_positive, &s.reynolds},
+        {"--rotate", "X,Y,Z", "degrees about x, then y, then z; 0,0,-10 lifts the nose",
+         parse_angles, s.rotation},
+        {"--cells", "N", "cells along L (default: as many as leave the wind room)",
+         parse_positive, &s.cells},
+        {"--walls", "slip|no-slip", "the tunnel's sides (default: slip)", parse_choice, &s.walls},
+        {"--lattice-speed", "U", "the wind in cells a step (default: 0.08)",
+         parse_positive, &s.lattice_speed},
+        {"--wind", "M_PER_S", "with --length, puts all results in SI units",
+         parse_positive, &s.wind},
+        {"--length", "M", "L in metres", parse_positive, &s.length},
+        {"--viscosity", "M2_PER_S", "kinematic; in place of --reynolds (default: air, 1.5e-5)",
+         parse_positive, &s.viscosity},
+        {"--density", "KG_PER_M3", "(default: air, 1.2)", parse_positive, &s.density},
+
+        {.help = "Every problem"},
+        {"--steps", "N", "take exactly N steps (default: until steady; in the\n"
+                         "tunnel, until the wind has passed through four times)",
+         parse_count, &s.steps},
+        {"--tolerance", "T", "the relative change that counts as steady\n"
+                             "(default: 1e-4, or 2e-3 with --storage f16)",
+         parse_positive, &s.tolerance},
+        {"--storage", "f32|f16", "f16 halves the memory; arithmetic stays f32",
+         parse_choice, &s.storage},
+        {"--trt", NULL, "two-rate collision: walls do not move with the viscosity",
+         parse_switch, &s.trt},
+        {"--smagorinsky", "C", "eddy viscosity, 0.1 to 0.2 (default: 0, but 0.16 in\n"
+                               "a tunnel too coarse for its Reynolds number)",
+         parse_non_negative, &s.smagorinsky},
+        {"--snapshot-every", "STEPS", "write the fields this often (default: at the end)",
+         parse_count, &s.snapshot_interval},
+        {0},
+    };
+    /* clang-format on */
+    const struct command command = {
+        .name = "stencil-flow",
+        .usage = usage,
+        .example = example,
+        .flags = flags,
+        .takes_operand = true,
+        .run = run,
+        .settings = &s,
+    };
+    return program_main(&command, argc, argv);
+}

@@ -1,0 +1,180 @@
+#include "run.h"
+
+#include "pictures.h"
+#include "stepping.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define SERIES_FILE "flow.pvd"
+
+static const double max_steps = 1e12;
+
+stencil_status run_plan(struct run *run, double interval, double steps)
+{
+    const int64_t asked = run->simulation->settings->steps;
+    steps = asked >= 0 ? (double)asked : ceil(steps);
+    if (steps > max_steps) {
+        return REFUSE("the run could take %.3g steps, and the limit is %.0e; give fewer --steps",
+                      steps, max_steps);
+    }
+    run->steps = (int64_t)steps;
+    /* Even, since a lattice can carry a ripple that changes sign with every step. */
+    run->interval = 2 * (int64_t)ceil(fmin(interval, max_steps) / 2);
+    run->change = NAN;
+    return STENCIL_OK;
+}
+
+static bool is_steady(const struct run *run)
+{
+    return run->change <= simulation_tolerance(run->simulation);
+}
+
+static stencil_status add_snapshot(const struct run *run)
+{
+    const struct simulation *simulation = run->simulation;
+    static const char *const results[] = {"velocity", "density", "solids"};
+    static const char *const names[] = {"velocity", "pressure", "solid"};
+    const double pressure = simulation_unit(simulation, STENCIL_PRESSURE) / 3;
+    const double scales[] = {simulation_unit(simulation, STENCIL_VELOCITY), pressure, 1};
+    const double offsets[] = {0, -pressure, 0};
+    const int count = simulation->has_solids ? 3 : 2;
+
+    stencil_field *fields[3] = {NULL};
+    stencil_status status = STENCIL_OK;
+    for (int i = 0; i < count && status == STENCIL_OK; i++) {
+        status = stencil_solver_get_field(simulation->solver, results[i], &fields[i]);
+    }
+    if (status == STENCIL_OK) {
+        const double time = (double)stencil_solver_steps(simulation->solver) *
+                            simulation_unit(simulation, STENCIL_TIME);
+        const stencil_field *const written[] = {fields[0], fields[1], fields[2]};
+        status = stencil_vtk_write(run->series, time, count, names, written, scales, offsets);
+    }
+    for (int i = 0; i < count; i++) {
+        stencil_field_destroy(fields[i]);
+    }
+    return status;
+}
+
+static stencil_status visit(void *user, int64_t *next_visit)
+{
+    struct run *run = user;
+    const struct settings *settings = run->simulation->settings;
+    const int64_t step = stencil_solver_steps(run->simulation->solver);
+    if (step % run->interval == 0) {
+        TRY(run->observe(run->problem, &run->change));
+    } else if (step == run->steps) {
+        double over_part_of_an_interval;
+        TRY(run->observe(run->problem, &over_part_of_an_interval));
+    }
+
+    const bool ends = step == run->steps || (settings->steps < 0 && is_steady(run));
+    const int64_t snapshots = settings->snapshot_interval;
+    *next_visit = next_multiple(step, run->interval, ends ? step : run->steps);
+    *next_visit = next_multiple(step, snapshots, *next_visit);
+    const bool due = ends || (snapshots > 0 && step % snapshots == 0);
+    return run->series && due ? add_snapshot(run) : STENCIL_OK;
+}
+
+static void report_plan(const struct run *run)
+{
+    const struct simulation *simulation = run->simulation;
+    const struct program *program = simulation->program;
+    program_say(program, "Flow      %s\n", simulation->title);
+    program_say(program, "Lattice   %" PRId64 " x %" PRId64 " x %" PRId64 " cells, tau %.6g, %s",
+                simulation->size[0], simulation->size[1], simulation->size[2], simulation->tau,
+                simulation->settings->trt ? "TRT" : "SRT");
+    if (simulation->smagorinsky > 0) {
+        program_say(program, ", Smagorinsky %g", simulation->smagorinsky);
+    }
+    const bool may_settle = run->settles && simulation->settings->steps < 0;
+    program_say(program, "\nTime      %s%" PRId64 " steps",
+                may_settle ? "until steady, at most " : "", run->steps);
+    if (simulation->in_si) {
+        program_say(program, " of %.4g s, on cells of %.4g m",
+                    simulation_unit(simulation, STENCIL_TIME),
+                    simulation_unit(simulation, STENCIL_LENGTH));
+    }
+    program_say(program, "\n");
+    report_device(program, simulation_storage(simulation));
+}
+
+/* The solver's message has the step. This adds the way out, in the program's terms. */
+static stencil_status explain_blow_up(const struct simulation *simulation)
+{
+    return FAIL(STENCIL_ERROR_BLOW_UP, "%s (here: a larger --size, a lower --reynolds or %s)",
+                error_text(),
+                simulation->smagorinsky > 0 ? "a larger --smagorinsky" : "--smagorinsky 0.16");
+}
+
+stencil_status run_to_the_end(struct run *run)
+{
+    struct simulation *simulation = run->simulation;
+    struct program *program = simulation->program;
+    TRY(program_create_out(program));
+    if (program->out) {
+        char path[PATH_SIZE];
+        TRY(program_out_path(program, SERIES_FILE, path));
+        TRY(stencil_vtk_create(simulation->grid, path, &run->series));
+    }
+    report_plan(run);
+
+    program->running = true;
+    const stencil_status status =
+        step_between_visits(program, simulation->solver, simulation_cells(simulation), run->steps,
+                            visit, run, &run->seconds);
+    stencil_vtk_destroy(run->series);
+    run->series = NULL;
+    TRY(status == STENCIL_ERROR_BLOW_UP ? explain_blow_up(simulation) : status);
+    return program->out ? draw_slices(simulation) : STENCIL_OK;
+}
+
+static void report_steadiness(const struct run *run, struct json *json)
+{
+    const struct simulation *simulation = run->simulation;
+    const int64_t steps = stencil_solver_steps(simulation->solver);
+    json_bool(json, "steady", is_steady(run));
+    json_real(json, "change", run->change);
+    if (isfinite(run->change)) {
+        program_say(simulation->program,
+                    "%-9s after %" PRId64 " steps: a change of %.2g in %" PRId64 " steps\n",
+                    is_steady(run) ? "Steady" : "Unsteady", steps, run->change, run->interval);
+    }
+    if (!is_steady(run) && simulation->settings->steps < 0) {
+        program_warn(simulation->program,
+                     "the flow is still changing by %.2g after %" PRId64 " steps, so the results "
+                     "are those of one moment; give more --steps, or a --tolerance above %g",
+                     run->change, steps, simulation_tolerance(simulation));
+    }
+}
+
+stencil_status run_report(const struct run *run, struct json *json)
+{
+    const struct simulation *simulation = run->simulation;
+    TRY(report_run(simulation->program, simulation->solver, simulation_cells(simulation),
+                   run->seconds, json));
+    json_integer(json, "nx", simulation->size[0]);
+    json_integer(json, "ny", simulation->size[1]);
+    json_integer(json, "nz", simulation->size[2]);
+    json_real(json, "tau", simulation->tau);
+    json_real(json, "smagorinsky", simulation->smagorinsky);
+    if (run->settles) {
+        report_steadiness(run, json);
+    }
+    return STENCIL_OK;
+}
+
+stencil_status run_conclude(const struct run *run, struct json *json, const char *picture,
+                            const char *table)
+{
+    json_end_object(json);
+    const struct listed_file files[] = {
+        {"Pictures", SPEED_PICTURE, true},
+        {"", VORTICITY_PICTURE, true},
+        {"", picture, picture},
+        {"Data", SERIES_FILE, true},
+        {"", table, true},
+    };
+    return program_list_files(run->simulation->program, files, sizeof files / sizeof *files);
+}

@@ -1,0 +1,43 @@
+/* The course of a run, which is the same for every problem. All calls are collective. */
+#ifndef FLOW_RUN_H
+#define FLOW_RUN_H
+
+#include "simulation.h"
+
+#include <stencil/io_write.h>
+
+struct run {
+    struct simulation *simulation;
+
+    /* From the problem. `observe` is called every `interval` steps and at the end. It may set the
+     * relative change since its last call; once that is small the run ends, but for --steps. */
+    stencil_status (*observe)(void *problem, double *change);
+    void *problem;
+    int64_t interval;
+    int64_t steps; /* at most */
+    bool settles;  /* whether `observe` sets the change */
+
+    stencil_vtk *series;
+    double change;
+    double seconds;
+};
+
+/* Sets `interval` and `steps` from the problem's wishes and --steps. Not collective. */
+stencil_status run_plan(struct run *run, double interval, double steps);
+
+/* Prints the plan and runs. With --out it writes the snapshots and the pictures of a slice. */
+stencil_status run_to_the_end(struct run *run);
+
+/* Reports what every problem does, and leaves `json` open for the problem's own results. */
+stencil_status run_report(const struct run *run, struct json *json);
+
+/* Closes `json`, and lists the files with the problem's own `picture` (or NULL) and `table`. */
+stencil_status run_conclude(const struct run *run, struct json *json, const char *picture,
+                            const char *table);
+
+/* The problems. Each sets the simulation up, runs it and reports. */
+stencil_status run_cavity(struct simulation *simulation);
+stencil_status run_spheres(struct simulation *simulation);
+stencil_status run_tunnel(struct simulation *simulation);
+
+#endif

@@ -1,0 +1,143 @@
+#include "simulation.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { FEWEST_CELLS = 4, POPULATIONS = 19 };
+/* Makes the position of a wall independent of the viscosity. */
+static const double trt_magic = 3.0 / 16;
+
+stencil_type simulation_storage(const struct simulation *simulation)
+{
+    return simulation->settings->storage == STORAGE_F16 ? STENCIL_F16
+                                                        : simulation->program->precision;
+}
+
+double simulation_tolerance(const struct simulation *simulation)
+{
+    return given_or(simulation->settings->tolerance,
+                    simulation_storage(simulation) == STENCIL_F16 ? 2e-3 : 1e-4);
+}
+
+/* The populations and a label, and beside them the results: the velocity, and for files also the
+ * density and the labels again. */
+static double bytes_per_cell(const struct simulation *simulation)
+{
+    const double real = simulation->program->precision == STENCIL_F64 ? 8 : 4;
+    const double stored = simulation_storage(simulation) == STENCIL_F16 ? 2 : real;
+    return POPULATIONS * stored + 1 + 3 * real + (simulation->program->out ? real + 1 : 0);
+}
+
+static stencil_status check_memory(const struct simulation *simulation)
+{
+    const struct program *program = simulation->program;
+    const int64_t *size = simulation->size;
+    const double needed = (double)size[0] * (double)size[1] * (double)size[2] *
+                          bytes_per_cell(simulation) / program->ranks;
+    const double held = (double)stencil_device_memory(stencil_context_device(program->context));
+    if (needed > held) {
+        const double shrink = pow(0.9 * held / needed, size[2] > 1 ? 1.0 / 3 : 0.5);
+        return FAIL(
+            STENCIL_ERROR_MEMORY,
+            "a grid of %" PRId64 " x %" PRId64 " x %" PRId64 " cells needs %.3g GB on each "
+            "rank, and the device has %.3g GB; use about %.0f cells along x and the rest in "
+            "proportion, %sor more devices under mpirun",
+            size[0], size[1], size[2], needed / 1e9, held / 1e9, floor(shrink * (double)size[0]),
+            simulation_storage(simulation) == STENCIL_F16 ? "" : "--storage f16, ");
+    }
+    return STENCIL_OK;
+}
+
+stencil_status simulation_choose_size(struct simulation *simulation, struct size otherwise,
+                                      int64_t slenderness)
+{
+    const struct settings *settings = simulation->settings;
+    const struct size size = settings->size.axes > 0 ? settings->size : otherwise;
+    for (int axis = 0; axis < 3; axis++) {
+        const bool derived = size.axes == 1 && axis > 0;
+        simulation->size[axis] = derived ? size.cells[0] / slenderness : size.cells[axis];
+        simulation->periodic[axis] =
+            simulation->periodic[axis] || settings->periodic[axis] || (axis == 2 && size.axes == 2);
+        const bool may_be_thin = axis == 2 && simulation->periodic[2];
+        if (simulation->size[axis] < (may_be_thin ? 1 : FEWEST_CELLS)) {
+            return REFUSE("--size gives %" PRId64 " cells along %c, and a flow needs at least %d%s",
+                          simulation->size[axis], "xyz"[axis], FEWEST_CELLS,
+                          axis == 2 ? "; for a 2-D flow add --periodic z" : "");
+        }
+    }
+    return program_agree(simulation->program, check_memory(simulation));
+}
+
+stencil_status simulation_choose_tau(struct simulation *simulation, double reynolds,
+                                     const char *speed_flag)
+{
+    const struct scales *lattice = &simulation->lattice;
+    const stencil_status status =
+        stencil_lattice_tau(reynolds, lattice->length, lattice->speed, &simulation->tau);
+    return status == STENCIL_OK ? status
+                                : FAIL(status, "%s %g at Reynolds number %g: %s", speed_flag,
+                                       lattice->speed, reynolds, error_text());
+}
+
+static stencil_status find_unit(const struct simulation *simulation, stencil_quantity quantity,
+                                double *unit)
+{
+    const double cell = simulation->real.length / simulation->lattice.length;
+    const double step = cell * simulation->lattice.speed / simulation->real.speed;
+    return stencil_lattice_unit(quantity, cell, step, simulation->real.density, unit);
+}
+
+double simulation_unit(const struct simulation *simulation, stencil_quantity quantity)
+{
+    double unit;
+    return find_unit(simulation, quantity, &unit) == STENCIL_OK ? unit : (double)NAN;
+}
+
+static stencil_status create_grid(struct simulation *simulation)
+{
+    double cell;
+    TRY(find_unit(simulation, STENCIL_LENGTH, &cell));
+    const double *corner = simulation->origin;
+    TRY(stencil_grid_create(simulation->program->context, 3, simulation->size,
+                            (double[]){cell, cell, cell}, &simulation->grid));
+    TRY(stencil_grid_set_centring(simulation->grid, STENCIL_CELL_CENTRED));
+    TRY(stencil_grid_set_origin(simulation->grid,
+                                (double[]){corner[0] * cell, corner[1] * cell, corner[2] * cell}));
+    for (int axis = 0; axis < 3; axis++) {
+        TRY(stencil_grid_set_periodic(simulation->grid, axis, simulation->periodic[axis]));
+    }
+    return STENCIL_OK;
+}
+
+stencil_status simulation_create(struct simulation *simulation)
+{
+    const struct program *program = simulation->program;
+    TRY(program_agree(program, create_grid(simulation)));
+    TRY(ranks_distribute(simulation->grid));
+    TRY(stencil_flow_create(simulation->grid, simulation_storage(simulation), program->layout,
+                            STENCIL_ROWS_ALIGNED, simulation->tau, &simulation->solver));
+    TRY(stencil_flow_set_trt(simulation->solver, simulation->settings->trt ? trt_magic : 0));
+    return stencil_flow_set_smagorinsky(simulation->solver, simulation->smagorinsky);
+}
+
+stencil_status simulation_add_solids(struct simulation *simulation,
+                                     stencil_status (*fill)(const void *user,
+                                                            stencil_field *labels),
+                                     const void *user)
+{
+    stencil_field *labels;
+    TRY(stencil_field_create(simulation->grid, STENCIL_U8, 1, STENCIL_SOA, &labels));
+    stencil_status status = program_agree(simulation->program, fill(user, labels));
+    if (status == STENCIL_OK) {
+        status = stencil_flow_set_solids(simulation->solver, labels);
+    }
+    stencil_field_destroy(labels);
+    simulation->has_solids = true;
+    return status;
+}
+
+void simulation_destroy(struct simulation *simulation)
+{
+    stencil_solver_destroy(simulation->solver);
+    stencil_grid_destroy(simulation->grid);
+}

@@ -1,0 +1,74 @@
+/* One flow on its grid. A problem (cavity.c, spheres.c, tunnel.c) describes it, and run.c runs it.
+ * All calls but simulation_destroy are collective. */
+#ifndef FLOW_SIMULATION_H
+#define FLOW_SIMULATION_H
+
+#include "drawing.h"
+#include "settings.h"
+
+/* The length, speed and density that a problem is measured by. */
+struct scales {
+    double length;
+    double speed;
+    double density;
+};
+
+struct simulation {
+    struct program *program;
+    const struct settings *settings;
+
+    /* From the problem, before simulation_create. */
+    int64_t size[3];
+    bool periodic[3];
+    double tau;
+    double smagorinsky;
+    struct scales lattice;
+    struct scales real; /* in SI; all 1 if the problem has no dimensions */
+    bool in_si;
+    double origin[3]; /* the grid's low corner, in cells */
+    char title[TITLE_SIZE];
+
+    stencil_grid *grid; /* its coordinates are in real units */
+    stencil_solver *solver;
+    bool has_solids;
+};
+
+/* Takes the size from --size or `otherwise`. NXxNY is one periodic cell thick, and NX stands for
+ * NX x NX/`slenderness` x NX/`slenderness`. Refuses a grid that cannot fit. */
+stencil_status simulation_choose_size(struct simulation *simulation, struct size otherwise,
+                                      int64_t slenderness);
+
+/* Sets `tau` for the lattice scales, or says which --size the Reynolds number would need. */
+stencil_status simulation_choose_tau(struct simulation *simulation, double reynolds,
+                                     const char *speed_flag);
+
+/* Creates the grid and the solver. Destroy the simulation whatever the status. */
+stencil_status simulation_create(struct simulation *simulation);
+void simulation_destroy(struct simulation *simulation);
+
+/* Creates a field of labels, lets `fill` write this rank's box, and makes those cells solid. */
+stencil_status simulation_add_solids(struct simulation *simulation,
+                                     stencil_status (*fill)(const void *user,
+                                                            stencil_field *labels),
+                                     const void *user);
+
+/* The real value of one lattice unit. Not collective. */
+double simulation_unit(const struct simulation *simulation, stencil_quantity quantity);
+
+stencil_type simulation_storage(const struct simulation *simulation);
+
+/* The relative change at which a flow counts as steady: above the noise of the storage. */
+double simulation_tolerance(const struct simulation *simulation);
+
+static inline int64_t simulation_cells(const struct simulation *simulation)
+{
+    return simulation->size[0] * simulation->size[1] * simulation->size[2];
+}
+
+/* Whether nothing can vary along z. */
+static inline bool simulation_is_plane(const struct simulation *simulation)
+{
+    return simulation->periodic[2] && simulation->size[2] == 1;
+}
+
+#endif

@@ -1,0 +1,166 @@
+/* Creeping flow through a simple cubic array of spheres: one sphere in a periodic cube, and a body
+ * force along x. Zick and Homsy, J. Fluid Mech. 115 (1982) 13, give its drag as K = F/(6 pi mu a
+ * U), where F is the force density times the whole cube and U the mean velocity over the whole
+ * cube. */
+#include "forces.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { LEAST_DIAMETER = 2, FAIR_DIAMETER = 8, MOST_INTERVALS = 200 };
+static const double pi = 3.14159265358979323846;
+/* What the force would give a lone sphere; the array is slower by K. Inertia is then negligible. */
+static const double lone_reynolds = 0.1;
+static const double most_lone_speed = 0.01;
+
+struct spheres {
+    struct simulation *simulation;
+    double diameter;
+    double lone_speed;
+    double mean_speed;
+    struct forces forces;
+};
+
+static double viscosity(const struct simulation *simulation)
+{
+    return (simulation->tau - 0.5) / 3;
+}
+
+/* The drag on a lone sphere at unit speed. */
+static double stokes_friction(const struct spheres *spheres)
+{
+    return 3 * pi * viscosity(spheres->simulation) * spheres->diameter;
+}
+
+static void mark_plane(const struct spheres *spheres, const int64_t *low, const int64_t *high,
+                       double *labels)
+{
+    const double centre = (double)(spheres->simulation->size[0] - 1) / 2;
+    const double z = (double)low[2] - centre;
+    for (int64_t j = low[1]; j < high[1]; j++) {
+        for (int64_t i = low[0]; i < high[0]; i++) {
+            const double x = (double)i - centre;
+            const double y = (double)j - centre;
+            *labels++ = 4 * (x * x + y * y + z * z) < spheres->diameter * spheres->diameter;
+        }
+    }
+}
+
+static stencil_status mark_sphere(const void *problem, stencil_field *labels)
+{
+    const stencil_grid *grid = stencil_field_grid(labels);
+    int64_t low[3];
+    int64_t high[3];
+    TRY(stencil_grid_get_box(grid, stencil_grid_rank(grid), low, high));
+    const int64_t count = (high[0] - low[0]) * (high[1] - low[1]);
+    double *plane;
+    TRY(allocate_reals(count, &plane));
+    stencil_status status = STENCIL_OK;
+    for (const int64_t end = high[2]; low[2] < end && status == STENCIL_OK; low[2]++) {
+        high[2] = low[2] + 1;
+        mark_plane(problem, low, high, plane);
+        status = stencil_field_write_box(labels, 0, low, high, NULL, STENCIL_F64, count, plane);
+    }
+    free(plane);
+    return status;
+}
+
+static stencil_status observe(void *problem, double *change)
+{
+    struct spheres *spheres = problem;
+    const struct simulation *simulation = spheres->simulation;
+    stencil_field *velocity;
+    double sum;
+    TRY(stencil_solver_get_field(simulation->solver, "velocity", &velocity));
+    const stencil_status status = stencil_field_reduce(velocity, 0, STENCIL_SUM, &sum);
+    stencil_field_destroy(velocity);
+    TRY(status);
+
+    const double speed = sum / (double)simulation_cells(simulation);
+    *change = speed > 0 ? fabs(speed - spheres->mean_speed) / speed : 1;
+    spheres->mean_speed = speed;
+    return forces_record(simulation, &spheres->forces);
+}
+
+static stencil_status check_geometry(const struct spheres *spheres)
+{
+    const struct simulation *simulation = spheres->simulation;
+    const int64_t side = simulation->size[0];
+    if (simulation->size[1] != side || simulation->size[2] != side) {
+        return REFUSE("the array's cell is a cube; give one number, as in --size %" PRId64, side);
+    }
+    if (spheres->diameter < LEAST_DIAMETER || spheres->diameter > (double)side) {
+        return REFUSE("--diameter is %g; in a cube of %" PRId64 " cells it must be from %d to "
+                      "%" PRId64 ", where the spheres touch",
+                      spheres->diameter, side, LEAST_DIAMETER, side);
+    }
+    if (spheres->diameter < FAIR_DIAMETER) {
+        program_warn(simulation->program,
+                     "a diameter of %g cells makes a poor sphere; the same array with --size %.0f "
+                     "has %d",
+                     spheres->diameter, ceil((double)side * FAIR_DIAMETER / spheres->diameter),
+                     FAIR_DIAMETER);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status set_up(struct spheres *spheres)
+{
+    struct simulation *simulation = spheres->simulation;
+    simulation->periodic[0] = simulation->periodic[1] = simulation->periodic[2] = true;
+    TRY(simulation_choose_size(simulation, (struct size){1, {32, 1, 1}}, 1));
+    const double side = (double)simulation->size[0];
+    spheres->diameter = given_or(simulation->settings->diameter, side / 2);
+    TRY(check_geometry(spheres));
+    simulation->tau = given_or(simulation->settings->tau, 1);
+    spheres->lone_speed =
+        fmin(lone_reynolds * viscosity(simulation) / spheres->diameter, most_lone_speed);
+    simulation->lattice = (struct scales){side, spheres->lone_speed, 1};
+    (void)snprintf(simulation->title, sizeof simulation->title,
+                   "Cubic array of spheres, %.4g of their spacing across",
+                   spheres->diameter / side);
+
+    TRY(simulation_create(simulation));
+    TRY(simulation_add_solids(simulation, mark_sphere, spheres));
+    const double force = stokes_friction(spheres) * spheres->lone_speed / pow(side, 3);
+    TRY(stencil_flow_set_force(simulation->solver, (double[]){force, 0, 0}));
+    return stencil_flow_set_state(simulation->solver, NULL, NULL);
+}
+
+static stencil_status solve(struct spheres *spheres)
+{
+    struct simulation *simulation = spheres->simulation;
+    TRY(set_up(spheres));
+    /* The flow approaches its speed with this time constant over K, and K is above 1. */
+    const double settling = (double)simulation_cells(simulation) / stokes_friction(spheres);
+    struct run run = {
+        .simulation = simulation, .observe = observe, .problem = spheres, .settles = true};
+    const double interval = fmax(settling / 4, simulation->lattice.length);
+    TRY(run_plan(&run, interval, MOST_INTERVALS * interval));
+    TRY(forces_create(&run, &spheres->forces));
+    TRY(run_to_the_end(&run));
+    TRY(forces_write(simulation, &spheres->forces, 0));
+
+    const double drag_k = spheres->lone_speed / spheres->mean_speed;
+    const double fraction = pi / 6 * pow(spheres->diameter / simulation->lattice.length, 3);
+    const double reynolds = spheres->mean_speed * spheres->diameter / viscosity(simulation);
+    struct json json;
+    TRY(run_report(&run, &json));
+    json_real(&json, "reynolds", reynolds);
+    json_real(&json, "solid_fraction", fraction);
+    json_real(&json, "drag_k", drag_k);
+    program_say(simulation->program,
+                "Drag      K = %.4f times Stokes's, at solid fraction %.4f and Reynolds number "
+                "%.2g\n",
+                drag_k, fraction, reynolds);
+    return run_conclude(&run, &json, NULL, FORCES_FILE);
+}
+
+stencil_status run_spheres(struct simulation *simulation)
+{
+    struct spheres spheres = {.simulation = simulation};
+    const stencil_status status = solve(&spheres);
+    free(spheres.forces.time);
+    return status;
+}

@@ -1,0 +1,246 @@
+/* A wind tunnel: a uniform wind enters at low x, passes the model and leaves through a pressure
+ * outlet. The coefficients are the forces over half the density, the wind squared and the model's
+ * frontal area, averaged over the last third of the run. */
+#include "forces.h"
+#include "model.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define FORCES_PICTURE "forces.png"
+
+enum { PASSES = 4, SAMPLES_PER_LENGTH = 16 };
+static const double air_viscosity = 1.5e-5; /* m^2/s */
+static const double air_density = 1.2;      /* kg/m^3 */
+/* Where the wind crosses a cell at a Reynolds number above this, the plain collision fails. */
+static const double most_cell_reynolds = 15;
+static const double usual_smagorinsky = 0.16;
+
+struct tunnel {
+    struct simulation *simulation;
+    double reynolds;
+    struct model model;
+    struct forces forces;
+};
+
+static void choose_scales(struct tunnel *tunnel)
+{
+    struct simulation *simulation = tunnel->simulation;
+    const struct settings *s = simulation->settings;
+    simulation->lattice =
+        (struct scales){tunnel->model.length, given_or(s->lattice_speed, 0.08), 1};
+    simulation->in_si = s->wind > 0;
+    tunnel->reynolds = given_or(s->reynolds, 100);
+    if (simulation->in_si) {
+        simulation->real = (struct scales){s->length, s->wind, given_or(s->density, air_density)};
+        tunnel->reynolds =
+            given_or(s->reynolds, s->wind * s->length / given_or(s->viscosity, air_viscosity));
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const double cells = (double)simulation->size[axis];
+        simulation->origin[axis] = axis == 0 ? -round(MODEL_POSITION * cells) : -cells / 2;
+    }
+    (void)snprintf(simulation->title, sizeof simulation->title, "%s at Reynolds number %.6g",
+                   file_name(s->stl), tunnel->reynolds);
+}
+
+static void choose_turbulence_model(const struct tunnel *tunnel)
+{
+    struct simulation *simulation = tunnel->simulation;
+    const double needed = ceil(tunnel->reynolds / most_cell_reynolds);
+    if (simulation->settings->smagorinsky < 0 && needed > tunnel->model.length) {
+        simulation->smagorinsky = usual_smagorinsky;
+        program_warn(simulation->program,
+                     "Reynolds number %.6g needs a model %.0f cells long, and this one has %g; "
+                     "--smagorinsky %g stands in for the small eddies, so take the forces as rough",
+                     tunnel->reynolds, needed, tunnel->model.length, usual_smagorinsky);
+    }
+}
+
+static stencil_status set_faces(const struct simulation *simulation)
+{
+    stencil_solver *solver = simulation->solver;
+    TRY(stencil_flow_set_inlet(solver, STENCIL_FACE_X_LOW,
+                               (double[]){simulation->lattice.speed, 0, 0}));
+    TRY(stencil_flow_set_outlet(solver, STENCIL_FACE_X_HIGH, 1));
+    for (int face = STENCIL_FACE_Y_LOW; face <= STENCIL_FACE_Z_HIGH; face++) {
+        if (!simulation->periodic[face / 2] && simulation->settings->walls != WALLS_NO_SLIP) {
+            TRY(stencil_flow_set_free_slip(solver, (stencil_face)face));
+        }
+    }
+    return STENCIL_OK;
+}
+
+/* The wind blows from the start. It is a little askew at first, or else the wake of a symmetric
+ * body would wait for rounding errors before it sheds its eddies. */
+static stencil_status start_wind(const struct simulation *simulation)
+{
+    const double wind = simulation->lattice.speed;
+    stencil_field *velocity;
+    TRY(stencil_field_create(simulation->grid, simulation->program->precision, 3, STENCIL_SOA,
+                             &velocity));
+    stencil_status status = stencil_field_fill(velocity, 0, wind);
+    if (status == STENCIL_OK) {
+        status = stencil_field_fill(velocity, 1, 0);
+    }
+    status = program_agree(simulation->program, status);
+    if (status == STENCIL_OK) {
+        status = stencil_flow_set_state(simulation->solver, NULL, velocity);
+    }
+    stencil_field_destroy(velocity);
+    return status;
+}
+
+static stencil_status set_up(struct tunnel *tunnel)
+{
+    struct simulation *simulation = tunnel->simulation;
+    TRY(simulation_choose_size(simulation, (struct size){1, {128, 1, 1}}, 2));
+    TRY(model_open(simulation, &tunnel->model));
+    choose_scales(tunnel);
+    TRY(simulation_choose_tau(simulation, tunnel->reynolds, "--lattice-speed"));
+    choose_turbulence_model(tunnel);
+    TRY(simulation_create(simulation));
+    TRY(model_place(simulation, &tunnel->model));
+    TRY(set_faces(simulation));
+    return start_wind(simulation);
+}
+
+static stencil_status observe(void *problem, double *change)
+{
+    struct tunnel *tunnel = problem;
+    *change = NAN;
+    return forces_record(tunnel->simulation, &tunnel->forces);
+}
+
+static double frontal_area(const struct tunnel *tunnel)
+{
+    return tunnel->model.area * pow(simulation_unit(tunnel->simulation, STENCIL_LENGTH), 2);
+}
+
+/* The force whose coefficient is 1. */
+static double unit_force(const struct tunnel *tunnel)
+{
+    const struct scales *real = &tunnel->simulation->real;
+    return real->density * real->speed * real->speed * frontal_area(tunnel) / 2;
+}
+
+struct statistics {
+    double mean;
+    double deviation;
+};
+
+/* Of a coefficient, over the last third of the run. NaN for a run without steps. */
+static struct statistics summarise(const struct tunnel *tunnel, int axis)
+{
+    const int64_t first = 2 * tunnel->forces.count / 3;
+    const int64_t count = tunnel->forces.count - first;
+    if (count == 0) {
+        return (struct statistics){NAN, NAN};
+    }
+    const double *force = tunnel->forces.force[axis] + first;
+    double mean = 0;
+    double variance = 0;
+    for (int64_t i = 0; i < count; i++) {
+        mean += force[i] / (double)count;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        variance += pow(force[i] - mean, 2) / (double)count;
+    }
+    return (struct statistics){mean / unit_force(tunnel), sqrt(variance) / unit_force(tunnel)};
+}
+
+/* Without the first tenth of the run, where the sudden start dwarfs the rest. */
+static stencil_status draw_forces(stencil_picture *picture, const void *scene)
+{
+    static const char *const labels[] = {"drag (x)", "lift (y)", "side force (z)"};
+    const struct tunnel *tunnel = scene;
+    const struct simulation *simulation = tunnel->simulation;
+    const struct forces *forces = &tunnel->forces;
+    const int64_t first = forces->count / 10;
+    const int64_t count = forces->count - first;
+    const double unit = simulation->in_si ? 1 : unit_force(tunnel);
+    TRY(stencil_picture_set_size(picture, 1400, 700));
+    TRY(label_axes(picture, simulation->in_si ? "time (s)" : "time × U / L",
+                   simulation->in_si ? "force (N)" : "coefficient"));
+
+    double *values;
+    TRY(allocate_reals(count, &values));
+    stencil_status status = STENCIL_OK;
+    const int axes = simulation_is_plane(simulation) ? 2 : 3;
+    for (int axis = 0; axis < axes && count > 0 && status == STENCIL_OK; axis++) {
+        for (int64_t i = 0; i < count; i++) {
+            values[i] = forces->force[axis][first + i] / unit;
+        }
+        status = stencil_picture_add_line(picture, labels[axis], STENCIL_LINE_SOLID, count,
+                                          forces->time + first, values);
+    }
+    free(values);
+    return status;
+}
+
+static void report_forces(const struct tunnel *tunnel, struct json *json)
+{
+    static const struct {
+        const char *label;
+        const char *coefficient;
+        const char *deviation;
+        const char *force;
+    } names[] = {
+        {"Drag", "drag_coefficient", "drag_deviation", "drag_n"},
+        {"Lift", "lift_coefficient", "lift_deviation", "lift_n"},
+        {"Side", "side_coefficient", "side_deviation", "side_n"},
+    };
+    const struct simulation *simulation = tunnel->simulation;
+    const struct program *program = simulation->program;
+    for (int axis = 0; axis < 3; axis++) {
+        const struct statistics coefficient = summarise(tunnel, axis);
+        json_real(json, names[axis].coefficient, coefficient.mean);
+        json_real(json, names[axis].deviation, coefficient.deviation);
+        program_say(program, "%-9s coefficient %7.4f, varying by %.4f", names[axis].label,
+                    coefficient.mean, coefficient.deviation);
+        if (simulation->in_si) {
+            json_real(json, names[axis].force, coefficient.mean * unit_force(tunnel));
+            program_say(program, "; %.4g N", coefficient.mean * unit_force(tunnel));
+        }
+        program_say(program, "\n");
+    }
+    program_say(program, "          over the last third of the run, on a frontal area of %.4g %s\n",
+                frontal_area(tunnel), simulation->in_si ? "m^2" : "L^2");
+}
+
+static stencil_status solve(struct tunnel *tunnel)
+{
+    struct simulation *simulation = tunnel->simulation;
+    TRY(set_up(tunnel));
+    const struct scales *lattice = &simulation->lattice;
+    struct run run = {.simulation = simulation, .observe = observe, .problem = tunnel};
+    TRY(run_plan(&run, lattice->length / lattice->speed / SAMPLES_PER_LENGTH,
+                 PASSES * (double)simulation->size[0] / lattice->speed));
+    TRY(forces_create(&run, &tunnel->forces));
+    TRY(run_to_the_end(&run));
+    TRY(forces_write(simulation, &tunnel->forces, unit_force(tunnel)));
+    if (simulation->program->out) {
+        TRY(write_picture(simulation->program, FORCES_PICTURE, "Forces on the model",
+                          simulation->title, draw_forces, tunnel));
+    }
+
+    struct json json;
+    TRY(run_report(&run, &json));
+    json_real(&json, "reynolds", tunnel->reynolds);
+    json_real(&json, "dt", simulation_unit(simulation, STENCIL_TIME));
+    json_real(&json, "model_cells", tunnel->model.length);
+    json_integer(&json, "solid_cells", (int64_t)tunnel->model.volume);
+    json_integer(&json, "open_edges", stencil_mesh_open_edges(tunnel->model.mesh));
+    json_real(&json, "frontal_area", frontal_area(tunnel));
+    report_forces(tunnel, &json);
+    return run_conclude(&run, &json, FORCES_PICTURE, FORCES_FILE);
+}
+
+stencil_status run_tunnel(struct simulation *simulation)
+{
+    struct tunnel tunnel = {.simulation = simulation};
+    const stencil_status status = solve(&tunnel);
+    stencil_mesh_destroy(tunnel.model.mesh);
+    free(tunnel.forces.time);
+    return status;
+}
