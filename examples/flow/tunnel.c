@@ -14,6 +14,7 @@ static const double air_viscosity = 1.5e-5; /* m^2/s */
 static const double air_density = 1.2;      /* kg/m^3 */
 /* Where the wind crosses a cell at a Reynolds number above this, the plain collision fails. */
 static const double most_cell_reynolds = 15;
+static const double gust_share = 0.25;
 static const double usual_smagorinsky = 0.16;
 
 struct tunnel {
@@ -57,11 +58,22 @@ static void choose_turbulence_model(const struct tunnel *tunnel)
     }
 }
 
+/* A gust from the side comes in with the first length of wind. Without it, the wake of a symmetric
+ * body would wait for rounding errors before it sheds its eddies. */
+static stencil_status set_inlet(const struct simulation *simulation)
+{
+    const struct scales *lattice = &simulation->lattice;
+    const double lengths =
+        (double)stencil_solver_steps(simulation->solver) * lattice->speed / lattice->length;
+    const double gust = lengths < 1 ? gust_share * lattice->speed : 0;
+    return stencil_flow_set_inlet(simulation->solver, STENCIL_FACE_X_LOW,
+                                  (double[]){lattice->speed, gust, 0});
+}
+
 static stencil_status set_faces(const struct simulation *simulation)
 {
     stencil_solver *solver = simulation->solver;
-    TRY(stencil_flow_set_inlet(solver, STENCIL_FACE_X_LOW,
-                               (double[]){simulation->lattice.speed, 0, 0}));
+    TRY(set_inlet(simulation));
     TRY(stencil_flow_set_outlet(solver, STENCIL_FACE_X_HIGH, 1));
     for (int face = STENCIL_FACE_Y_LOW; face <= STENCIL_FACE_Z_HIGH; face++) {
         if (!simulation->periodic[face / 2] && simulation->settings->walls != WALLS_NO_SLIP) {
@@ -71,19 +83,13 @@ static stencil_status set_faces(const struct simulation *simulation)
     return STENCIL_OK;
 }
 
-/* The wind blows from the start. It is a little askew at first, or else the wake of a symmetric
- * body would wait for rounding errors before it sheds its eddies. */
 static stencil_status start_wind(const struct simulation *simulation)
 {
     const double wind = simulation->lattice.speed;
     stencil_field *velocity;
     TRY(stencil_field_create(simulation->grid, simulation->program->precision, 3, STENCIL_SOA,
                              &velocity));
-    stencil_status status = stencil_field_fill(velocity, 0, wind);
-    if (status == STENCIL_OK) {
-        status = stencil_field_fill(velocity, 1, 0);
-    }
-    status = program_agree(simulation->program, status);
+    stencil_status status = program_agree(simulation->program, stencil_field_fill(velocity, 0, wind));
     if (status == STENCIL_OK) {
         status = stencil_flow_set_state(simulation->solver, NULL, velocity);
     }
@@ -109,6 +115,7 @@ static stencil_status observe(void *problem, double *change)
 {
     struct tunnel *tunnel = problem;
     *change = NAN;
+    TRY(set_inlet(tunnel->simulation));
     return forces_record(tunnel->simulation, &tunnel->forces);
 }
 
