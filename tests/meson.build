@@ -36,6 +36,7 @@ subdir('validation')
 if have_io
   subdir('io/read')
   subdir('io/write')
+  subdir('io/mesh')
 endif
 if get_option('examples')
   subdir('programs')

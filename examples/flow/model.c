@@ -39,7 +39,7 @@ static double length_to_fill(const struct simulation *simulation, const double *
 static stencil_status choose_length(const struct simulation *simulation, const double *sides,
                                     struct model *model)
 {
-    const double roomy[3] = {0.25, simulation->periodic[2] ? 1.0 / 8 : 1.0 / 3, 1.0 / 3};
+    const double roomy[3] = {0.25, simulation->periodic[2] ? 0.125 : 0.25, 0.25};
     const double tight[3] = {1.8 * MODEL_POSITION, 1, 1};
     const double most = length_to_fill(simulation, sides, tight);
     const double fitting = fmax(1, floor(length_to_fill(simulation, sides, roomy) + 1e-3));

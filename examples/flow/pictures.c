@@ -105,7 +105,7 @@ static stencil_status draw_vorticity(stencil_picture *picture, const void *scene
         sum += sqrt(fabs(slice->shown[k]));
         squares += fabs(slice->shown[k]);
     }
-    const double limit = sum > 0 ? 2.5 * pow(squares / sum, 2) : 1;
+    const double limit = sum > 0 ? 3 * pow(squares / sum, 2) : 1;
     TRY(stencil_picture_set_range(picture, STENCIL_PICTURE_COLOUR, -limit, limit));
     return draw_plane(picture, slice,
                       slice->simulation->in_si ? "vorticity (1/s)" : "vorticity × L / U",
@@ -120,7 +120,7 @@ static stencil_status sample_and_draw(const struct slice *slice)
     TRY(sample(slice, "solids", &slice->solid));
     const double unit = simulation_unit(simulation, STENCIL_VELOCITY);
     for (int64_t k = 0; k < slice->count; k++) {
-        slice->solid[k] -= 0.5;
+        slice->solid[k] = (slice->solid[k] - 0.5) * 1e-6; /* too low to be shaded */
         for (int axis = 0; axis < 3; axis++) {
             slice->velocity[axis][k] *= unit;
         }

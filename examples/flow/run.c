@@ -100,14 +100,6 @@ static void report_plan(const struct run *run)
     report_device(program, simulation_storage(simulation));
 }
 
-/* The solver's message has the step. This adds the way out, in the program's terms. */
-static stencil_status explain_blow_up(const struct simulation *simulation)
-{
-    return FAIL(STENCIL_ERROR_BLOW_UP, "%s (here: a larger --size, a lower --reynolds or %s)",
-                error_text(),
-                simulation->smagorinsky > 0 ? "a larger --smagorinsky" : "--smagorinsky 0.16");
-}
-
 stencil_status run_to_the_end(struct run *run)
 {
     struct simulation *simulation = run->simulation;
@@ -126,7 +118,7 @@ stencil_status run_to_the_end(struct run *run)
                             visit, run, &run->seconds);
     stencil_vtk_destroy(run->series);
     run->series = NULL;
-    TRY(status == STENCIL_ERROR_BLOW_UP ? explain_blow_up(simulation) : status);
+    TRY(status);
     return program->out ? draw_slices(simulation) : STENCIL_OK;
 }
 

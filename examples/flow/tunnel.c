@@ -14,7 +14,6 @@ static const double air_viscosity = 1.5e-5; /* m^2/s */
 static const double air_density = 1.2;      /* kg/m^3 */
 /* Where the wind crosses a cell at a Reynolds number above this, the plain collision fails. */
 static const double most_cell_reynolds = 15;
-static const double gust_share = 0.25;
 static const double usual_smagorinsky = 0.16;
 
 struct tunnel {
@@ -58,16 +57,18 @@ static void choose_turbulence_model(const struct tunnel *tunnel)
     }
 }
 
-/* A gust from the side comes in with the first length of wind. Without it, the wake of a symmetric
+/* The wind rises smoothly over one pass through the tunnel: a sudden start would leave sound
+ * ringing between the walls. Meanwhile it veers and comes back, or else the wake of a symmetric
  * body would wait for rounding errors before it sheds its eddies. */
 static stencil_status set_inlet(const struct simulation *simulation)
 {
-    const struct scales *lattice = &simulation->lattice;
-    const double lengths =
-        (double)stencil_solver_steps(simulation->solver) * lattice->speed / lattice->length;
-    const double gust = lengths < 1 ? gust_share * lattice->speed : 0;
+    const double full = simulation->lattice.speed;
+    const double passes =
+        (double)stencil_solver_steps(simulation->solver) * full / (double)simulation->size[0];
+    const double t = fmin(passes, 1);
+    const double risen = t * t * t * (10 - 15 * t + 6 * t * t);
     return stencil_flow_set_inlet(simulation->solver, STENCIL_FACE_X_LOW,
-                                  (double[]){lattice->speed, gust, 0});
+                                  (double[]){full * risen, full * risen * (1 - risen), 0});
 }
 
 static stencil_status set_faces(const struct simulation *simulation)
@@ -83,20 +84,6 @@ static stencil_status set_faces(const struct simulation *simulation)
     return STENCIL_OK;
 }
 
-static stencil_status start_wind(const struct simulation *simulation)
-{
-    const double wind = simulation->lattice.speed;
-    stencil_field *velocity;
-    TRY(stencil_field_create(simulation->grid, simulation->program->precision, 3, STENCIL_SOA,
-                             &velocity));
-    stencil_status status = program_agree(simulation->program, stencil_field_fill(velocity, 0, wind));
-    if (status == STENCIL_OK) {
-        status = stencil_flow_set_state(simulation->solver, NULL, velocity);
-    }
-    stencil_field_destroy(velocity);
-    return status;
-}
-
 static stencil_status set_up(struct tunnel *tunnel)
 {
     struct simulation *simulation = tunnel->simulation;
@@ -107,8 +94,7 @@ static stencil_status set_up(struct tunnel *tunnel)
     choose_turbulence_model(tunnel);
     TRY(simulation_create(simulation));
     TRY(model_place(simulation, &tunnel->model));
-    TRY(set_faces(simulation));
-    return start_wind(simulation);
+    return set_faces(simulation);
 }
 
 static stencil_status observe(void *problem, double *change)
@@ -156,15 +142,13 @@ static struct statistics summarise(const struct tunnel *tunnel, int axis)
     return (struct statistics){mean / unit_force(tunnel), sqrt(variance) / unit_force(tunnel)};
 }
 
-/* Without the first tenth of the run, where the sudden start dwarfs the rest. */
 static stencil_status draw_forces(stencil_picture *picture, const void *scene)
 {
     static const char *const labels[] = {"drag (x)", "lift (y)", "side force (z)"};
     const struct tunnel *tunnel = scene;
     const struct simulation *simulation = tunnel->simulation;
     const struct forces *forces = &tunnel->forces;
-    const int64_t first = forces->count / 10;
-    const int64_t count = forces->count - first;
+    const int64_t count = forces->count;
     const double unit = simulation->in_si ? 1 : unit_force(tunnel);
     TRY(stencil_picture_set_size(picture, 1400, 700));
     TRY(label_axes(picture, simulation->in_si ? "time (s)" : "time × U / L",
@@ -176,10 +160,10 @@ static stencil_status draw_forces(stencil_picture *picture, const void *scene)
     const int axes = simulation_is_plane(simulation) ? 2 : 3;
     for (int axis = 0; axis < axes && count > 0 && status == STENCIL_OK; axis++) {
         for (int64_t i = 0; i < count; i++) {
-            values[i] = forces->force[axis][first + i] / unit;
+            values[i] = forces->force[axis][i] / unit;
         }
         status = stencil_picture_add_line(picture, labels[axis], STENCIL_LINE_SOLID, count,
-                                          forces->time + first, values);
+                                          forces->time, values);
     }
     free(values);
     return status;
@@ -221,8 +205,14 @@ static stencil_status solve(struct tunnel *tunnel)
     TRY(set_up(tunnel));
     const struct scales *lattice = &simulation->lattice;
     struct run run = {.simulation = simulation, .observe = observe, .problem = tunnel};
-    TRY(run_plan(&run, lattice->length / lattice->speed / SAMPLES_PER_LENGTH,
-                 PASSES * (double)simulation->size[0] / lattice->speed));
+    const double pass = (double)simulation->size[0] / lattice->speed;
+    TRY(run_plan(&run, lattice->length / lattice->speed / SAMPLES_PER_LENGTH, PASSES * pass));
+    if ((double)run.steps < 2 * pass) {
+        program_warn(simulation->program,
+                     "the wind takes %.0f steps to rise, so the forces mean little before "
+                     "--steps %.0f",
+                     pass, 2 * pass);
+    }
     TRY(forces_create(&run, &tunnel->forces));
     TRY(run_to_the_end(&run));
     TRY(forces_write(simulation, &tunnel->forces, unit_force(tunnel)));

@@ -18,6 +18,10 @@ class Tutorial(ProgramTest):
         merian = 2 * 1000 / math.sqrt(GRAVITY * 10)
         self.assertAlmostEqual(float(self.printed("2-wave", "period")), merian, delta=1)
 
+    def test_flow_has_poiseuille_s_speed(self):
+        speed = float(self.printed("5-flow", "speed in the middle"))
+        self.assertAlmostEqual(speed, 80 * 1e-3**2 / (8 * 1e-3), delta=5e-5)
+
     @needs_mpi
     def test_ranks_gives_one_checksum(self):
         one, four = (self.printed("3-ranks", "checksum", ranks=ranks) for ranks in (1, 4))

@@ -34,7 +34,7 @@ fixture = static_library('fixture', 'fixture.c',
   c_args: mpi_dep.found() ? ['-DWITH_MPI'] : [],
   dependencies: [test_deps, mpi_dep],
 )
-foreach name : ['netcdf', 'sample']
+foreach name : ['netcdf', 'sample', 'vtk']
   exe = executable('test_' + name, 'test_@0@.c'.format(name),
     link_with: fixture,
     dependencies: write_test_deps,

@@ -1,0 +1,130 @@
+"""stencil-flow's results against published ones, and its files against its results."""
+
+import array
+import csv
+import math
+import re
+from xml.etree import ElementTree
+
+from harness import ProgramTest, needs_mpi
+from shapes import box, circle, prism, sphere, write_stl
+
+
+def interpolate(pairs, position):
+    for (a, at_a), (b, at_b) in zip(pairs, pairs[1:], strict=False):
+        if a <= position <= b:
+            return at_a + (at_b - at_a) * (position - a) / (b - a)
+    raise ValueError(position)
+
+
+def read_image(path):
+    """The attributes of a .vti file's image, and its arrays by name."""
+    header, data = path.read_bytes().split(b'<AppendedData encoding="raw">\n_', 1)
+    image = ElementTree.fromstring(header + b"</VTKFile>").find("ImageData")
+    arrays = {}
+    for entry in image.find("Piece/PointData"):
+        start = int(entry.get("offset")) + 8
+        end = start + array.array("Q", data[start - 8 : start])[0]
+        code = {"Float32": "f", "UInt8": "B"}[entry.get("type")]
+        arrays[entry.get("Name")] = array.array(code, data[start:end])
+    return {key: [float(word) for word in text.split()] for key, text in image.items()}, arrays
+
+
+class Results(ProgramTest):
+    program = "stencil-flow"
+
+    def setUp(self):
+        super().setUp()
+        write_stl(self.folder / "rod.stl", prism(circle(1), 9))
+        write_stl(self.folder / "ball.stl", sphere(1))
+
+    def table(self, name):
+        with (self.folder / name).open() as file:
+            return list(csv.DictReader(file))
+
+    def test_the_cavity_has_ghia_s_profiles(self):
+        found = self.results("cavity --size 64x64 --reynolds 100 --out out")
+        self.assertTrue(found["steady"])
+        # Ghia, Ghia and Shin, J. Comput. Phys. 48 (1982) 387.
+        for key, position, speed in (
+            ("u_centre", 0.4531, -0.21090),
+            ("u_centre", 0.9531, 0.68717),
+            ("v_centre", 0.2344, 0.17527),
+            ("v_centre", 0.8047, -0.24533),
+        ):
+            self.assertAlmostEqual(interpolate(found[key], position), speed, delta=0.012)
+        self.assertEqual([found["u_centre"][0], found["u_centre"][-1]], [[0, 0], [1, 1]])
+        for row, (x, v) in zip(self.table("out/profiles.csv"), found["v_centre"], strict=True):
+            self.assertEqual(float(row["x"]), x)
+            self.assertAlmostEqual(float(row["v"]), v, delta=1e-7)
+        for name in ("speed", "vorticity", "profiles"):
+            self.assertEqual((self.folder / f"out/{name}.png").read_bytes()[1:4], b"PNG")
+
+    def test_a_thin_periodic_cavity_is_the_plane_one(self):
+        plane = self.results("cavity --size 17x16 --steps 201")
+        thin = self.results("cavity --size 17x16x3 --periodic z --steps 201")
+        self.assertEqual((plane["steps"], plane["cells"], thin["cells"]), (201, 272, 816))
+        self.assertEqual(thin["u_centre"], plane["u_centre"])
+
+    def test_spheres_have_zick_and_homsy_s_drag(self):
+        found = self.results("spheres --size 32 --diameter 16 --tau 1 --out out")
+        self.assertAlmostEqual(found["drag_k"], 2.842, delta=0.04 * 2.842)
+        # The sphere takes all that drives the fluid. With U = L = 1 the viscosity is d/0.1.
+        drive = 3 * math.pi * 0.5 * (0.5 / 0.1)
+        force = float(self.table("out/forces.csv")[-1]["fx"])
+        self.assertAlmostEqual(force / drive, 1 - found["solid_fraction"], delta=0.005)
+
+    def test_a_cylinder_sheds_eddies_and_a_raised_nose_lifts(self):
+        found = self.results("tunnel --stl rod.stl --size 160x80 --reynolds 100")
+        self.assertGreater(found["lift_deviation"], 0.1)
+        self.assertLess(abs(found["lift_coefficient"]), 0.1)
+        write_stl(self.folder / "plate.stl", box(8, 1, 20))
+        found = self.results("tunnel --stl plate.stl --size 96x64 --rotate 0,0,-15 --reynolds 50")
+        self.assertGreater(found["lift_coefficient"], 0.5)
+
+    def test_si_units_scale_every_result(self):
+        run = "tunnel --stl rod.stl --size 96x64 --steps 2500"
+        plain = self.results(f"{run} --reynolds 20")
+        si = "--wind 0.002 --length 0.01 --viscosity 1e-6 --density 1000"
+        found = self.results(f"{run} {si} --out out --snapshot-every 1000")
+        self.assertAlmostEqual(found["drag_coefficient"], plain["drag_coefficient"], delta=1e-4)
+        cell, pressure = 0.01 / 8, 1000 * 0.002**2 / 2
+        self.assertAlmostEqual(found["dt"], 0.08 * cell / 0.002)
+        newtons = found["drag_coefficient"] * pressure * 0.01 * cell
+        self.assertAlmostEqual(found["drag_n"] / newtons, 1)
+        last = self.table("out/forces.csv")[-1]
+        self.assertEqual((last["step"], last["time_s"]), ("2500", "125"))
+        self.assertAlmostEqual(float(last["fx_N"]) / newtons, 1, delta=0.05)
+
+        index = ElementTree.parse(self.folder / "out/flow.pvd").findall("*/DataSet")
+        self.assertEqual([round(float(entry.get("timestep"))) for entry in index], [0, 50, 100, 125])
+        image, arrays = read_image(self.folder / "out" / index[-1].get("file"))
+        self.assertAlmostEqual(image["Spacing"][0], cell)
+        self.assertAlmostEqual(image["Origin"][1], -31.5 * cell)
+        self.assertEqual(sum(arrays["solid"]), found["solid_cells"])
+        self.assertAlmostEqual(arrays["velocity"][3 * 96 * 10], 0.002, delta=1e-4)
+        self.assertTrue(1 < max(arrays["pressure"]) / pressure < 2.5)
+
+    def test_a_fast_wind_gets_a_turbulence_model(self):
+        done = self.launch("tunnel --stl rod.stl --size 96x64 --wind 20 --length 0.3")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("--smagorinsky 0.16", done.stderr)
+        self.assertTrue(0.5 < float(re.search(r"Drag +coefficient +(\S+),", done.stdout)[1]) < 4)
+
+    @needs_mpi
+    def test_ranks_and_snapshots_change_nothing(self):
+        for run, files in (
+            ("tunnel --stl ball.stl --size 40x36x33 --rotate 9,20,3 --steps 90", ["forces.csv"]),
+            ("cavity --size 16 --reynolds 10", ["profiles.csv"]),
+            ("spheres --size 16", ["forces.csv"]),
+        ):
+            with self.subTest(run):
+                one = self.results(f"{run} --out one")
+                many = self.results(f"{run} --out many --snapshot-every 777", ranks=3)
+                for key in one.keys() - {"ranks", "seconds"}:
+                    self.assertEqual(many[key], one[key], key)
+                last = ElementTree.parse(self.folder / "many/flow.pvd").findall("*/DataSet")[-1]
+                pairs = [(name, name) for name in (*files, "speed.png")]
+                for ours, theirs in [*pairs, (last.get("file"), "flow_000000.vti")]:
+                    paths = (self.folder / "many" / ours, self.folder / "one" / theirs)
+                    self.assertTrue(paths[0].read_bytes() == paths[1].read_bytes(), ours)
