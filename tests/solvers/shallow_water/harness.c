@@ -2,49 +2,14 @@
 
 #include "support/random.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-stencil_context *context;
-
-int open_harness(void **state)
-{
-    (void)state;
-    assert_ok(stencil_context_create(NULL, &context));
-    return 0;
-}
-
-int close_harness(void **state)
-{
-    (void)state;
-    stencil_context_destroy(context);
-    return 0;
-}
-
-struct swe_storage usual_storage(stencil_type type)
-{
-    return (struct swe_storage){type, STENCIL_SOA, STENCIL_ROWS_ALIGNED};
-}
-
-struct run start_run(const struct swe_problem *problem, struct swe_storage storage)
+struct run start_run(const struct swe_problem *problem, struct solver_storage storage)
 {
     struct run run = {.cells = problem->size[0] * problem->size[1]};
     assert_ok(swe_problem_grid(problem, context, &run.grid));
     assert_ok(swe_problem_solver(problem, run.grid, storage, &run.solver));
     return run;
-}
-
-void end_run(struct run *run)
-{
-    stencil_solver_destroy(run->solver);
-    stencil_grid_destroy(run->grid);
-    *run = (struct run){0};
-}
-
-void take_steps(const struct run *run, int64_t steps)
-{
-    assert_ok(stencil_solver_advance(run->solver, steps));
-    assert_ok(stencil_solver_finish(run->solver));
 }
 
 double time_step(const struct run *run)
@@ -54,39 +19,12 @@ double time_step(const struct run *run)
     return seconds;
 }
 
-uint64_t checksum(const struct run *run)
-{
-    uint64_t sum = 0;
-    assert_ok(stencil_solver_checksum(run->solver, &sum));
-    return sum;
-}
-
-double *read_field(const struct run *run, const char *name)
-{
-    enum { MOST_COMPONENTS = 9 };
-    double *values = allocate(MOST_COMPONENTS * run->cells, sizeof *values);
-    assert_ok(swe_read_field(run->solver, name, run->cells, values));
-    return values;
-}
-
 double *read_gauge(const struct run *run, int gauge)
 {
     const int64_t count = stencil_solver_steps(run->solver) + 1;
     double *samples = allocate(count, sizeof *samples);
     assert_ok(stencil_swe_read_gauge(run->solver, gauge, 0, count, samples));
     return samples;
-}
-
-double largest(const double *values, int64_t count)
-{
-    double result = 0;
-    for (int64_t i = 0; i < count; i++) {
-        if (isnan(values[i])) {
-            return NAN;
-        }
-        result = fmax(result, fabs(values[i]));
-    }
-    return result;
 }
 
 struct swe_cell rough_cell(const struct swe_problem *problem, int64_t x, int64_t y)
