@@ -27,7 +27,7 @@ foreach name, counts : rank_counts
       args: [mpirun_args, ranks.to_string(), exe],
       env: test_env,
       protocol: 'tap',
-      suite: 'comm',
+      suite: ranks > 3 ? ['comm', 'crowd'] : 'comm',
       priority: 1 - ranks,
       timeout: 300,
     )
