@@ -129,7 +129,7 @@ INLINE void send_departures(field slots, span at, const links *by, bool local_st
 /* A processor's own prefetcher loses track of this many streams. */
 INLINE void warm_up_slots(field slots, span at, bool local_step)
 {
-    const int ahead = 512 / sizeof(slot);
+    const int ahead = 256 / sizeof(slot);
     if (!INTERLEAVED) {
         FOR_EACH_POPULATION (i) {
             warm_up(link_slot(slots, at, i, local_step) + ahead);

@@ -8,10 +8,11 @@
 enum {
     /* NVIDIA's limit along y and z. The kernels loop over whatever a launch leaves. */
     MOST_GROUPS_PER_AXIS = 65535,
-    /* Waking another thread of a CPU costs about as much as this many cells. */
-    FEWEST_CELLS_PER_TILE = 8192,
-    /* A few tiles for each thread even out their loads. */
-    TILES_PER_UNIT = 4
+    /* Waking another thread of a CPU costs about as much as updating this many cells. */
+    FEWEST_CELLS_TO_SHARE = 16384,
+    /* A launch ends with threads waiting for its last tile, so tiles are small. */
+    TILES_PER_UNIT = 32,
+    FEWEST_CELLS_PER_TILE = 1024
 };
 
 stencil_status st_rule_get(stencil_context *context, struct st_source source, stencil_type type,
@@ -75,7 +76,10 @@ static int64_t group_size(const struct st_rule *rule)
 static int64_t tiles_for(const struct st_rule *rule, int64_t cells)
 {
     const int64_t units = rule->traits->compute_units;
-    return units == 1 ? 1 : st_clamp(cells / FEWEST_CELLS_PER_TILE, 1, TILES_PER_UNIT * units);
+    if (units == 1 || cells < FEWEST_CELLS_TO_SHARE) {
+        return 1;
+    }
+    return st_min(cells / FEWEST_CELLS_PER_TILE, TILES_PER_UNIT * units);
 }
 
 struct st_range st_range_for_list(const struct st_rule *rule, int64_t count)

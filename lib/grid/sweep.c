@@ -18,14 +18,13 @@
 #include "base/error.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     DEEPEST_BLOCK = 16,
     SLAB_PER_STRIP = 16,
     /* A box that is this many tiles or fewer stays in the cache anyway. */
     FEWEST_TILES = 2,
-    CACHE_BYTES_PER_UNIT = 4 << 20
+    CACHE_BYTES_PER_UNIT = 8 << 20
 };
 
 struct block {
@@ -139,10 +138,8 @@ static int64_t cells_per_tile(const struct st_sweep *sweep)
 {
     const stencil_grid *grid = sweep->state->grid;
     const struct st_traits *traits = st_context_traits(grid->context);
-    int64_t bytes =
+    const int64_t bytes =
         st_min(traits->cache_bytes / 2, (int64_t)traits->compute_units * CACHE_BYTES_PER_UNIT);
-    if (getenv("X_MB"))
-        bytes = atol(getenv("X_MB")) << 20;
     const int64_t cells = bytes / sweep->bytes_per_cell;
     return traits->is_cpu && st_box_cells(grid->box) > FEWEST_TILES * cells ? cells : 0;
 }
