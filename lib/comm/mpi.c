@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,21 +86,30 @@ static stencil_status sticky(struct st_comm *comm, int result, const char *call)
 }
 
 /* MPI_Wait spins, and on a CPU device that takes the core from the very kernels that are meant to
- * run meanwhile. So poll eagerly for about a network latency or two, then nap between polls. */
+ * run meanwhile. So poll eagerly for a few network latencies. After that, nap for a quarter of the
+ * time waited so far, which bounds both the delay and the number of interruptions. */
+static void give_way(double seconds_waited)
+{
+    const double eager_seconds = 50e-6;
+    const double longest_nap = 500e-6;
+    if (seconds_waited < eager_seconds) {
+        (void)sched_yield();
+        return;
+    }
+    const struct timespec nap = {.tv_nsec = (long)(1e9 * fmin(seconds_waited / 4, longest_nap))};
+    (void)nanosleep(&nap, NULL);
+}
+
 static stencil_status await(struct st_comm *comm, int count, MPI_Request *requests)
 {
-    const double eager_seconds = 200e-6;
-    const struct timespec nap = {.tv_nsec = 20000};
     const double start = st_now();
     for (int finished = 0; finished < count;) {
         int done = 0;
         ST_TRY(sticky(comm, MPI_Test(&requests[finished], &done, MPI_STATUS_IGNORE), "MPI_Test"));
         if (done) {
             finished++;
-        } else if (st_now() - start < eager_seconds) {
-            (void)sched_yield();
         } else {
-            (void)nanosleep(&nap, NULL);
+            give_way(st_now() - start);
         }
     }
     return STENCIL_OK;

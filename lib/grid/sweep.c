@@ -78,18 +78,17 @@ static void run_band(struct block *block, int64_t pass, int64_t near, int64_t fa
     }
 }
 
-static void run_tile(struct block *block, int slab, struct st_box tile)
+static struct st_box leaning(struct st_box tile, int64_t cells)
 {
-    for (int64_t pass = 0; pass < block->depth; pass++) {
-        launch(block, pass, st_box_intersect(tile, inner(block, slab, block->depth + pass)));
-        for (int axis = 0; axis < 3; axis++) {
-            tile.low[axis] -= block->sweep->radius;
-            tile.high[axis] -= block->sweep->radius;
-        }
+    for (int axis = 0; axis < 3; axis++) {
+        tile.low[axis] -= cells;
+        tile.high[axis] -= cells;
     }
+    return tile;
 }
 
-/* Runs share `part` of `depth` equal shares of the core's tiles. */
+/* Runs share `part` of `depth` equal shares of the core's work, tile after tile. Each exchange
+ * thus has the same amount to hide behind. */
 static void run_core(struct block *block, int slab, int64_t part)
 {
     struct st_tiling tiles = {inner(block, slab, block->depth),
@@ -102,8 +101,11 @@ static void run_core(struct block *block, int slab, int64_t part)
         tiles.box.high[axis] += (block->depth - 1) * block->sweep->radius;
     }
     const int64_t count = st_tiling_count(&tiles);
-    for (int64_t i = count * part / block->depth; i < count * (part + 1) / block->depth; i++) {
-        run_tile(block, slab, st_tile(&tiles, i));
+    for (int64_t i = count * part; i < count * (part + 1); i++) {
+        const int64_t pass = i % block->depth;
+        const struct st_box tile =
+            leaning(st_tile(&tiles, i / block->depth), pass * block->sweep->radius);
+        launch(block, pass, st_box_intersect(tile, inner(block, slab, block->depth + pass)));
     }
 }
 
