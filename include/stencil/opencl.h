@@ -27,8 +27,9 @@ STENCIL_API stencil_status stencil_field_wrap(stencil_grid *grid, stencil_type t
                                               stencil_layout layout, int halo, cl_mem buffer,
                                               stencil_field **field);
 
-/* A rank's box is stored in slabs along the slowest axis, each one buffer with all components and a
- * halo of its own. There is one slab unless the field exceeds the allocation limit. */
+/* A rank's box is stored in slabs along the slowest axis longer than 1, each one buffer with all
+ * components and a halo of its own. There is one slab unless the field exceeds the allocation
+ * limit. */
 STENCIL_API int stencil_field_slabs(const stencil_field *field);
 
 /* Slab `slab` owns the box [low, high). Component c of cell i is element

@@ -27,8 +27,8 @@ extern "C" {
 STENCIL_API stencil_status stencil_swe_create(const stencil_field *depth, stencil_solver **solver);
 
 /* Collective. Starts again at time 0 from `surface` (one component, m above still water) and
- * `velocity` (two components, m/s). NULL stands for zeros, and values on land have no effect.
- * Settings and gauges stay; gauge samples, maxima and a blow-up are forgotten. */
+ * `velocity` (two components, m/s). NULL stands for zeros, and values on land must be finite but
+ * have no effect. Settings and gauges stay; gauge samples, maxima and a blow-up are forgotten. */
 STENCIL_API stencil_status stencil_swe_set_state(stencil_solver *solver,
                                                  const stencil_field *surface,
                                                  const stencil_field *velocity);

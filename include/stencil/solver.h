@@ -9,7 +9,8 @@ extern "C" {
 #endif
 
 /* A verb or a setter that does not apply to a solver returns STENCIL_ERROR_UNSUPPORTED and names
- * the solver. On a distributed grid, give every rank's solver the same settings. */
+ * the solver. On a distributed grid, give every rank's solver the same settings, boundaries
+ * included; the next advance refuses a difference. */
 typedef struct stencil_solver stencil_solver;
 
 STENCIL_API void stencil_solver_destroy(stencil_solver *solver);

@@ -14,7 +14,7 @@
  *    does nothing. Getters that cannot fail return 0, NULL or "" for a NULL handle.
  *  - A context and its children belong to one thread at a time. Contexts are independent.
  *  - On a distributed grid every rank must make the calls marked "Collective", in the same order,
- *    and all get the same status. The other calls involve no other rank.
+ *    and all get the same status unless MPI itself fails. The other calls involve no other rank.
  */
 #ifndef STENCIL_STENCIL_H
 #define STENCIL_STENCIL_H

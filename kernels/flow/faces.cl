@@ -132,21 +132,35 @@ INLINE void apply_faces(const model *m, span at, const fluid *now, populations *
 typedef struct {
     vmask cells;
     __global slot *far_end;
-    bool is_forward; /* true at one of its two ends */
+
 } glance;
+
+/* From a cell to the neighbour whose population glances off `face` and arrives as `i`. */
+INLINE span step_to_partner(int face, int i)
+{
+    const int tangent = other_axis(i, face / 2);
+    return (span){tangent == 0 ? -CX[i] : 0, tangent == 1 ? -CY[i] : 0, tangent == 2 ? -CZ[i] : 0};
+}
+
+INLINE vword partner_flags(const model *m, span at, int face, int i)
+{
+    const span step = step_to_partner(face, i);
+    return flags_at(m->flags, shifted(at, (int)step.x, (int)step.y, (int)step.z));
+}
+
+/* Diagonal `i` with its part along the face reversed. The diagonals of a plane come in the order
+ * (+a +b), (-a -b), (+a -b), (-a +b). */
+INLINE int turned_back(int face, int i)
+{
+    return FIRST_DIAGONAL + ((i - FIRST_DIAGONAL) ^ (other_axis(i, face / 2) > face / 2 ? 2 : 3));
+}
 
 INLINE glance glance_at(const model *m, span at, vmask fluid, int face, int i)
 {
-    const int tangent = other_axis(i, face / 2);
-    const int step = -velocity_of(i, tangent);
-    const int dx = tangent == 0 ? step : 0;
-    const int dy = tangent == 1 ? step : 0;
-    const int dz = tangent == 2 ? step : 0;
-    /* The diagonals of a plane come as (+a +b), (-a -b), (+a -b), (-a +b). */
-    const int mirrored = FIRST_DIAGONAL + ((i - FIRST_DIAGONAL) ^ (tangent > face / 2 ? 2 : 3));
-    const vmask partner = is_fluid(flags_at(m->flags, shifted(at, dx, dy, dz)));
-    return (glance){fluid && partner && cells_along(m, at, face),
-                    slot_near(m->slots, at, dx, dy, dz, mirrored), step > 0};
+    const span step = step_to_partner(face, i);
+    return (glance){
+        fluid && is_fluid(partner_flags(m, at, face, i)) && cells_along(m, at, face),
+        slot_near(m->slots, at, (int)step.x, (int)step.y, (int)step.z, turned_back(face, i))};
 }
 
 /* Runs the statement that follows for each diagonal `i` off each free-slip `face` at the span. */
@@ -182,8 +196,8 @@ INLINE void send_glances(const model *m, span at, vmask fluid, const populations
 INLINE void settle_glances(const model *m, span at, vmask fluid)
 {
     FOR_EACH_GLANCE (face, i, m, at) {
-        const glance link = glance_at(m, at, fluid, face, i);
-        if (link.is_forward) {
+        if (velocity_of(i, other_axis(i, face / 2)) < 0) { /* one end of each link does it */
+            const glance link = glance_at(m, at, fluid, face, i);
             swap_slots(link.cells, own_slot(m->slots, at, i), link.far_end);
         }
     }

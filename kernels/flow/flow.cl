@@ -197,7 +197,35 @@ __kernel void empty_solids(MODEL_ARGUMENTS)
     }
 }
 
-/* A population that bounced off a body gave it twice its momentum. `label` 0 stands for all. */
+/* `label` 0 stands for every body. */
+INLINE vmask is_body(vword flag, long label)
+{
+    return label == 0 ? !is_fluid(flag) : flag == (vword)((WORD)label);
+}
+
+/* The populations that have just bounced off the body, by the direction in which they left it. */
+INLINE populations bounced_off(const model *m, span at, vmask cells, long label)
+{
+    populations bounced = {{0}};
+    FOR_EACH_DIRECTION (i) {
+        vmask hits = cells && is_body(flags_at(m->flags, upstream_of(at, i)), label);
+        FOR_EACH_FACE (face) {
+            hits = arrives_through(i, face) ? hits && !cells_along(m, at, face) : hits;
+        }
+        bounced.of[i] = load_slots(hits, own_slot(m->slots, at, i), SLOT_STRIDE, 0);
+    }
+    /* One that came back by way of a free-slip face left the body as its own mirror image. */
+    FOR_EACH_GLANCE (face, i, m, at) {
+        const vmask hits = cells && cells_along(m, at, face) &&
+                           !cells_along(m, at, face_behind(i, other_axis(i, face / 2))) &&
+                           is_body(partner_flags(m, at, face, i), label);
+        bounced.of[OPPOSITE[turned_back(face, i)]] +=
+            load_slots(hits, own_slot(m->slots, at, i), SLOT_STRIDE, 0);
+    }
+    return bounced;
+}
+
+/* A population that bounces gives the body twice its momentum. */
 __kernel void add_forces(const long label, MODEL_SETTINGS, __global long *partials, MODEL_FIELDS)
 {
     __local long scratch[ST_MAX_GROUP];
@@ -208,15 +236,7 @@ __kernel void add_forces(const long label, MODEL_SETTINGS, __global long *partia
         if (!any_lane(cells)) {
             continue;
         }
-        populations bounced = {{0}};
-        FOR_EACH_DIRECTION (i) {
-            const vword flag = flags_at(m.flags, upstream_of(at, i));
-            vmask hits = cells && (label == 0 ? !is_fluid(flag) : flag == (vword)((WORD)label));
-            FOR_EACH_FACE (face) {
-                hits = arrives_through(i, face) ? hits && !cells_along(&m, at, face) : hits;
-            }
-            bounced.of[i] = load_slots(hits, own_slot(m.slots, at, i), SLOT_STRIDE, 0);
-        }
+        const populations bounced = bounced_off(&m, at, cells, label);
         const real to_fixed = -2 * (real)(1L << FLOW_FORCE_BITS) / REST_DENSITY;
         const vector force = scaled(first_moment(&bounced), to_fixed);
         FOR_EACH_AXIS (axis) {

@@ -12,6 +12,8 @@ struct st_comm;
 
 enum st_combine { ST_SUM, ST_LEAST, ST_GREATEST };
 
+enum { ST_LONGEST_MESSAGE = INT32_MAX }; /* in bytes */
+
 /* One message of a batch. */
 struct st_message {
     int peer;

@@ -6,8 +6,6 @@
 
 #include <stencil/mpi.h>
 
-#include <inttypes.h>
-#include <limits.h>
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -160,11 +158,6 @@ static stencil_status start(struct st_comm *comm, struct st_message message, int
                             MPI_Request *request)
 {
     ST_TRY(check_usable(comm));
-    if (message.bytes > INT_MAX) {
-        st_report("a message of %" PRId64 " bytes is too long for MPI; use more ranks",
-                  message.bytes);
-        return st_sticky_keep(&mpi_of(comm)->failure, STENCIL_ERROR_TRANSPORT);
-    }
     const int bytes = (int)message.bytes;
     MPI_Comm native = mpi_of(comm)->native;
     if (message.outgoing) {

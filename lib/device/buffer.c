@@ -83,7 +83,7 @@ stencil_status st_buffer_create(stencil_context *context, int64_t bytes, struct 
 stencil_status st_buffer_create_from(stencil_context *context, int64_t bytes, const void *data,
                                      struct st_buffer **buffer)
 {
-    ST_TRY(allocate(context, CL_MEM_READ_WRITE, bytes, buffer));
+    ST_TRY(st_buffer_create(context, bytes, buffer));
     return keep_if_ok(st_buffer_write(*buffer, (struct st_bytes){0, bytes}, data), buffer);
 }
 

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "base/error.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 extern const char st_exchange_cl[];
@@ -32,7 +33,6 @@ struct st_exchange {
     struct st_buffer *returned; /* laid out as the owned side, whose values it is compared with */
     struct st_batch *batch;     /* NULL if no other rank is involved */
 
-    bool open;
     enum st_flow flow;
     struct end out, in;
     struct st_fence *packed;
@@ -65,6 +65,15 @@ static stencil_status equip_side(struct st_exchange *exchange, int which)
         if (list->count > 0) {
             ST_TRY(st_buffer_create_from(context, list->count * (int64_t)sizeof *list->runs,
                                          list->runs, &side->runs[slab]));
+        }
+    }
+    for (int64_t i = 0; i < plan->segment_count; i++) {
+        const int64_t bytes = bytes_of(exchange, plan->segments[i].length);
+        if (bytes > ST_LONGEST_MESSAGE) {
+            return ST_FAIL(STENCIL_ERROR_MEMORY,
+                           "a halo message of %" PRId64
+                           " bytes is above MPI's limit of %d; use more ranks or a thinner halo",
+                           bytes, ST_LONGEST_MESSAGE);
         }
     }
     /* The direct transport falls back on this memory if the device fails. */
@@ -178,11 +187,6 @@ void st_exchange_destroy(struct st_exchange *exchange)
     free(exchange);
 }
 
-bool st_exchange_is_open(const struct st_exchange *exchange)
-{
-    return exchange && exchange->open;
-}
-
 /* Runs a kernel of exchange.cl between each slab and the values at `end`. */
 static stencil_status run_kernel(const struct st_exchange *exchange, int which, struct end end)
 {
@@ -258,7 +262,6 @@ static void choose_ends(struct st_exchange *exchange, enum st_flow flow)
 
 void st_exchange_pack(struct st_exchange *exchange, enum st_flow flow)
 {
-    exchange->open = true;
     choose_ends(exchange, flow);
     stencil_status status = run_kernel(exchange, PACK, exchange->out);
     if (status == STENCIL_OK && exchange->batch) {
@@ -313,7 +316,6 @@ static stencil_status receive(struct st_exchange *exchange)
 
 stencil_status st_exchange_finish(struct st_exchange *exchange)
 {
-    exchange->open = false;
     if (exchange->batch) {
         (void)st_sticky_keep(&exchange->failure, receive(exchange));
     }
@@ -341,15 +343,20 @@ stencil_status stencil_field_exchange_begin(stencil_field *field)
 {
     ST_ENTER();
     ST_NEED(field);
-    if (st_exchange_is_open(field->exchange)) {
+    if (field->exchanging) {
         return ST_FAIL(STENCIL_ERROR_STATE,
                        "an exchange is already under way; call stencil_field_exchange_end first");
     }
-    if (!field->exchange) {
-        ST_TRY(st_exchange_create(field, NULL, false, &field->exchange));
+    if (field->shape.halo > 0 && !field->exchange) {
+        return ST_FAIL(
+            STENCIL_ERROR_STATE,
+            "the field is part of a solver's state, and the solver looks after its halo");
     }
-    st_exchange_pack(field->exchange, ST_FILL);
-    st_exchange_send(field->exchange);
+    field->exchanging = true;
+    if (field->exchange) {
+        st_exchange_pack(field->exchange, ST_FILL);
+        st_exchange_send(field->exchange);
+    }
     return STENCIL_OK;
 }
 
@@ -357,9 +364,11 @@ stencil_status stencil_field_exchange_end(stencil_field *field)
 {
     ST_ENTER();
     ST_NEED(field);
-    if (!st_exchange_is_open(field->exchange)) {
+    if (!field->exchanging) {
         return ST_FAIL(STENCIL_ERROR_STATE,
                        "no exchange is under way; call stencil_field_exchange_begin first");
     }
-    return st_agree(field->grid->comm, st_exchange_finish(field->exchange));
+    field->exchanging = false;
+    return field->exchange ? st_agree(field->grid->comm, st_exchange_finish(field->exchange))
+                           : STENCIL_OK;
 }

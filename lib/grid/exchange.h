@@ -20,8 +20,6 @@ stencil_status st_exchange_create(const stencil_field *field, const struct st_ha
                                   bool returns, struct st_exchange **exchange);
 void st_exchange_destroy(struct st_exchange *exchange);
 
-bool st_exchange_is_open(const struct st_exchange *exchange);
-
 /* An exchange has three phases, so that the device can be given other work after the first. A
  * failure of the device does not stop the messages, since other ranks wait for them. It is sticky,
  * and the last phase reports it, on this rank alone. */

@@ -64,6 +64,12 @@ static stencil_status agree_on_shape(const stencil_grid *grid, struct st_shape s
                           ST_COUNT_OF(values), values);
 }
 
+/* Collective. */
+static stencil_status plan_exchange(const stencil_field *field, struct st_exchange **exchange)
+{
+    return field->shape.halo > 0 ? st_exchange_create(field, NULL, false, exchange) : STENCIL_OK;
+}
+
 stencil_status st_field_create_in(stencil_grid *grid, struct st_shape shape, void *native,
                                   stencil_status status, stencil_field **field)
 {
@@ -77,6 +83,9 @@ stencil_status st_field_create_in(stencil_grid *grid, struct st_shape shape, voi
                         : st_storage_allocate(grid, shape, &made->storage);
     }
     status = st_agree(grid->comm, status);
+    if (status == STENCIL_OK && native) {
+        status = plan_exchange(made, &made->exchange);
+    }
     if (status != STENCIL_OK) {
         stencil_field_destroy(made);
         return status;
@@ -90,12 +99,13 @@ stencil_status stencil_field_create(stencil_grid *grid, stencil_type type, int c
                                     stencil_layout layout, stencil_field **field)
 {
     ST_ENTER();
-    ST_NEED(field);
-    *field = NULL;
+    if (field) {
+        *field = NULL;
+    }
     ST_NEED(grid);
     const struct st_shape shape = {
         .type = type, .components = components, .layout = layout, .rows = STENCIL_ROWS_ALIGNED};
-    return st_field_create(grid, shape, field);
+    return st_field_create_in(grid, shape, NULL, ST_PRESENT(field), field);
 }
 
 stencil_status st_field_clone(const stencil_field *from, int first, struct st_shape shape,
@@ -136,11 +146,20 @@ static stencil_status check_movable(const stencil_field *field)
         return ST_FAIL(STENCIL_ERROR_STATE, "the field %s; copy it to a field of your own",
                        field->fixed_because);
     }
-    if (st_exchange_is_open(field->exchange)) {
+    if (field->exchanging) {
         return ST_FAIL(STENCIL_ERROR_STATE,
                        "a halo exchange is under way; call stencil_field_exchange_end first");
     }
     return STENCIL_OK;
+}
+
+static void swap_storage(stencil_field *a, stencil_field *b)
+{
+    const stencil_field was_a = *a;
+    a->shape = b->shape;
+    a->storage = b->storage;
+    b->shape = was_a.shape;
+    b->storage = was_a.storage;
 }
 
 static stencil_status reshape(stencil_field *field, struct st_shape shape)
@@ -148,14 +167,17 @@ static stencil_status reshape(stencil_field *field, struct st_shape shape)
     ST_TRY(st_agree(field->grid->comm, check_movable(field)));
     stencil_field *other = NULL;
     ST_TRY(st_field_clone(field, 0, shape, &other));
-    const struct st_storage old_storage = field->storage;
-    st_exchange_destroy(field->exchange);
-    field->exchange = NULL;
-    field->shape = shape;
-    field->storage = other->storage;
-    other->storage = old_storage;
+    swap_storage(field, other);
+    struct st_exchange *exchange = NULL;
+    const stencil_status status = plan_exchange(field, &exchange);
+    if (status == STENCIL_OK) {
+        st_exchange_destroy(field->exchange);
+        field->exchange = exchange;
+    } else {
+        swap_storage(field, other);
+    }
     stencil_field_destroy(other);
-    return STENCIL_OK;
+    return status;
 }
 
 stencil_status stencil_field_set_layout(stencil_field *field, stencil_layout layout)

@@ -10,8 +10,10 @@ struct stencil_field {
     stencil_grid *grid;
     struct st_shape shape;
     struct st_storage storage;
-    const char *fixed_because;    /* why the storage may not be replaced, or NULL */
-    struct st_exchange *exchange; /* for the public calls, made on first use */
+    const char *fixed_because; /* why the storage may not be replaced, or NULL */
+    /* For the public calls. It is made with the halo, since making it waits for the other ranks. */
+    struct st_exchange *exchange;
+    bool exchanging;
 };
 
 /* Collective. `native` is the caller's cl_mem, or NULL for storage of our own. Every rank passes on

@@ -9,11 +9,13 @@ stencil_status stencil_field_wrap(stencil_grid *grid, stencil_type type, int com
                                   stencil_field **field)
 {
     ST_ENTER();
-    ST_NEED(field);
-    *field = NULL;
+    if (field) {
+        *field = NULL;
+    }
     ST_NEED(grid);
     const struct st_shape shape = {type, components, layout, STENCIL_ROWS_PACKED, halo, false};
-    return st_field_create_in(grid, shape, buffer, ST_PRESENT(buffer), field);
+    return st_field_create_in(grid, shape, buffer, field ? ST_PRESENT(buffer) : ST_PRESENT(field),
+                              field);
 }
 
 int stencil_field_slabs(const stencil_field *field)

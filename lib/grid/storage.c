@@ -87,16 +87,22 @@ struct st_box st_slab_box(struct st_box box, int axis, int64_t thickness, int64_
     return box;
 }
 
+/* The slowest axis that can be cut. */
+static int slab_axis(const stencil_grid *grid)
+{
+    return grid->whole.high[2] > 1 ? 2 : grid->whole.high[1] > 1;
+}
+
 static int64_t slab_bytes(const stencil_grid *grid, struct st_shape shape, int64_t thickness)
 {
-    return st_lay_out(grid, shape, st_slab_box(grid->box, grid->axes - 1, thickness, 0), NULL);
+    return st_lay_out(grid, shape, st_slab_box(grid->box, slab_axis(grid), thickness, 0), NULL);
 }
 
 /* The greatest thickness whose slab fits `limit`, or 0. */
 static int64_t thickest_slab(const stencil_grid *grid, struct st_shape shape, int64_t limit)
 {
     int64_t fits = 0;
-    int64_t too_thick = st_box_extent(grid->box, grid->axes - 1) + 1;
+    int64_t too_thick = st_box_extent(grid->box, slab_axis(grid)) + 1;
     while (too_thick - fits > 1) {
         const int64_t middle = fits + (too_thick - fits) / 2;
         if (slab_bytes(grid, shape, middle) <= limit) {
@@ -111,7 +117,7 @@ static int64_t thickest_slab(const stencil_grid *grid, struct st_shape shape, in
 static stencil_status plan_slabs(const stencil_grid *grid, int64_t count,
                                  struct st_storage *storage)
 {
-    storage->axis = grid->axes - 1;
+    storage->axis = slab_axis(grid);
     const int64_t extent = st_box_extent(grid->box, storage->axis);
     storage->thickness = st_divide_up(extent, count);
     storage->slabs = st_allocate(count, sizeof *storage->slabs);
@@ -130,7 +136,7 @@ stencil_status st_storage_allocate(const stencil_grid *grid, struct st_shape sha
 {
     ST_TRY(st_check_room(grid->context, st_storage_bytes(grid, shape)));
     const int64_t limit = st_context_traits(grid->context)->allocation_limit;
-    const int64_t extent = st_box_extent(grid->box, grid->axes - 1);
+    const int64_t extent = st_box_extent(grid->box, slab_axis(grid));
     const int64_t thickest = thickest_slab(grid, shape, limit);
     const int64_t thinnest = st_divide_up(extent, MOST_SLABS);
     if (thickest < thinnest) {
@@ -138,7 +144,7 @@ stencil_status st_storage_allocate(const stencil_grid *grid, struct st_shape sha
                        "the thinnest slab of the field takes %" PRId64 " bytes, above the "
                        "allocation limit of %" PRId64
                        "; make %s the longest axis, or use more ranks",
-                       slab_bytes(grid, shape, thinnest), limit, st_axis_name(grid->axes - 1));
+                       slab_bytes(grid, shape, thinnest), limit, st_axis_name(slab_axis(grid)));
     }
     ST_TRY(plan_slabs(grid, st_divide_up(extent, thickest), storage));
     for (int i = 0; i < storage->count; i++) {

@@ -15,7 +15,7 @@ struct st_time_steps {
 
 enum st_boundary_kind { ST_WALL, ST_OPEN };
 
-/* All but `release` and `set_boundary` are collective. Those that return a status need not agree on
+/* All but the first three are collective. Those that return a status need not agree on
  * it, but must not leave another rank waiting. */
 struct st_method {
     const char *name;
@@ -26,6 +26,8 @@ struct st_method {
     void (*release)(stencil_solver *solver);
     stencil_status (*set_boundary)(stencil_solver *solver, stencil_face face,
                                    enum st_boundary_kind kind, int64_t absorbing_cells);
+    /* A hash of what the setters that are not collective have set. */
+    uint64_t (*hash_settings)(const stencil_solver *solver);
     /* Called only before the run starts. NULL for a method in lattice units, whose step is 1. */
     stencil_status (*find_time_steps)(stencil_solver *solver, struct st_time_steps *steps);
     /* Builds the state for `time_step`. */
@@ -54,6 +56,7 @@ struct stencil_solver {
 
     double chosen_time_step; /* 0: automatic */
     bool time_steps_known;
+    uint64_t time_steps_settings; /* the hash of those that they were found for */
     struct st_time_steps time_steps;
 
     bool started;

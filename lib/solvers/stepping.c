@@ -8,14 +8,29 @@
 static const int32_t no_alarm = INT32_MAX;
 static const struct st_bytes alarm_bytes = {0, sizeof no_alarm};
 
+/* Collective. Settings that differ would make ranks take different paths, and so hang. */
+static stencil_status agree_on_settings(const stencil_solver *solver, uint64_t *settings)
+{
+    *settings = solver->method->hash_settings(solver);
+    return st_agree_alike(solver->grid->comm, STENCIL_OK, "the solver's settings or boundaries", 1,
+                          (const int64_t[]){(int64_t)*settings});
+}
+
 static stencil_status know_time_steps(stencil_solver *solver)
 {
+    if (solver->started) {
+        return STENCIL_OK;
+    }
+    uint64_t settings = 0;
+    ST_TRY(agree_on_settings(solver, &settings));
     if (!solver->method->find_time_steps) {
         solver->time_steps = (struct st_time_steps){1, 1};
-    } else if (!solver->time_steps_known) {
+    } else if (!solver->time_steps_known || solver->time_steps_settings != settings) {
+        solver->time_steps_known = false;
         ST_TRY(st_agree(solver->grid->comm,
                         solver->method->find_time_steps(solver, &solver->time_steps)));
         solver->time_steps_known = true;
+        solver->time_steps_settings = settings;
     }
     return STENCIL_OK;
 }
@@ -155,6 +170,8 @@ stencil_status st_solver_advance(stencil_solver *solver, int64_t steps)
 {
     ST_TRY(st_agree_alike(solver->grid->comm, check_advance(solver, steps), "the number of steps",
                           1, &steps));
+    uint64_t settings = 0;
+    ST_TRY(solver->started ? agree_on_settings(solver, &settings) : STENCIL_OK);
     ST_TRY(start(solver));
     while (steps > 0) {
         const int64_t room = solver->window_start + ST_WINDOW - solver->steps;

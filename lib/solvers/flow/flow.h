@@ -61,6 +61,9 @@ stencil_status st_flow_start(stencil_solver *solver);
 stencil_status st_flow_take_steps(stencil_solver *solver, int64_t count);
 stencil_status st_flow_observe(stencil_solver *solver);
 
+/* settings.c */
+uint64_t st_flow_hash_settings(const stencil_solver *solver);
+
 /* faces.c */
 stencil_status st_flow_set_boundary(stencil_solver *solver, stencil_face face,
                                     enum st_boundary_kind kind, int64_t absorbing_cells);

@@ -24,8 +24,13 @@ static stencil_status flag_cells(struct flow *flow, const stencil_field *labels,
 {
     ST_TRY(st_agree(flow->solver.grid->comm, stage_labels(staged, labels)));
     ST_TRY(st_field_fill_halo(staged));
-    ST_TRY(st_solver_agree_for_good(&flow->solver, st_flow_flag_cells(flow, staged)));
-    return st_solver_agree_for_good(&flow->solver, st_field_fill_halo(flow->flags));
+    /* All that can run out of memory comes before the flags change. */
+    struct st_exchange *exchange = NULL;
+    ST_TRY(st_exchange_create(flow->flags, NULL, false, &exchange));
+    const stencil_status flagged = st_flow_flag_cells(flow, staged);
+    const stencil_status status = st_first_failure(flagged, st_exchange_run(exchange, ST_FILL));
+    st_exchange_destroy(exchange);
+    return st_solver_agree_for_good(&flow->solver, status);
 }
 
 /* Collective. NULL stands for no solids. */
@@ -254,6 +259,7 @@ const struct st_method st_flow_method = {
                       "together, lower the speed or the force, or use Smagorinsky's model",
     .release = release,
     .set_boundary = st_flow_set_boundary,
+    .hash_settings = st_flow_hash_settings,
     .start = st_flow_start,
     .take_steps = st_flow_take_steps,
     .observe = st_flow_observe,

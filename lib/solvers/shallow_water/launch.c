@@ -10,11 +10,6 @@ extern const char st_shallow_water_cl[];
 
 enum { MODEL_FIELDS = 5, MOST_FIELDS = MODEL_FIELDS + 2 };
 
-static stencil_status get_rule(const struct swe *swe, const char *name, struct st_rule *rule)
-{
-    return st_streaming_rule(&swe->solver, &swe->streaming, st_shallow_water_cl, name, rule);
-}
-
 static struct swe_row row_at(double northing, double radius, double coriolis, double rotation)
 {
     const double stretch = radius > 0 ? cosh(northing / radius) : 1;
@@ -26,7 +21,7 @@ static struct swe_row row_at(double northing, double radius, double coriolis, do
                             .coriolis = coriolis + 2 * rotation * sine_of_latitude};
 }
 
-stencil_status st_swe_set_geometry(struct swe *swe, double radius, double coriolis, double rotation)
+static stencil_status rebuild_rows(struct swe *swe)
 {
     enum { NUMBERS = sizeof(struct swe_row) / sizeof(double) };
     const stencil_grid *grid = swe->solver.grid;
@@ -39,7 +34,7 @@ stencil_status st_swe_set_geometry(struct swe *swe, double radius, double coriol
     }
     for (int64_t i = 0; i < count; i++) {
         const double northing = st_grid_coordinate(grid, 1, grid->box.low[1] + i);
-        const struct swe_row row = row_at(northing, radius, coriolis, rotation);
+        const struct swe_row row = row_at(northing, swe->radius, swe->coriolis, swe->rotation);
         double numbers[NUMBERS];
         memcpy(numbers, &row, sizeof row);
         st_store_reals(type, NUMBERS, numbers, table + i * row_bytes);
@@ -51,10 +46,17 @@ stencil_status st_swe_set_geometry(struct swe *swe, double radius, double coriol
     ST_TRY(status);
     st_buffer_destroy(swe->rows);
     swe->rows = rows;
-    swe->radius = radius;
-    swe->coriolis = coriolis;
-    swe->rotation = rotation;
+    swe->rows_are_current = true;
     return STENCIL_OK;
+}
+
+/* The table is built here and not by the setters, whose failure could not reach the other ranks. */
+static stencil_status get_rule(struct swe *swe, const char *name, struct st_rule *rule)
+{
+    if (!swe->rows_are_current) {
+        ST_TRY(rebuild_rows(swe));
+    }
+    return st_streaming_rule(&swe->solver, &swe->streaming, st_shallow_water_cl, name, rule);
 }
 
 static void push_numbers(const struct swe *swe, const struct st_rule *rule)
@@ -123,15 +125,15 @@ static stencil_status run(const struct swe *swe, const struct st_rule *rule, str
     return st_rule_run(rule, box, MODEL_FIELDS + (first != NULL) + (second != NULL), operands);
 }
 
-static stencil_status run_plain(const struct swe *swe, const char *name)
+static stencil_status run_plain(struct swe *swe, const char *name)
 {
     struct st_rule rule;
     ST_TRY(get_rule(swe, name, &rule));
     return run(swe, &rule, swe->solver.grid->box, NULL, NULL);
 }
 
-stencil_status st_swe_copy_wet(const struct swe *swe, struct st_operand to,
-                               const stencil_field *from, const stencil_field *depth)
+stencil_status st_swe_copy_wet(struct swe *swe, struct st_operand to, const stencil_field *from,
+                               const stencil_field *depth)
 {
     struct st_rule rule;
     ST_TRY(get_rule(swe, "copy_wet", &rule));
@@ -140,8 +142,8 @@ stencil_status st_swe_copy_wet(const struct swe *swe, struct st_operand to,
     return st_rule_run(&rule, swe->solver.grid->box, ST_COUNT_OF(operands), operands);
 }
 
-stencil_status st_swe_survey(const struct swe *swe, enum swe_survey what,
-                             const stencil_field *initial, stencil_field *result)
+stencil_status st_swe_survey(struct swe *swe, enum swe_survey what, const stencil_field *initial,
+                             stencil_field *result)
 {
     struct st_rule rule;
     ST_TRY(get_rule(swe, "survey", &rule));
@@ -149,7 +151,7 @@ stencil_status st_swe_survey(const struct swe *swe, enum swe_survey what,
     return run(swe, &rule, swe->solver.grid->box, result, initial);
 }
 
-stencil_status st_swe_measure(const struct swe *swe, stencil_field *result)
+stencil_status st_swe_measure(struct swe *swe, stencil_field *result)
 {
     struct st_rule rule;
     ST_TRY(get_rule(swe, "measure", &rule));
@@ -163,7 +165,7 @@ stencil_status st_swe_start(stencil_solver *solver)
     return run_plain(swe_of(solver), "start");
 }
 
-static stencil_status sample_gauges(const struct swe *swe, int64_t step, struct st_box box)
+static stencil_status sample_gauges(struct swe *swe, int64_t step, struct st_box box)
 {
     const struct st_recorder *recorder = &swe->solver.recorder;
     if (!st_recorder_has_point_in(recorder, box)) {
@@ -187,7 +189,7 @@ static void push_moment(const struct swe *swe, const struct st_rule *rule, int64
 
 static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
 {
-    const struct swe *swe = solver;
+    struct swe *swe = solver;
     ST_TRY(sample_gauges(swe, step, box));
     struct st_rule rule;
     ST_TRY(get_rule(swe, "take_step", &rule));

@@ -1,4 +1,5 @@
 /* The setters of numbers and boundaries. */
+#include "base/hash.h"
 #include "solvers/shallow_water/swe.h"
 
 #include <inttypes.h>
@@ -17,7 +18,6 @@ stencil_status stencil_swe_set_gravity(stencil_solver *solver, double gravity)
     ST_REQUIRE(isfinite(gravity) && gravity > 0,
                "the gravity is %g m/s^2; it must be positive and finite", gravity);
     swe_of(solver)->gravity = gravity;
-    solver->time_steps_known = false;
     return STENCIL_OK;
 }
 
@@ -34,21 +34,24 @@ static stencil_status check_clear_of_poles(const stencil_grid *grid, double radi
     return STENCIL_OK;
 }
 
-stencil_status stencil_swe_set_mercator(stencil_solver *solver, double radius)
+static stencil_status check_radius(const struct swe *swe, double radius)
 {
-    ST_ENTER();
-    ST_TRY(check_lattice_is_open(solver));
-    struct swe *swe = swe_of(solver);
+    ST_TRY(st_solver_check_unstarted(&swe->solver));
     ST_REQUIRE(isfinite(radius) && radius >= 0,
                "the radius is %g m; it must be positive, or 0 for a plane", radius);
     ST_REQUIRE(radius > 0 || swe->rotation == 0,
                "a plane has no latitude for the rotation of %g 1/s; set that to 0 first",
                swe->rotation);
-    if (radius > 0) {
-        ST_TRY(check_clear_of_poles(solver->grid, radius));
-    }
-    ST_TRY(st_swe_set_geometry(swe, radius, swe->coriolis, swe->rotation));
-    solver->time_steps_known = false;
+    return radius > 0 ? check_clear_of_poles(swe->solver.grid, radius) : STENCIL_OK;
+}
+
+stencil_status stencil_swe_set_mercator(stencil_solver *solver, double radius)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_swe_method));
+    ST_TRY(check_radius(swe_of(solver), radius));
+    swe_of(solver)->radius = radius;
+    swe_of(solver)->rows_are_current = false;
     return STENCIL_OK;
 }
 
@@ -93,7 +96,10 @@ stencil_status stencil_swe_set_coriolis(stencil_solver *solver, double f, double
                "a plane has no latitude for the rotation of %g 1/s; give f instead, or call "
                "stencil_swe_set_mercator first",
                rotation);
-    return st_swe_set_geometry(swe, swe->radius, f, rotation);
+    swe->coriolis = f;
+    swe->rotation = rotation;
+    swe->rows_are_current = false;
+    return STENCIL_OK;
 }
 
 stencil_status st_swe_set_boundary(stencil_solver *solver, stencil_face face,
@@ -135,4 +141,19 @@ stencil_status stencil_swe_set_zero_gradient(stencil_solver *solver, stencil_fac
 {
     ST_ENTER();
     return set_edge(solver, face, SWE_ZERO_GRADIENT, "", 0);
+}
+
+uint64_t st_swe_hash_settings(const stencil_solver *solver)
+{
+    const struct swe *swe = (const struct swe *)solver;
+    const double values[] = {swe->gravity,           swe->radius,   swe->tau,
+                             swe->roughness,         swe->coriolis, swe->rotation,
+                             swe->arrival_threshold, swe->linear};
+    uint64_t hash = st_hash(ST_HASH_START, values, sizeof values);
+    for (int i = 0; i < SWE_FACES; i++) {
+        const struct swe_face *face = &swe->faces[i];
+        const double of_face[] = {face->edge, face->value, (double)face->sponge_cells};
+        hash = st_hash(hash, of_face, sizeof of_face);
+    }
+    return hash;
 }

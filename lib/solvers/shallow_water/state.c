@@ -36,7 +36,6 @@ static stencil_status check_depth(const stencil_field *depth)
 
 static stencil_status lay_bed(struct swe *swe, const stencil_field *depth)
 {
-    ST_TRY(st_swe_set_geometry(swe, 0, 0, 0));
     ST_TRY(st_field_fill_with_halo(swe->bed, SWE_OUTSIDE));
     return st_swe_copy_wet(swe, st_operand(swe->bed, 0), depth, depth);
 }
@@ -89,15 +88,14 @@ static void release(stencil_solver *solver)
 }
 
 /* Collective. Leaves the surveyed quantity in `scratch`. */
-static stencil_status survey(const struct swe *swe, enum swe_survey what,
-                             const stencil_field *initial, stencil_field *scratch,
-                             struct st_interval *range)
+static stencil_status survey(struct swe *swe, enum swe_survey what, const stencil_field *initial,
+                             stencil_field *scratch, struct st_interval *range)
 {
     ST_TRY(st_agree(swe->solver.grid->comm, st_swe_survey(swe, what, initial, scratch)));
     return st_field_range(scratch, range);
 }
 
-static stencil_status refuse_dry_cell(const struct swe *swe, const stencil_field *surface,
+static stencil_status refuse_dry_cell(struct swe *swe, const stencil_field *surface,
                                       stencil_field *scratch)
 {
     struct st_interval column;
@@ -113,7 +111,7 @@ static stencil_status refuse_dry_cell(const struct swe *swe, const stencil_field
                    column.least, st_cell_text(cell, 2).text);
 }
 
-static stencil_status check_covers_bed(const struct swe *swe, const stencil_field *surface)
+static stencil_status check_covers_bed(struct swe *swe, const stencil_field *surface)
 {
     stencil_field *scratch = NULL;
     ST_TRY(st_field_create(swe->solver.grid, shape_for(swe, 1), &scratch));
@@ -214,7 +212,7 @@ stencil_status stencil_swe_track_maxima(stencil_solver *solver, double threshold
     return STENCIL_OK;
 }
 
-static stencil_status derive_time_steps(const struct swe *swe, stencil_field *scratch,
+static stencil_status derive_time_steps(struct swe *swe, stencil_field *scratch,
                                         struct st_time_steps *steps)
 {
     struct st_interval column;
@@ -279,6 +277,7 @@ const struct st_method st_swe_method = {
                       "with a tau of 0.6 or more and a shorter time step",
     .release = release,
     .set_boundary = st_swe_set_boundary,
+    .hash_settings = st_swe_hash_settings,
     .find_time_steps = find_time_steps,
     .start = st_swe_start,
     .take_steps = st_swe_take_steps,

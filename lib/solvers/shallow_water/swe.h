@@ -23,7 +23,8 @@ struct swe {
     stencil_field *max_surface, *arrival_time; /* part of the solver's state; NULL unless tracked */
     stencil_field *bed;                        /* depths, with a halo; 0 on land */
     stencil_field *force;
-    struct st_buffer *rows;
+    struct st_buffer *rows; /* what depends on latitude */
+    bool rows_are_current;
 
     double gravity, radius, tau, roughness, coriolis, rotation, arrival_threshold;
     bool linear;
@@ -39,22 +40,20 @@ static inline struct swe *swe_of(stencil_solver *solver)
 
 /* launch.c: each queues work on this rank's cells. */
 
-/* Rebuilds the table of rows for these values, and adopts them if that succeeds. */
-stencil_status st_swe_set_geometry(struct swe *swe, double radius, double coriolis,
-                                   double rotation);
 /* Copies `from`, of the solver's type, where `depth` is wet, and writes 0 elsewhere. */
-stencil_status st_swe_copy_wet(const struct swe *swe, struct st_operand to,
-                               const stencil_field *from, const stencil_field *depth);
+stencil_status st_swe_copy_wet(struct swe *swe, struct st_operand to, const stencil_field *from,
+                               const stencil_field *depth);
 /* `initial` holds the surface, then the velocity if `what` needs it. */
-stencil_status st_swe_survey(const struct swe *swe, enum swe_survey what,
-                             const stencil_field *initial, stencil_field *result);
+stencil_status st_swe_survey(struct swe *swe, enum swe_survey what, const stencil_field *initial,
+                             stencil_field *result);
 /* `result` has one component for the surface, or two for the velocity. */
-stencil_status st_swe_measure(const struct swe *swe, stencil_field *result);
+stencil_status st_swe_measure(struct swe *swe, stencil_field *result);
 stencil_status st_swe_start(stencil_solver *solver);
 stencil_status st_swe_take_steps(stencil_solver *solver, int64_t count);
 stencil_status st_swe_observe(stencil_solver *solver);
 
 /* settings.c */
+uint64_t st_swe_hash_settings(const stencil_solver *solver);
 stencil_status st_swe_set_boundary(stencil_solver *solver, stencil_face face,
                                    enum st_boundary_kind kind, int64_t absorbing_cells);
 
