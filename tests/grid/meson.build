@@ -1,4 +1,4 @@
-foreach name : ['grid', 'storage', 'transfer', 'reduce', 'halo', 'interop', 'large']
+foreach name : ['grid', 'storage', 'transfer', 'reduce', 'halo', 'interop', 'narrow_types', 'large']
   test(name, executable(name, name + '.c', 'shapes.c', dependencies: test_deps),
     env: test_env,
     protocol: 'tap',

@@ -114,7 +114,7 @@ double pattern(int component, const int64_t index[3])
     return (double)random_integer(&seed, -32768, 32768) / 16;
 }
 
-/* Bytes of all ones are a NaN in both precisions. */
+/* Bytes of all ones are a NaN in every precision. */
 static void poison(const stencil_field *field)
 {
     cl_command_queue queue = stencil_context_queue(stencil_grid_context(stencil_field_grid(field)));
@@ -127,7 +127,7 @@ static void poison(const stencil_field *field)
         assert_ok(stencil_field_get_slab(field, slab, &buffer, box.low, box.high, &offset, strides,
                                          &component_stride));
         size_t bytes = 0;
-        const cl_uint ones = UINT32_MAX;
+        const cl_uchar ones = UINT8_MAX;
         assert_int_equal(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL), 0);
         assert_int_equal(
             clEnqueueFillBuffer(queue, buffer, &ones, sizeof ones, 0, bytes, 0, NULL, NULL), 0);

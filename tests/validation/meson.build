@@ -13,3 +13,29 @@ foreach name : ['swe_balance', 'swe_channels', 'swe_edges', 'swe_forces', 'swe_w
       protocol: 'tap', env: test_env, suite: 'validate', timeout: 600)
   endif
 endforeach
+
+foreach name : ['flow_bodies', 'flow_cavity', 'flow_exact']
+  program = executable('test_' + name, 'test_@0@.c'.format(name),
+    dependencies: [figure_dep, flow_harness_dep],
+  )
+  test(name, program, protocol: 'tap', env: test_env, suite: 'exact', timeout: 600)
+  if name != 'flow_exact'
+    test(name + '_long', program, args: 'long',
+      protocol: 'tap', env: test_env, suite: 'validate', timeout: 1800, is_parallel: false)
+  endif
+endforeach
+
+# Plain C takes 2e10 updates here, so it gets every core and vector. This build of it is linked
+# first, and stands in for the usual one.
+openmp_dep = dependency('openmp', required: false)
+fast_reference = static_library('fast-reference', '../reference/flow_reference.c',
+  c_args: [reference_args, cc.get_supported_arguments('-O3', '-ffp-contract=fast',
+    '-ffinite-math-only', '-fno-signed-zeros', '-march=native', '-mprefer-vector-width=512')],
+  dependencies: [stencil_dep, openmp_dep, math_dep],
+)
+test('flow_large',
+  executable('test_flow_large', 'test_flow_large.c',
+    link_whole: fast_reference,
+    dependencies: [figure_dep, flow_harness_dep, openmp_dep],
+  ),
+  protocol: 'tap', env: test_env, suite: 'validate', timeout: 3600, is_parallel: false)

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 const int body_labels[BODIES] = {1, 130, STENCIL_LAST_BODY};
 
@@ -22,6 +23,17 @@ double *velocity_after(const struct flow_problem *problem, stencil_type type, in
     double *velocity = read_field(&run, "velocity");
     end_run(&run);
     return velocity;
+}
+
+int64_t step_of_blow_up(const struct run *run, int64_t steps)
+{
+    const char lead[] = "blew up at step ";
+    const stencil_status status = stencil_solver_advance(run->solver, steps);
+    assert_refused(status ? status : stencil_solver_finish(run->solver), STENCIL_ERROR_BLOW_UP,
+                   lead, "resolution");
+    const char *found = strstr(stencil_last_error(), lead);
+    assert_that(found != NULL);
+    return strtoll(found + strlen(lead), NULL, 10);
 }
 
 struct flow_reference *start_reference(const struct flow_problem *problem)

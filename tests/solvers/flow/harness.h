@@ -10,6 +10,9 @@ struct run start_flow(const struct flow_problem *problem, struct solver_storage 
 /* The velocity field after `steps` steps, one component after another. The caller frees it. */
 double *velocity_after(const struct flow_problem *problem, stencil_type type, int64_t steps);
 
+/* Fails unless the run blows up within `steps` more steps. Returns the step in the message. */
+int64_t step_of_blow_up(const struct run *run, int64_t steps);
+
 /* The caller destroys it. */
 struct flow_reference *start_reference(const struct flow_problem *problem);
 

@@ -63,9 +63,11 @@ static void compare_force(const struct trial *trial, int label)
     double expected[3];
     assert_ok(stencil_flow_get_force_on_body(trial->run.solver, label, actual));
     flow_reference_force(trial->reference, label, expected);
+    /* The sum is in fixed point, and each cell's share is cut off at 2^-44. */
+    const double cells = (double)trial->run.cells;
     for (int axis = 0; axis < 3; axis++) {
         assert_near(actual[axis], expected[axis],
-                    tolerance(trial->type) * sqrt((double)trial->run.cells));
+                    tolerance(trial->type) * sqrt(cells) + 0x1p-44 * cells);
     }
 }
 

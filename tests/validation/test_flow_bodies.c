@@ -1,0 +1,208 @@
+/* Forces on bodies, and wakes that leave by an outlet. With the argument "long", the costly cases.
+ */
+#include "figure.h"
+
+#include "solvers/flow/harness.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double force_along(const struct run *run, int axis)
+{
+    double force[3];
+    assert_ok(stencil_flow_get_force_on_body(run->solver, 1, force));
+    return force[axis];
+}
+
+static double mean(const double *values, int64_t count)
+{
+    double sum = 0;
+    for (int64_t at = 0; at < count; at++) {
+        sum += values[at];
+    }
+    return sum / (double)count;
+}
+
+/* Half as wide as the cube. */
+static int sphere(const struct flow_problem *problem, const int64_t index[3])
+{
+    double squares = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        squares += pow(((double)index[axis] + 0.5) / (double)problem->size[axis] - 0.5, 2);
+    }
+    return squares < 1.0 / 16;
+}
+
+/* The relative error of the drag on a simple cubic array of spheres. K is the force on a whole
+ * cube over Stokes's drag at the cube's mean velocity. For this diameter it is 2.842, between the
+ * rows of Zick and Homsy, J. Fluid Mech. 115 (1982) 13. */
+static double sphere_array_error(int64_t n, double tau, double magic)
+{
+    const struct flow_problem problem = {{n, n, n},  {true, true, true}, .label = sphere,
+                                         .tau = tau, .magic = magic,     .force[0] = 1e-7};
+    struct run run = start_flow(&problem, usual_storage(STENCIL_F64));
+    assert_ok(stencil_flow_run_to_steady(run.solver, 1e-5, 200, 50000, NULL));
+    double *velocity = read_field(&run, "velocity");
+    double *solids = read_field(&run, "solids");
+    const double push = problem.force[0] * (double)run.cells;
+    const double stokes = 6 * PI * (tau - 0.5) / 3 * (double)n / 4 * mean(velocity, run.cells);
+    accept_figure(force_along(&run, 0) / (push * (1 - mean(solids, run.cells))) - 1, 1e-3,
+                  "spheres, %d cells, tau %g: drag against the force on the fluid", (int)n, tau);
+    free(velocity);
+    free(solids);
+    end_run(&run);
+    return push / stokes / 2.842 - 1;
+}
+
+static void a_coarse_array_of_spheres(void **state)
+{
+    (void)state;
+    accept_figure(sphere_array_error(32, 1, 0), 0.04, "spheres, 32 cells: error of K");
+}
+
+static void with_two_rates_the_drag_does_not_depend_on_tau(void **state)
+{
+    (void)state;
+    const double thin = sphere_array_error(32, 0.8, 3.0 / 16);
+    const double thick = sphere_array_error(32, 1.5, 3.0 / 16);
+    accept_figure(thin, 0.04, "spheres, 32 cells, TRT, tau 0.8: error of K");
+    accept_figure(thick, 0.04, "spheres, 32 cells, TRT, tau 1.5: error of K");
+    accept_figure(thin - thick, 1e-3, "the difference between them");
+}
+
+static void a_fine_array_of_spheres(void **state)
+{
+    (void)state;
+    accept_figure(sphere_array_error(48, 1, 0), 0.02, "spheres, 48 cells: error of K");
+}
+
+/* Schäfer and Turek, Notes Numer. Fluid Mech. 52 (1996) 547: a channel of 22 by 4.1 diameters, with
+ * a cylinder 2 from the inlet and from the floor, and a parabolic inflow. */
+#define MEAN_SPEED 0.04
+
+static double diameter_of(const struct flow_problem *problem)
+{
+    return (double)problem->size[0] / 22;
+}
+
+static int cylinder(const struct flow_problem *problem, const int64_t index[3])
+{
+    const double d = diameter_of(problem);
+    return hypot((double)index[0] + 0.5 - 2 * d, (double)index[1] + 0.5 - 2 * d) < d / 2;
+}
+
+static void parabola(const struct flow_problem *problem, const int64_t index[3], double *velocity)
+{
+    const double y = ((double)index[1] + 0.5) / (double)problem->size[1];
+    velocity[0] = 6 * MEAN_SPEED * y * (1 - y);
+    velocity[1] = velocity[2] = 0;
+}
+
+static struct flow_cell channel_cell(const struct flow_problem *problem, const int64_t index[3])
+{
+    struct flow_cell cell = {.density = 1};
+    parabola(problem, index, cell.velocity);
+    return cell;
+}
+
+static struct flow_problem channel(int64_t diameter, double reynolds)
+{
+    struct flow_problem problem = {{22 * diameter, 41 * diameter / 10, 1},
+                                   .periodic[2] = true,
+                                   .start = channel_cell,
+                                   .label = cylinder};
+    problem.faces[STENCIL_FACE_X_LOW] = (struct flow_face){FLOW_INLET, .profile = parabola};
+    problem.faces[STENCIL_FACE_X_HIGH] = (struct flow_face){FLOW_OUTLET, .density = 1};
+    assert_ok(stencil_lattice_tau(reynolds, (double)diameter, MEAN_SPEED, &problem.tau));
+    return problem;
+}
+
+static void the_drag_of_a_cylinder_at_re_20(void **state)
+{
+    (void)state;
+    const struct flow_problem problem = channel(20, 20);
+    struct run run = start_flow(&problem, usual_storage(STENCIL_F32));
+    assert_ok(stencil_flow_run_to_steady(run.solver, 1e-5, 1000, 200000, NULL));
+    const double drag = 2 * force_along(&run, 0) / (MEAN_SPEED * MEAN_SPEED * 20);
+    accept_figure(drag / 5.5795 - 1, 0.04, "cylinder of 20 cells, Re 20: error of the drag");
+    end_run(&run);
+}
+
+/* From the first to the last time that the lift turns positive. */
+static double shedding_period(const struct run *run, int64_t steps)
+{
+    enum { STRIDE = 10 };
+    double first = 0;
+    double last = 0;
+    int crossings = 0;
+    double before = force_along(run, 1);
+    for (int64_t step = STRIDE; step <= steps; step += STRIDE) {
+        take_steps(run, STRIDE);
+        const double lift = force_along(run, 1);
+        if (before < 0 && lift >= 0) {
+            last = (double)step - STRIDE * lift / (lift - before);
+            first = crossings++ == 0 ? last : first;
+        }
+        before = lift;
+    }
+    assert_that(crossings >= 5);
+    return (last - first) / (crossings - 1);
+}
+
+static void a_cylinder_sheds_vortices_at_re_100(void **state)
+{
+    (void)state;
+    const struct flow_problem problem = channel(20, 100);
+    struct run run = start_flow(&problem, usual_storage(STENCIL_F32));
+    take_steps(&run, 50000);
+    const double strouhal = 20 / (MEAN_SPEED * shedding_period(&run, 12000));
+    accept_figure(strouhal / 0.3 - 1, 0.04,
+                  "cylinder of 20 cells, Re 100, tau %g: error of the Strouhal number",
+                  problem.tau);
+    end_run(&run);
+}
+
+/* A stream of 0.05 that carries a vortex of half that speed. */
+static struct flow_cell stream_cell(const struct flow_problem *problem, const int64_t index[3])
+{
+    const double x = ((double)index[0] - (double)problem->size[0] / 2) / 6;
+    const double y = ((double)index[1] - (double)problem->size[1] / 2) / 6;
+    const double swirl = 0.025 * exp((1 - x * x - y * y) / 2);
+    return (struct flow_cell){1, {0.05 - swirl * y, swirl * x, 0}};
+}
+
+static void a_vortex_leaves_by_the_outlet_at_low_viscosity(void **state)
+{
+    (void)state;
+    static const double taus[] = {0.52, 0.505, 0.501};
+    for (int t = 0; t < COUNT(taus); t++) {
+        struct flow_problem problem = {
+            {80, 48, 1}, .periodic = {false, true, true}, .start = stream_cell, .tau = taus[t]};
+        problem.faces[STENCIL_FACE_X_LOW] = (struct flow_face){FLOW_INLET, .velocity[0] = 0.05};
+        problem.faces[STENCIL_FACE_X_HIGH] = (struct flow_face){FLOW_OUTLET, .density = 1};
+        double *velocity = velocity_after(&problem, STENCIL_F32, 10000);
+        for (int64_t at = 0; at < flow_cells(&problem); at++) {
+            velocity[at] -= 0.05;
+        }
+        accept_figure(largest(velocity, 3 * flow_cells(&problem)) / 0.025, 0.01,
+                      "outlet, tau %g: what remains of a vortex", taus[t]);
+        free(velocity);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    (void)argv;
+    const struct CMUnitTest quick[] = {
+        cmocka_unit_test(a_coarse_array_of_spheres),
+        cmocka_unit_test(with_two_rates_the_drag_does_not_depend_on_tau),
+        cmocka_unit_test(a_vortex_leaves_by_the_outlet_at_low_viscosity),
+    };
+    const struct CMUnitTest costly[] = {
+        cmocka_unit_test(a_fine_array_of_spheres),
+        cmocka_unit_test(the_drag_of_a_cylinder_at_re_20),
+        cmocka_unit_test(a_cylinder_sheds_vortices_at_re_100),
+    };
+    return argc > 1 ? run_tap(costly, open_harness, close_harness)
+                    : run_tap(quick, open_harness, close_harness);
+}
