@@ -17,7 +17,8 @@ strict_warnings = cc.get_supported_arguments(
 public_include = include_directories('include')
 math_dep = cc.find_library('m', required: false)
 opencl_dep = dependency('OpenCL')
-mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+# Under the name 'mpi', Meson 1.0 finds only Open MPI.
+mpi_dep = dependency('mpi', 'mpich', required: get_option('mpi'), include_type: 'system')
 
 install_subdir('include/stencil', install_dir: get_option('includedir'))
 
