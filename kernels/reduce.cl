@@ -48,7 +48,7 @@ __kernel void find_range(const long term, REDUCTION_ARGUMENTS)
     __local long scratch[ST_MAX_GROUP];
     vlong high = LONG_MIN;
     vlong low = LONG_MIN;
-    FOR_EACH_SPAN (at, box) {
+    FOR_EACH_SPAN_IN_TURN (at, box) {
         for (int c = 0; c < components; c++) {
             const vlong key = order_key(term_at(term, 1, FIELD(a), FIELD(b), at, c));
             high = max(high, within(at, key, LONG_MIN));
@@ -64,7 +64,7 @@ __kernel void find_value(const real wanted, const long nx, const long ny, REDUCT
 {
     __local long scratch[ST_MAX_GROUP];
     vlong first = LONG_MIN;
-    FOR_EACH_SPAN (at, box) {
+    FOR_EACH_SPAN_IN_TURN (at, box) {
         for (int c = 0; c < components; c++) {
             const vreal value = load_any(cells_of(at), FIELD(a), at, c);
             const vlong found = convert_vlong(value == wanted || value != value);
@@ -80,7 +80,7 @@ __kernel void add_terms(const long term, const real scale, const real to_fixed, 
 {
     __local long scratch[ST_MAX_GROUP];
     vlong sums[ST_LIMBS] = {0};
-    FOR_EACH_SPAN (at, box) {
+    FOR_EACH_SPAN_IN_TURN (at, box) {
         for (int c = 0; c < components; c++) {
             vreal rest = term_at(term, scale, FIELD(a), FIELD(b), at, c) * to_fixed;
             FOR_UNROLLED (limb, 0, ST_LIMBS) {
@@ -108,7 +108,7 @@ __kernel void add_hashes(const long nx, const long ny, REDUCTION_ARGUMENTS)
 {
     __local long scratch[ST_MAX_GROUP];
     vulong sum = 0;
-    FOR_EACH_SPAN (at, box) {
+    FOR_EACH_SPAN_IN_TURN (at, box) {
         for (int c = 0; c < components; c++) {
             const vlong bits = convert_vlong(as_vword(load_any(cells_of(at), FIELD(a), at, c)));
             const vulong place = as_vulong(position(at, nx, ny) * components + c + 1);

@@ -1,7 +1,8 @@
-/* The two ways of dealing a box out to work-items. Either works with any launch size.
+/* The two ways of dealing a box out to work-items.
  *
- * The cell mapping (LANES = 1) gives neighbouring cells to neighbouring work-items, as a GPU wants.
- * The row mapping gives each work-item a tile, whose rows it walks a vector at a time. */
+ * The cell mapping (LANES = 1) gives each work-item one cell, and neighbouring cells to
+ * neighbouring work-items, as a GPU wants. The row mapping gives each work-item a tile, whose rows
+ * it walks a vector at a time. */
 
 #include "access.cl"
 
@@ -29,14 +30,36 @@ typedef struct {
     long x, y, z, end;
 } span;
 
-/* Runs the statement that follows for each of this work-item's spans, named `at`. The statement may
- * skip ahead in the row by raising at.x. */
-#define FOR_EACH_SPAN(at, box)                                                                     \
+/* Runs the statement that follows for each of this work-item's spans, named `at`, with a launch of
+ * any size. The statement may skip ahead in the row by raising at.x. */
+#define FOR_EACH_SPAN_IN_TURN(at, box)                                                             \
     const walk xs_ = walk_along(box, 0), ys_ = walk_along(box, 1), zs_ = walk_along(box, 2);       \
     span at = {.end = xs_.end};                                                                    \
     for (at.z = zs_.first; at.z < zs_.end; at.z += zs_.step)                                       \
         for (at.y = ys_.first; at.y < ys_.end; at.y += ys_.step)                                   \
             for (at.x = xs_.first; at.x < at.end; at.x += xs_.step)
+
+/* The same with a launch that st_rule_run sizes. That has a work-item for every cell in the cell
+ * mapping, where loops would cost more than half of a GPU's registers. */
+#if LANES == 1
+#define FOR_EACH_SPAN(at, box) for (span at = own_cell(box); at.x < at.end; at.x = at.end)
+#else
+#define FOR_EACH_SPAN FOR_EACH_SPAN_IN_TURN
+#endif
+
+/* The span of one cell; empty if that lies outside `box`. */
+INLINE span span_of_cell(long x, long y, long z, struct st_box box)
+{
+    const bool inside = x >= box.low[0] && x < box.high[0] && y >= box.low[1] && y < box.high[1] &&
+                        z >= box.low[2] && z < box.high[2];
+    return (span){x, y, z, x + inside};
+}
+
+INLINE span own_cell(struct st_box box)
+{
+    return span_of_cell(walk_along(box, 0).first, walk_along(box, 1).first,
+                        walk_along(box, 2).first, box);
+}
 
 INLINE long length_of(span at)
 {
@@ -89,14 +112,4 @@ INLINE field contiguous(field of)
 INLINE span shifted(span at, int dx, int dy, int dz)
 {
     return (span){at.x + dx, at.y + dy, at.z + dz, at.end + dx};
-}
-
-/* The span of the one cell at `point`; empty if that lies outside `box`. */
-INLINE span span_of_point(struct st_point point, struct st_box box)
-{
-    bool inside = true;
-    FOR_UNROLLED (axis, 0, 3) {
-        inside = inside && point.cell[axis] >= box.low[axis] && point.cell[axis] < box.high[axis];
-    }
-    return (span){point.cell[0], point.cell[1], point.cell[2], point.cell[0] + inside};
 }

@@ -231,7 +231,7 @@ __kernel void add_forces(const long label, MODEL_SETTINGS, __global long *partia
     __local long scratch[ST_MAX_GROUP];
     const model m = MODEL;
     vlong sums[3] = {0};
-    FOR_EACH_SPAN (at, box) {
+    FOR_EACH_SPAN_IN_TURN (at, box) {
         const vmask cells = cells_of(at) && flags_at(m.flags, at) == FLOW_NEXT_TO_SOLID;
         if (!any_lane(cells)) {
             continue;

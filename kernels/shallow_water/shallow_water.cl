@@ -113,7 +113,7 @@ __kernel void sample_gauges(const long local_step, __global const struct st_poin
 {
     const model m = MODEL;
     for (long i = (long)get_global_id(0); i < count; i += (long)get_global_size(0)) {
-        const span at = span_of_point(points[i], box);
+        const span at = span_of_cell(points[i].cell[0], points[i].cell[1], points[i].cell[2], box);
         if (at.x < at.end) {
             const site here = site_at(&m, at);
             store_where(first_lanes(1), samples + first_sample + points[i].column, 1,

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    /* NVIDIA's limit along y and z. The kernels loop over whatever a launch leaves. */
+    /* NVIDIA's limit along y and z. */
     MOST_GROUPS_PER_AXIS = 65535,
     /* Waking another thread of a CPU costs about as much as updating this many cells. */
     FEWEST_CELLS_TO_SHARE = 16384,
@@ -154,9 +154,15 @@ stencil_status st_rule_run(const struct st_rule *rule, struct st_box box, int co
                            const struct st_operand *operands)
 {
     const int first = st_kernel_tell(rule->kernel);
-    struct st_box piece;
-    while (st_bind_next_piece(rule, first, &box, count, operands, &piece)) {
-        ST_TRY(st_launch(rule->kernel, st_range_for_box(rule, piece, INT32_MAX)));
+    const struct st_tiling launches = {box,
+                                       {MOST_GROUPS_PER_AXIS * group_size(rule) * rule->lanes,
+                                        MOST_GROUPS_PER_AXIS, MOST_GROUPS_PER_AXIS}};
+    for (int64_t i = 0; i < st_tiling_count(&launches); i++) {
+        struct st_box rest = st_tile(&launches, i);
+        struct st_box piece;
+        while (st_bind_next_piece(rule, first, &rest, count, operands, &piece)) {
+            ST_TRY(st_launch(rule->kernel, st_range_for_box(rule, piece, ST_TOO_LARGE)));
+        }
     }
     return STENCIL_OK;
 }
