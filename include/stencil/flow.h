@@ -7,8 +7,8 @@
  * Walls lie half a cell beyond the outermost fluid cells. Faces start as no-slip walls, which is
  * also what stencil_solver_set_wall gives. For a 2-D flow make z periodic and one cell thick.
  *
- * A speed above Mach 0.5 (0.289) is refused. The first advance after a change logs a warning above
- * Mach 0.3 (0.173), and where the cells are too coarse for the viscosity.
+ * A speed above Mach 0.5 (0.289) is refused. An advance logs one warning when the settings have
+ * gone above Mach 0.3 (0.173), and one when the cells have become too coarse for the viscosity.
  *
  * Names for stencil_solver_get_field. Results are fp64 for fp64 storage, and otherwise fp32:
  *   "density"      result: 1 in solids
@@ -83,7 +83,8 @@ STENCIL_API stencil_status stencil_flow_set_inlet(stencil_solver *solver, stenci
 STENCIL_API stencil_status stencil_flow_set_inlet_profile(stencil_solver *solver, stencil_face face,
                                                           int64_t count, const double *velocities);
 
-/* A pressure outlet: beyond `face` is fluid of `density` that moves as the fluid inside does.
+/* A pressure outlet: beyond `face` is fluid of `density` that moves as the fluid inside does, or is
+ * at rest where that would be inwards. It thus resists backflow, and is no pressure inlet.
  * stencil_solver_set_open with no absorbing cells is this with density 1. */
 STENCIL_API stencil_status stencil_flow_set_outlet(stencil_solver *solver, stencil_face face,
                                                    double density);

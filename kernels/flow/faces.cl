@@ -101,12 +101,21 @@ INLINE void impose_velocity(const model *m, span at, int face, populations *f)
     }
 }
 
+/* The fluid beyond an outlet moves as the fluid inside does. Where that is inwards it would feed a
+ * passing vortex until the run blew up, so there it is at rest. */
+INLINE fluid beyond_outlet(const model *m, int face, const fluid *inside)
+{
+    const vreal normal = inside->j.of[face / 2];
+    const vmask enters = face % 2 ? normal < 0 : normal > 0;
+    return fluid_of(m->numbers.face_density[face] * REST_DENSITY,
+                    scaled(inside->j, enters ? 0 : inside->per_density));
+}
+
 /* What arrives is in equilibrium, so the outlet damps whatever is not. Anti-bounce-back would
  * return it undamped, and diverges at low viscosity. */
 INLINE void impose_density(const model *m, span at, int face, const fluid *now, populations *f)
 {
-    const fluid beyond =
-        fluid_of(m->numbers.face_density[face] * REST_DENSITY, scaled(now->j, now->per_density));
+    const fluid beyond = beyond_outlet(m, face, now);
     const expansion e = equilibrium(&beyond, 1, 1);
     FOR_EACH_DIRECTION (i) {
         if (arrives_through(i, face)) {
@@ -163,12 +172,19 @@ INLINE glance glance_at(const model *m, span at, vmask fluid, int face, int i)
         slot_near(m->slots, at, (int)step.x, (int)step.y, (int)step.z, turned_back(face, i))};
 }
 
+/* The two faces through which diagonal `i` could arrive, as `which` is 0 or 1. */
+INLINE int face_of_diagonal(int i, int which)
+{
+    const int first_axis = CX[i] != 0 ? 0 : 1;
+    return face_behind(i, which == 0 ? first_axis : other_axis(i, first_axis));
+}
+
 /* Runs the statement that follows for each diagonal `i` off each free-slip `face` at the span. */
 #define FOR_EACH_GLANCE(face, i, m, at)                                                            \
-    FOR_EACH_FACE (face)                                                                           \
-        if ((m)->switches.face[face] == FLOW_FREE_SLIP && touches(m, at, face))                    \
-            FOR_UNROLLED (i, FIRST_DIAGONAL, POPULATIONS)                                          \
-                if (arrives_through(i, face))
+    FOR_UNROLLED (n_, 0, 2 * (POPULATIONS - FIRST_DIAGONAL))                                       \
+        for (int i = FIRST_DIAGONAL + n_ / 2, face = face_of_diagonal(i, n_ % 2), once_ = 1;       \
+             once_; once_ = 0)                                                                     \
+            if ((m)->switches.face[face] == FLOW_FREE_SLIP && touches(m, at, face))
 
 INLINE void exempt_glances(const model *m, span at, links *by)
 {

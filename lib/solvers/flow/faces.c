@@ -18,7 +18,6 @@ static stencil_status replace(stencil_solver *solver, stencil_face face,
                               struct flow_boundary boundary)
 {
     struct flow *flow = flow_of(solver);
-    flow->advised = flow->advised && boundary.top_speed <= flow->faces[face].top_speed;
     free(flow->faces[face].profile);
     flow->faces[face] = boundary;
     return STENCIL_OK;

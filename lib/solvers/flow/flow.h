@@ -23,7 +23,7 @@ struct flow {
     double tau, magic, smagorinsky, force[3];
     struct flow_boundary faces[FLOW_FACES];
     double top_initial_speed;
-    bool advised; /* the settings have been weighed since they last changed */
+    bool was_fast, was_coarse; /* at the latest step, and so already warned of */
 
     struct st_buffer *profiles;
     int64_t profile_start[FLOW_FACES];
@@ -73,6 +73,6 @@ stencil_status st_flow_check_tau(double tau);
 /* `name` says whose speed it is. */
 stencil_status st_flow_check_speed(const char *name, double speed);
 /* Logs a warning for settings that are accepted but likely to be inaccurate or to blow up. */
-void st_flow_advise(const struct flow *flow);
+void st_flow_advise(struct flow *flow);
 
 #endif

@@ -197,10 +197,7 @@ static stencil_status adopt_faces(struct flow *flow)
 stencil_status st_flow_take_steps(stencil_solver *solver, int64_t count)
 {
     struct flow *flow = flow_of(solver);
-    if (!flow->advised) {
-        st_flow_advise(flow);
-        flow->advised = true;
-    }
+    st_flow_advise(flow);
     const stencil_field *populations = flow->streaming.populations;
     const struct st_sweep sweep = {
         .state = populations,

@@ -40,27 +40,31 @@ stencil_status st_flow_check_speed(const char *name, double speed)
     return STENCIL_OK;
 }
 
-void st_flow_advise(const struct flow *flow)
+void st_flow_advise(struct flow *flow)
 {
     const stencil_context *context = flow->solver.grid->context;
     double speed = flow->top_initial_speed;
     for (int face = 0; face < FLOW_FACES; face++) {
         speed = fmax(speed, flow->faces[face].top_speed);
     }
-    if (mach_of(speed) > highest_accurate_mach) {
+    const bool is_fast = mach_of(speed) > highest_accurate_mach;
+    if (is_fast && !flow->was_fast) {
         st_log(context, STENCIL_LOG_WARNING,
                "a speed of %g is Mach %.2f, and above %g the flow is noticeably compressible; for "
                "the same Reynolds number and tau, use a speed of %g and %.3g times the resolution",
                speed, mach_of(speed), highest_accurate_mach, usual_speed, speed / usual_speed);
     }
     const double cell_reynolds = 3 * speed / (flow->tau - 0.5);
-    if (cell_reynolds > highest_cell_reynolds && flow->smagorinsky == 0) {
+    const bool is_coarse = cell_reynolds > highest_cell_reynolds && flow->smagorinsky == 0;
+    if (is_coarse && !flow->was_coarse) {
         st_log(context, STENCIL_LOG_WARNING,
                "with tau %g and a speed of %g the cell Reynolds number is %.3g, and above %g a run "
                "may blow up; use %.3g times the resolution, or Smagorinsky's model",
                flow->tau, speed, cell_reynolds, highest_cell_reynolds,
                cell_reynolds / highest_cell_reynolds);
     }
+    flow->was_fast = is_fast;
+    flow->was_coarse = is_coarse;
 }
 
 static bool is_positive(double value)

@@ -11,7 +11,6 @@ stencil_status stencil_flow_set_tau(stencil_solver *solver, double tau)
     ST_TRY(st_solver_check_method(solver, &st_flow_method));
     ST_TRY(st_flow_check_tau(tau));
     flow_of(solver)->tau = tau;
-    flow_of(solver)->advised = false;
     return STENCIL_OK;
 }
 
@@ -36,7 +35,6 @@ stencil_status stencil_flow_set_smagorinsky(stencil_solver *solver, double const
         "the Smagorinsky constant is %g; it must be positive, usually 0.1 to 0.2, or 0 for none",
         constant);
     flow_of(solver)->smagorinsky = constant;
-    flow_of(solver)->advised = false;
     return STENCIL_OK;
 }
 

@@ -189,7 +189,6 @@ static stencil_status restart(struct flow *flow, const stencil_field *density,
     }
     st_solver_rewind(&flow->solver);
     flow->top_initial_speed = top_speed;
-    flow->advised = false;
     return st_solver_agree_for_good(&flow->solver, st_flow_equilibrate(flow, density, velocity));
 }
 
@@ -254,9 +253,10 @@ stencil_status stencil_flow_get_force_on_body(stencil_solver *solver, int label,
 const struct st_method st_flow_method = {
     .name = "flow",
     .results = "density, velocity, solids",
-    .blow_up_advice = "the density left the range from 0 to 2, or a value is not finite. The cells "
-                      "are probably too coarse for the viscosity; raise the resolution and tau "
-                      "together, lower the speed or the force, or use Smagorinsky's model",
+    .blow_up_advice =
+        "the density left the range from 0 to 2, or a value is not finite. The cells "
+        "are probably too coarse for the viscosity; raise the resolution and tau together, lower "
+        "the speed or the force, or use Smagorinsky's model. A tau far above 2 also does this",
     .release = release,
     .set_boundary = st_flow_set_boundary,
     .hash_settings = st_flow_hash_settings,
