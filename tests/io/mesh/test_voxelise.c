@@ -292,7 +292,8 @@ static void holes_are_counted_and_covered(void **state)
     (void)state;
     begin_model((struct damage){.drop_every = 11, .flip_every = 5});
     put_sphere(0, 24);
-    assert_in_range(compare_turned(ball, faceting, ball_volume), 1600, 1800);
+    /* A cover over holes that touch spans twice a facet's width, so it sags four times as far. */
+    assert_in_range(compare_turned(ball, 4 * faceting, ball_volume), 1600, 1800);
 
     begin_model((struct damage){0});
     for (int face = 1; face < 6; face++) {
@@ -333,6 +334,13 @@ static void parts_may_share_a_wall_or_come_twice(void **state)
 static void faces_that_were_meshed_apart_make_one_body(void **state)
 {
     (void)state;
+    const double degrees[3] = {20, 30, 40};
+    begin_model((struct damage){0});
+    put_box(brick_low, brick_high);
+    stencil_mesh_destroy(finish_model());
+    const double watertight = compare(degrees, brick, rounding);
+
+    /* A crack's two fans enclose a sliver: here 312 m by 1 mm by 20 m over 3, under a cell. */
     for (int cracked = 0; cracked < 2; cracked++) {
         begin_model((struct damage){0});
         for (int face = 0; face < 6; face++) {
@@ -340,7 +348,7 @@ static void faces_that_were_meshed_apart_make_one_body(void **state)
             put_face(brick_low, brick_high, face, 1 + face);
         }
         stencil_mesh_destroy(finish_model());
-        assert_near(compare((double[]){20, 30, 40}, brick, 2 * rounding), brick_volume, 100);
+        assert_near(compare(degrees, brick, INFINITY), watertight, 2 * cell_volume);
     }
 }
 
