@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FAIR_LENGTH = 8 };
-static const double most_thin_share = 0.01;
+enum { FAIR_LENGTH = 8, MOST_REFINEMENT = 64 };
+static const double most_thin_share = 0.02;
 static const double most_blockage = 0.15;
 
 /* Centres the mesh on the origin, and gives the sides of its box. */
@@ -39,7 +39,9 @@ static double length_to_fill(const struct simulation *simulation, const double *
 static stencil_status choose_length(const struct simulation *simulation, const double *sides,
                                     struct model *model)
 {
-    const double roomy[3] = {0.25, simulation->periodic[2] ? 0.125 : 0.25, 0.25};
+    /* A section blocks the wind over the whole span, and its eddies last longer. */
+    const double side = simulation->periodic[2] ? 0.125 : 0.25;
+    const double roomy[3] = {side, side, side};
     const double tight[3] = {1.8 * MODEL_POSITION, 1, 1};
     const double most = length_to_fill(simulation, sides, tight);
     const double fitting = fmax(1, floor(length_to_fill(simulation, sides, roomy) + 1e-3));
@@ -115,18 +117,22 @@ static stencil_status measure(const struct simulation *simulation, struct model 
     return status;
 }
 
-/* The share of the surface that is thinner than a cell, and the refinement that would resolve it:
- * a power of two, or 0 if none within reason does. */
+/* The share of the surface that is thinner than a cell, and the refinement that would resolve most
+ * of that (a sharp edge stays thin at any): a power of two, or 0 if none within reason does. */
 static stencil_status find_thin_parts(const struct model *model, double cell, double *share,
                                       int *refinement)
 {
     TRY(stencil_mesh_get_thin_share(model->mesh, cell * (1 - 1e-3), share));
-    double left = *share;
-    for (*refinement = 1; left > most_thin_share && *refinement < 64;) {
-        *refinement *= 2;
-        TRY(stencil_mesh_get_thin_share(model->mesh, cell / *refinement, &left));
+    double left = 0;
+    for (*refinement = 2; *refinement <= MOST_REFINEMENT; *refinement *= 2) {
+        if (*share > most_thin_share) {
+            TRY(stencil_mesh_get_thin_share(model->mesh, cell / *refinement, &left));
+        }
+        if (left <= *share / 3) {
+            return STENCIL_OK;
+        }
     }
-    *refinement = left > most_thin_share ? 0 : *refinement;
+    *refinement = 0;
     return STENCIL_OK;
 }
 
@@ -140,7 +146,7 @@ static stencil_status check_thickness(const struct simulation *simulation,
     TRY(find_thin_parts(model, simulation_unit(simulation, STENCIL_LENGTH), &share, &refinement));
     if (refinement > 0) {
         (void)snprintf(remedy, sizeof remedy, "use --cells %g, in a --size %d times as large",
-                       model->length * fmax(2, refinement), refinement > 2 ? refinement : 2);
+                       model->length * refinement, refinement);
     }
     if (model->volume == 0) {
         return REFUSE("%s fills no cell at a length of %g cells; %s", path, model->length, remedy);

@@ -93,19 +93,20 @@ static double slope(const struct slice *slice, const double *values, int axis, i
            ((double)(back + ahead) * slice->step[axis]);
 }
 
-/* The colours are spent on the eddies; the layers at the walls go off the scale. */
+/* The colours are spent on the eddies, and the layers at the walls go off the scale. Weighting the
+ * mean root by itself finds their strength however much calm fluid surrounds them. */
 static stencil_status draw_vorticity(stencil_picture *picture, const void *scene)
 {
     const struct slice *slice = scene;
-    double sum = 0;
-    double squares = 0;
+    double roots = 0;
+    double sizes = 0;
     for (int64_t k = 0; k < slice->count; k++) {
         slice->shown[k] =
             slope(slice, slice->velocity[1], 0, k) - slope(slice, slice->velocity[0], 1, k);
-        sum += sqrt(fabs(slice->shown[k]));
-        squares += fabs(slice->shown[k]);
+        roots += sqrt(fabs(slice->shown[k]));
+        sizes += fabs(slice->shown[k]);
     }
-    const double limit = sum > 0 ? 3 * pow(squares / sum, 2) : 1;
+    const double limit = roots > 0 ? 3 * pow(sizes / roots, 2) : 1;
     TRY(stencil_picture_set_range(picture, STENCIL_PICTURE_COLOUR, -limit, limit));
     return draw_plane(picture, slice,
                       slice->simulation->in_si ? "vorticity (1/s)" : "vorticity × L / U",
@@ -120,7 +121,7 @@ static stencil_status sample_and_draw(const struct slice *slice)
     TRY(sample(slice, "solids", &slice->solid));
     const double unit = simulation_unit(simulation, STENCIL_VELOCITY);
     for (int64_t k = 0; k < slice->count; k++) {
-        slice->solid[k] = (slice->solid[k] - 0.5) * 1e-6; /* too low to be shaded */
+        slice->solid[k] -= 0.5;
         for (int axis = 0; axis < 3; axis++) {
             slice->velocity[axis][k] *= unit;
         }

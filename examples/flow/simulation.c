@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { FEWEST_CELLS = 4, POPULATIONS = 19 };
+static const double most_accurate_tau = 2;
 /* Makes the position of a wall independent of the viscosity. */
 static const double trt_magic = 3.0 / 16;
 
@@ -74,9 +75,18 @@ stencil_status simulation_choose_tau(struct simulation *simulation, double reyno
     const struct scales *lattice = &simulation->lattice;
     const stencil_status status =
         stencil_lattice_tau(reynolds, lattice->length, lattice->speed, &simulation->tau);
-    return status == STENCIL_OK ? status
-                                : FAIL(status, "%s %g at Reynolds number %g: %s", speed_flag,
-                                       lattice->speed, reynolds, error_text());
+    if (status != STENCIL_OK) {
+        return FAIL(status, "%s %g at Reynolds number %g: %s", speed_flag, lattice->speed, reynolds,
+                    error_text());
+    }
+    if (simulation->tau > most_accurate_tau) {
+        program_warn(simulation->program,
+                     "so low a Reynolds number gives tau %.3g, and above %g the fluid slips along "
+                     "walls and the run may blow up; %s %.2g gives tau 1",
+                     simulation->tau, most_accurate_tau, speed_flag,
+                     lattice->speed * 0.5 / (simulation->tau - 0.5));
+    }
+    return STENCIL_OK;
 }
 
 static stencil_status find_unit(const struct simulation *simulation, stencil_quantity quantity,

@@ -12,8 +12,10 @@
 enum { PASSES = 4, SAMPLES_PER_LENGTH = 16 };
 static const double air_viscosity = 1.5e-5; /* m^2/s */
 static const double air_density = 1.2;      /* kg/m^3 */
-/* Where the wind crosses a cell at a Reynolds number above this, the plain collision fails. */
-static const double most_cell_reynolds = 15;
+/* Where the wind crosses a cell at a Reynolds number above this, the plain collision may fail. */
+static const double most_cell_reynolds = 10;
+static const double most_mach = 0.3;
+static const double usual_speed = 0.08;
 static const double usual_smagorinsky = 0.16;
 
 struct tunnel {
@@ -28,7 +30,7 @@ static void choose_scales(struct tunnel *tunnel)
     struct simulation *simulation = tunnel->simulation;
     const struct settings *s = simulation->settings;
     simulation->lattice =
-        (struct scales){tunnel->model.length, given_or(s->lattice_speed, 0.08), 1};
+        (struct scales){tunnel->model.length, given_or(s->lattice_speed, usual_speed), 1};
     simulation->in_si = s->wind > 0;
     tunnel->reynolds = given_or(s->reynolds, 100);
     if (simulation->in_si) {
@@ -44,17 +46,34 @@ static void choose_scales(struct tunnel *tunnel)
                    file_name(s->stl), tunnel->reynolds);
 }
 
-static void choose_turbulence_model(const struct tunnel *tunnel)
+/* Warns of a marginal lattice, and turns the eddy viscosity on where the user has not chosen. */
+static stencil_status check_lattice(const struct tunnel *tunnel)
 {
     struct simulation *simulation = tunnel->simulation;
+    const struct program *program = simulation->program;
+    const double mach = simulation->lattice.speed * sqrt(3);
     const double needed = ceil(tunnel->reynolds / most_cell_reynolds);
-    if (simulation->settings->smagorinsky < 0 && needed > tunnel->model.length) {
-        simulation->smagorinsky = usual_smagorinsky;
-        program_warn(simulation->program,
-                     "Reynolds number %.6g needs a model %.0f cells long, and this one has %g; "
-                     "--smagorinsky %g stands in for the small eddies, so take the forces as rough",
-                     tunnel->reynolds, needed, tunnel->model.length, usual_smagorinsky);
+    const bool fast = mach > most_mach;
+    const bool coarse = needed > tunnel->model.length && simulation->smagorinsky == 0;
+    if (fast) {
+        program_warn(program,
+                     "--lattice-speed %g is Mach %.2f, and above %g the flow is noticeably "
+                     "compressible; %g in a --size %.3g times as large keeps tau",
+                     simulation->lattice.speed, mach, most_mach, usual_speed,
+                     simulation->lattice.speed / usual_speed);
     }
+    if (coarse) {
+        simulation->smagorinsky = simulation->settings->smagorinsky < 0 ? usual_smagorinsky : 0;
+        program_warn(program,
+                     "Reynolds number %.6g needs a model %.0f cells long, and this one has %g; %s",
+                     tunnel->reynolds, needed, tunnel->model.length,
+                     simulation->smagorinsky > 0
+                         ? "--smagorinsky stands in for the small eddies, so the forces are rough"
+                         : "without --smagorinsky the run may blow up");
+    }
+    /* The solver would say the same again each time that the wind rises a little. */
+    const bool repeats = fast || (coarse && simulation->smagorinsky == 0);
+    return repeats ? stencil_context_set_log(program->context, NULL, NULL) : STENCIL_OK;
 }
 
 /* The wind rises smoothly over one pass through the tunnel: a sudden start would leave sound
@@ -91,7 +110,7 @@ static stencil_status set_up(struct tunnel *tunnel)
     TRY(model_open(simulation, &tunnel->model));
     choose_scales(tunnel);
     TRY(simulation_choose_tau(simulation, tunnel->reynolds, "--lattice-speed"));
-    choose_turbulence_model(tunnel);
+    TRY(check_lattice(tunnel));
     TRY(simulation_create(simulation));
     TRY(model_place(simulation, &tunnel->model));
     return set_faces(simulation);

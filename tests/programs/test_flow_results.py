@@ -108,7 +108,8 @@ class Results(ProgramTest):
     def test_a_fast_wind_gets_a_turbulence_model(self):
         done = self.launch("tunnel --stl rod.stl --size 96x64 --wind 20 --length 0.3")
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("--smagorinsky 0.16", done.stderr)
+        self.assertIn("needs a model 40000 cells long", done.stderr)
+        self.assertIn("Smagorinsky 0.16", done.stdout)
         self.assertTrue(0.5 < float(re.search(r"Drag +coefficient +(\S+),", done.stdout)[1]) < 4)
 
     @needs_mpi
