@@ -80,7 +80,7 @@ int main(int argc, char **argv)
                          "tunnel, until the wind has passed through four times)",
          parse_count, &s.steps},
         {"--tolerance", "T", "the relative change that counts as steady\n"
-                             "(default: 1e-4, or 2e-3 with --storage f16)",
+                             "(default: 1e-4, or 5e-4 with --storage f16)",
          parse_positive, &s.tolerance},
         {"--storage", "f32|f16", "f16 halves the memory; arithmetic stays f32",
          parse_choice, &s.storage},

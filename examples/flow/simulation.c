@@ -17,7 +17,7 @@ stencil_type simulation_storage(const struct simulation *simulation)
 double simulation_tolerance(const struct simulation *simulation)
 {
     return given_or(simulation->settings->tolerance,
-                    simulation_storage(simulation) == STENCIL_F16 ? 2e-3 : 1e-4);
+                    simulation_storage(simulation) == STENCIL_F16 ? 5e-4 : 1e-4);
 }
 
 /* The populations and a label, and beside them the results: the velocity, and for files also the

@@ -2,12 +2,13 @@
 
 import math
 import struct
+from itertools import pairwise
 
 
 def skin(rings):
     """The surface through closed rings of equally many points."""
     triangles = []
-    for near, far in zip(rings, rings[1:], strict=False):
+    for near, far in pairwise(rings):
         for i in range(len(near)):
             triangles += [(near[i - 1], near[i], far[i]), (near[i - 1], far[i], far[i - 1])]
     return triangles

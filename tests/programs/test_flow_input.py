@@ -56,7 +56,9 @@ class Input(ProgramTest):
     def test_a_marginal_case_warns_once(self):
         self.warned("cavity --size 32x32 --lid 0.2 --steps 400", "Mach 0.35")
         self.warned("cavity --size 32x32 --reynolds 700 --steps 10", "may blow up")
-        self.warned("tunnel --stl ball.stl --size 64x64 --lattice-speed 0.2 --steps 400", "Mach 0.35")
+        self.warned(
+            "tunnel --stl ball.stl --size 64x64 --lattice-speed 0.2 --steps 400", "Mach 0.35"
+        )
         self.warned("cavity --size 32x32 --reynolds 1 --steps 10", "tau 10.1", "--lid 0.0052")
         self.assertEqual(self.warnings("cavity --size 32x32 --steps 10"), [])
 

@@ -4,6 +4,7 @@ import array
 import csv
 import math
 import re
+from itertools import pairwise
 from xml.etree import ElementTree
 
 from harness import ProgramTest, needs_mpi
@@ -11,7 +12,7 @@ from shapes import box, circle, prism, sphere, write_stl
 
 
 def interpolate(pairs, position):
-    for (a, at_a), (b, at_b) in zip(pairs, pairs[1:], strict=False):
+    for (a, at_a), (b, at_b) in pairwise(pairs):
         if a <= position <= b:
             return at_a + (at_b - at_a) * (position - a) / (b - a)
     raise ValueError(position)
@@ -97,7 +98,9 @@ class Results(ProgramTest):
         self.assertAlmostEqual(float(last["fx_N"]) / newtons, 1, delta=0.05)
 
         index = ElementTree.parse(self.folder / "out/flow.pvd").findall("*/DataSet")
-        self.assertEqual([round(float(entry.get("timestep"))) for entry in index], [0, 50, 100, 125])
+        self.assertEqual(
+            [round(float(entry.get("timestep"))) for entry in index], [0, 50, 100, 125]
+        )
         image, arrays = read_image(self.folder / "out" / index[-1].get("file"))
         self.assertAlmostEqual(image["Spacing"][0], cell)
         self.assertAlmostEqual(image["Origin"][1], -31.5 * cell)

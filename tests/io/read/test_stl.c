@@ -5,9 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-#define FACET(a, b, c)                                                                             \
-    "facet normal 0 0 0\nouter loop\nvertex " a "\nvertex " b "\nvertex " c "\nendloop\nendfacet"  \
-                                                                            "\n"
+#define CORNERS(a, b, c) "vertex " a "\nvertex " b "\nvertex " c "\n"
+#define FACET(a, b, c) "facet normal 0 0 0\nouter loop\n" CORNERS(a, b, c) "endloop\nendfacet\n"
 #define BASE FACET("0 0 0", "0 2 0", "1 0 0")
 #define SIDES FACET("0 0 0", "1 0 0", "0 0 -3") FACET("0 0 0", "0 0 -3", "0 2 0")
 #define SLOPE FACET("1 0 0", "0 2 0", "0 0 -3")
