@@ -4,6 +4,7 @@ import array
 import csv
 import math
 import re
+from itertools import pairwise
 from xml.etree import ElementTree
 
 from harness import ProgramTest, needs_mpi
@@ -11,7 +12,7 @@ from shapes import box, circle, prism, sphere, write_stl
 
 
 def interpolate(pairs, position):
-    for (a, at_a), (b, at_b) in zip(pairs, pairs[1:], strict=False):
+    for (a, at_a), (b, at_b) in pairwise(pairs):
         if a <= position <= b:
             return at_a + (at_b - at_a) * (position - a) / (b - a)
     raise ValueError(position)
@@ -97,7 +98,9 @@ class Results(ProgramTest):
         self.assertAlmostEqual(float(last["fx_N"]) / newtons, 1, delta=0.05)
 
         index = ElementTree.parse(self.folder / "out/flow.pvd").findall("*/DataSet")
-        self.assertEqual([round(float(entry.get("timestep"))) for entry in index], [0, 50, 100, 125])
+        self.assertEqual(
+            [round(float(entry.get("timestep"))) for entry in index], [0, 50, 100, 125]
+        )
         image, arrays = read_image(self.folder / "out" / index[-1].get("file"))
         self.assertAlmostEqual(image["Spacing"][0], cell)
         self.assertAlmostEqual(image["Origin"][1], -31.5 * cell)
@@ -108,7 +111,8 @@ class Results(ProgramTest):
     def test_a_fast_wind_gets_a_turbulence_model(self):
         done = self.launch("tunnel --stl rod.stl --size 96x64 --wind 20 --length 0.3")
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("--smagorinsky 0.16", done.stderr)
+        self.assertIn("needs a model 40000 cells long", done.stderr)
+        self.assertIn("Smagorinsky 0.16", done.stdout)
         self.assertTrue(0.5 < float(re.search(r"Drag +coefficient +(\S+),", done.stdout)[1]) < 4)
 
     @needs_mpi
