@@ -20,16 +20,27 @@
 
 #else
 
+/* Straight-line code for every lane is fast, but slow to compile. It is kept for a rule's main
+ * loop, whose mask is a constant. */
+#ifdef __clang__
+#define IS_ALWAYS_WHOLE(mask) (__builtin_constant_p((mask).s0) && all_lanes(mask))
+#else
+#define IS_ALWAYS_WHOLE(mask) all_lanes(mask)
+#endif
+
 #define DEFINE_GATHER_AND_SCATTER(T)                                                               \
     INLINE WIDE(T)                                                                                 \
         PASTE(gather_, T)(vmask mask, __global const T *first, long stride, WIDE(T) otherwise)     \
     {                                                                                              \
-        if (all_lanes(mask)) {                                                                     \
+        if (stride == 1 && all_lanes(mask)) {                                                      \
+            return load_lanes(first);                                                              \
+        }                                                                                          \
+        if (IS_ALWAYS_WHOLE(mask)) {                                                               \
             T every[LANES];                                                                        \
             FOR_UNROLLED (lane, 0, LANES) {                                                        \
                 every[lane] = first[lane * stride];                                                \
             }                                                                                      \
-            return stride == 1 ? load_lanes(first) : load_lanes(every);                            \
+            return load_lanes(every);                                                              \
         }                                                                                          \
         WORD wanted[LANES];                                                                        \
         T values[LANES];                                                                           \
@@ -48,7 +59,7 @@
         store_lanes(value, values);                                                                \
         if (all_lanes(mask) && stride == 1) {                                                      \
             store_lanes(value, first);                                                             \
-        } else if (all_lanes(mask)) {                                                              \
+        } else if (IS_ALWAYS_WHOLE(mask)) {                                                        \
             FOR_UNROLLED (lane, 0, LANES) {                                                        \
                 first[lane * stride] = values[lane];                                               \
             }                                                                                      \

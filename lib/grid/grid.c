@@ -10,8 +10,7 @@
 
 const char *st_axis_name(int axis)
 {
-    static const char *const names[] = {"x", "y", "z"};
-    return names[axis];
+    return axis == 0 ? "x" : axis == 1 ? "y" : "z";
 }
 
 static stencil_status check_shape(int axes, const int64_t *size, const double *spacing)

@@ -139,7 +139,7 @@ stencil_status st_storage_allocate(const stencil_grid *grid, struct st_shape sha
     const int64_t extent = st_box_extent(grid->box, slab_axis(grid));
     const int64_t thickest = thickest_slab(grid, shape, limit);
     const int64_t thinnest = st_divide_up(extent, MOST_SLABS);
-    if (thickest < thinnest) {
+    if (thickest == 0 || thickest < thinnest) {
         return ST_FAIL(STENCIL_ERROR_MEMORY,
                        "the thinnest slab of the field takes %" PRId64 " bytes, above the "
                        "allocation limit of %" PRId64
