@@ -57,7 +57,7 @@ class Input(ProgramTest):
         self.warned("cavity --size 32x32 --lid 0.2 --steps 400", "Mach 0.35")
         self.warned("cavity --size 32x32 --reynolds 700 --steps 10", "may blow up")
         self.warned(
-            "tunnel --stl ball.stl --size 64x64 --lattice-speed 0.2 --steps 400", "Mach 0.35"
+            "tunnel --stl ball.stl --size 96x96 --lattice-speed 0.2 --steps 600", "Mach 0.35"
         )
         self.warned("cavity --size 32x32 --reynolds 1 --steps 10", "tau 10.1", "--lid 0.0052")
         self.assertEqual(self.warnings("cavity --size 32x32 --steps 10"), [])
@@ -68,7 +68,7 @@ class Input(ProgramTest):
         self.assertEqual(done.stdout, "")
 
     def test_faults_of_the_model(self):
-        run = "tunnel --size 64 --steps 0 --stl"
+        run = "tunnel --size 64 --reynolds 50 --steps 0 --stl"
         write_stl(self.folder / "torn.stl", sphere(1)[:500] + sphere(1)[501:])
         write_stl(self.folder / "finned.stl", box(8, 4, 4) + box(8, 8, 0.3))
         write_stl(self.folder / "foil.stl", box(8, 0.3, 8))
