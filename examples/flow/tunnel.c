@@ -71,7 +71,7 @@ static stencil_status check_lattice(const struct tunnel *tunnel)
                          ? "--smagorinsky stands in for the small eddies, so the forces are rough"
                          : "without --smagorinsky the run may blow up");
     }
-    /* The solver would say the same again each time that the wind rises a little. */
+    /* The solver would say the same again, and of a wind that has only partly risen. */
     const bool repeats = fast || (coarse && simulation->smagorinsky == 0);
     return repeats ? stencil_context_set_log(program->context, NULL, NULL) : STENCIL_OK;
 }
