@@ -3,6 +3,7 @@
 from harness import ProgramTest, needs_mpi
 
 SMALL = "--size 203x157 --steps 5"
+CAVITY = "d3q19 --size 37x23x9 --steps 3"
 
 
 class Bench(ProgramTest):
@@ -32,7 +33,33 @@ class Bench(ProgramTest):
         self.assertIn(swe["mcells_per_s"], (swe["staged_mcells_per_s"], swe["direct_mcells_per_s"]))
         self.assert_ratio(swe, "over_no_exchange", "mcells_per_s", "no_exchange_mcells_per_s")
 
+    def test_the_cavity_with_the_papers_comparisons(self):
+        flow = self.results(f"{CAVITY} --paper")
+        self.assertEqual((flow["cells"], flow["steps"]), (37 * 23 * 9, 7 * 3))
+        self.assertTrue(0 < flow["difference"] < 2e-7, flow["difference"])
+        moved = flow["mcells_per_s"] * 153 / 1000
+        self.assertAlmostEqual(flow["ceiling_fraction"] * flow["ceiling_gb_per_s"] / moved, 1)
+        self.assert_ratio(flow, "aligned_over_packed", "mcells_per_s", "packed_mcells_per_s")
+        self.assert_ratio(flow, "soa_over_aos", "soa_mcells_per_s", "aos_mcells_per_s")
+        for width in (32, 64, 128, 256, 512):
+            self.assertGreater(flow[f"nx{width}_packed_mcells_per_s"], 0)
+
+    @needs_mpi
+    def test_the_cavity_in_16_bits_on_ranks(self):
+        alone = self.results(f"{CAVITY} --storage f16 --alone")
+        self.assertTrue(1e-6 < alone["difference"] < 2e-4, alone["difference"])
+        flow = self.results(f"{CAVITY} --storage f16", ranks=2, env={"POCL_MAX_PTHREAD_COUNT": "1"})
+        self.assertEqual(flow["checksum"], alone["checksum"])
+        self.assert_ratio(flow, "over_no_exchange", "mcells_per_s", "no_exchange_mcells_per_s")
+
+    def test_a_peer_that_dies_or_is_wrong_fails_the_run(self):
+        wrong = "echo wrong; while read -r request; do echo 0; done #"
+        for peer, message in (("true", "without an answer"), (wrong, "wrong result")):
+            self.message(self.launch(f"{CAVITY} --alone --peer", peer), 1, message)
+
     def test_bad_usage(self):
+        self.refused("d3q19 --storage f16 --precision f64", "f16", "--precision")
+        self.refused("d3q19 --size 100000", "bytes")
         self.refused("ocean", "'ocean'", "--help")
         self.refused("swe --size 8x8x8", "3 axes", "NXxNY")
         self.refused("swe --storage f16", "f16")
