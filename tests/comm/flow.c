@@ -135,6 +135,7 @@ static void thin_strips_and_ranks_without_bodies_give_the_same_bits(void **state
             (struct method){.by_rows = true});
 }
 
+/* The limit is what the populations of a box take without their halo. */
 static void slabs_give_the_same_bits(void **state)
 {
     (void)state;
@@ -162,6 +163,23 @@ static void all_ranks_report_the_same_blow_up(void **state)
     end_run(&run);
 }
 
+static void settings_that_differ_between_ranks_are_refused(void **state)
+{
+    (void)state;
+    const struct flow_problem problem = flow_cavity((int64_t[]){41, 9, 7}, 0.1, 0.6);
+    struct run run = {make_distributed_grid(context, problem.size, 0, STRIPS), .cells = 0};
+    assert_ok(flow_problem_solver(&problem, run.grid, usual_storage(STENCIL_F32), &run.solver));
+    if (ranks > 1) {
+        assert_ok(stencil_flow_set_outlet(run.solver, STENCIL_FACE_X_HIGH, rank == 1 ? 1.01 : 1));
+        assert_all_refused(stencil_solver_advance(run.solver, 2), STENCIL_ERROR_ARGUMENT,
+                           "disagree");
+    }
+    assert_ok(stencil_flow_set_outlet(run.solver, STENCIL_FACE_X_HIGH, 1));
+    take_steps(&run, 2);
+    assert_int_equal(stencil_solver_steps(run.solver), 2);
+    end_run(&run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +191,7 @@ int main(void)
         test_on_ranks(slabs_give_the_same_bits),
         test_on_ranks(the_other_storage_types_give_the_same_bits),
         test_on_ranks(all_ranks_report_the_same_blow_up),
+        test_on_ranks(settings_that_differ_between_ranks_are_refused),
     };
     start_ranks();
     return finish_ranks(run_tap(tests, open_harness, close_harness));

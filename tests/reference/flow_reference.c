@@ -80,6 +80,11 @@ static struct upstream look_upstream(const struct flow_reference *r, const int64
     return upstream;
 }
 
+static bool is_mirrored(const struct flow_reference *r, struct upstream upstream)
+{
+    return upstream.crossings == 1 && r->problem->faces[upstream.face].kind == FLOW_FREE_SLIP;
+}
+
 static int mirrored(int i, int axis)
 {
     int wanted[3] = {directions[i][0], directions[i][1], directions[i][2]};
@@ -112,9 +117,11 @@ static double arrival(const struct flow_reference *r, const int64_t index[3], in
         double leaving[Q];
         load_cell(r, at, leaving);
         const struct flow_cell cell = moments(leaving, r->problem->force, -0.5);
-        return equilibrium(i, face->density, cell.velocity);
+        const double normal = cell.velocity[upstream.face / 2];
+        const bool flows_back = upstream.face % 2 ? normal < 0 : normal > 0;
+        return equilibrium(i, face->density, flows_back ? (double[3]){0} : cell.velocity);
     }
-    if (face->kind == FLOW_FREE_SLIP && upstream.crossings == 1 && !r->labels[upstream.at]) {
+    if (is_mirrored(r, upstream) && !r->labels[upstream.at]) {
         return r->populations[mirrored(i, upstream.face / 2) * r->stride + upstream.at];
     }
     return bounced;
@@ -313,13 +320,17 @@ void flow_reference_force(const struct flow_reference *reference, int label, dou
         locate(reference, at, index);
         for (int i = 1; i < Q && !reference->labels[at]; i++) {
             const struct upstream upstream = look_upstream(reference, index, i);
-            const int body = upstream.face == NO_FACE ? reference->labels[upstream.at] : 0;
+            const bool is_image = is_mirrored(reference, upstream);
+            const int body =
+                upstream.face == NO_FACE || is_image ? reference->labels[upstream.at] : 0;
             if (body == 0 || (label != body && label != STENCIL_ALL_BODIES)) {
                 continue;
             }
             const double arrived = reference->populations[i * reference->stride + at] - weight(i);
+            /* A link to the body's mirror image stands for one from the fluid's to the body. */
+            const int *link = directions[is_image ? mirrored(i, upstream.face / 2) : i];
             for (int axis = 0; axis < 3; axis++) {
-                force[axis] -= 2 * directions[i][axis] * arrived;
+                force[axis] -= 2 * link[axis] * arrived;
             }
         }
     }

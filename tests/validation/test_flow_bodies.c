@@ -162,32 +162,55 @@ static void a_cylinder_sheds_vortices_at_re_100(void **state)
     end_run(&run);
 }
 
-/* A stream of 0.05 that carries a vortex of half that speed. */
+/* The inlet's stream, with a vortex that is faster, so that fluid turns back. */
 static struct flow_cell stream_cell(const struct flow_problem *problem, const int64_t index[3])
 {
+    const double stream = problem->faces[STENCIL_FACE_X_LOW].velocity[0];
     const double x = ((double)index[0] - (double)problem->size[0] / 2) / 6;
     const double y = ((double)index[1] - (double)problem->size[1] / 2) / 6;
-    const double swirl = 0.025 * exp((1 - x * x - y * y) / 2);
-    return (struct flow_cell){1, {0.05 - swirl * y, swirl * x, 0}};
+    const double swirl = 0.1 * exp((1 - x * x - y * y) / 2);
+    return (struct flow_cell){1, {stream - swirl * y, swirl * x, 0}};
 }
 
+/* An outlet that lets the fluid beyond it flow inwards blows up within 1000 steps here. */
 static void a_vortex_leaves_by_the_outlet_at_low_viscosity(void **state)
 {
     (void)state;
-    static const double taus[] = {0.52, 0.505, 0.501};
+    static const double taus[] = {0.52, 0.51, 0.505};
     for (int t = 0; t < COUNT(taus); t++) {
         struct flow_problem problem = {
-            {80, 48, 1}, .periodic = {false, true, true}, .start = stream_cell, .tau = taus[t]};
-        problem.faces[STENCIL_FACE_X_LOW] = (struct flow_face){FLOW_INLET, .velocity[0] = 0.05};
+            {48, 48, 1}, .periodic = {false, true, true}, .start = stream_cell, .tau = taus[t]};
+        problem.faces[STENCIL_FACE_X_LOW] = (struct flow_face){FLOW_INLET, .velocity[0] = 0.03};
         problem.faces[STENCIL_FACE_X_HIGH] = (struct flow_face){FLOW_OUTLET, .density = 1};
         double *velocity = velocity_after(&problem, STENCIL_F32, 10000);
         for (int64_t at = 0; at < flow_cells(&problem); at++) {
-            velocity[at] -= 0.05;
+            velocity[at] -= 0.03;
         }
-        accept_figure(largest(velocity, 3 * flow_cells(&problem)) / 0.025, 0.01,
+        accept_figure(largest(velocity, 3 * flow_cells(&problem)) / 0.1, 0.01,
                       "outlet, tau %g: what remains of a vortex", taus[t]);
         free(velocity);
     }
+}
+
+/* Half of a square post, against the floor. */
+static int half_post(const struct flow_problem *problem, const int64_t index[3])
+{
+    (void)problem;
+    return index[0] >= 10 && index[0] < 14 && index[1] < 2;
+}
+
+static void a_body_on_a_plane_of_symmetry_bears_the_whole_force(void **state)
+{
+    (void)state;
+    struct flow_problem problem = {
+        {24, 8, 1}, {true, false, true}, .label = half_post, .tau = 0.8, .force[0] = 1e-5};
+    problem.faces[STENCIL_FACE_Y_LOW].kind = FLOW_FREE_SLIP;
+    problem.faces[STENCIL_FACE_Y_HIGH].kind = FLOW_FREE_SLIP;
+    struct run run = start_flow(&problem, usual_storage(STENCIL_F64));
+    take_steps(&run, 10000);
+    accept_figure(force_along(&run, 0) / (problem.force[0] * (24 * 8 - 4 * 2)) - 1, 1e-6,
+                  "half a post: drag against the force on the fluid");
+    end_run(&run);
 }
 
 int main(int argc, char **argv)
@@ -196,6 +219,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest quick[] = {
         cmocka_unit_test(a_coarse_array_of_spheres),
         cmocka_unit_test(with_two_rates_the_drag_does_not_depend_on_tau),
+        cmocka_unit_test(a_body_on_a_plane_of_symmetry_bears_the_whole_force),
         cmocka_unit_test(a_vortex_leaves_by_the_outlet_at_low_viscosity),
     };
     const struct CMUnitTest costly[] = {

@@ -98,7 +98,7 @@ static double *compare(const struct table *table, int64_t n, stencil_type type, 
     return velocity;
 }
 
-/* Each storage must meet the table. The last is 16 bits, and may add `half_limit` to the first. */
+/* Both fp32 and 16 bits must meet the table, and differ by at most `half_limit` in any cell. */
 static void compare_storages(const struct table *table, int64_t n, int64_t steps, double limit,
                              double half_limit)
 {
@@ -151,14 +151,14 @@ static void eddy_viscosity_carries_what_blows_up_without_it(void **state)
 static void a_square_at_re_100(void **state)
 {
     (void)state;
-    compare_storages(&ghia_100, 128, 30000, 0.012, 0.012);
+    compare_storages(&ghia_100, 128, 30000, 0.012, 0.003);
 }
 
 static void a_square_at_re_1000(void **state)
 {
     (void)state;
     free(compare(&ghia_1000, 128, STENCIL_F64, 128000, 0.02));
-    compare_storages(&ghia_1000, 128, 128000, 0.02, 0.02);
+    compare_storages(&ghia_1000, 128, 128000, 0.02, 0.003);
 }
 
 static void a_cube_at_re_1000(void **state)

@@ -127,6 +127,8 @@ static void marginal_settings_warn_once(void **state)
     expect_warning(&run, NULL);
     assert_ok(stencil_flow_set_moving_wall(run.solver, lid, (double[]){0.2, 0, 0}));
     expect_warning(&run, "Mach 0.35");
+    assert_ok(stencil_flow_set_moving_wall(run.solver, lid, (double[]){0.21, 0, 0}));
+    expect_warning(&run, NULL);
     assert_ok(stencil_flow_set_moving_wall(run.solver, lid, (double[]){0.1, 0, 0}));
     expect_warning(&run, NULL);
     assert_ok(stencil_flow_set_tau(run.solver, 0.505));
