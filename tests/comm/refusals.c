@@ -265,6 +265,65 @@ static void a_solvers_input_is_bad_on_one_rank(void **state)
     stencil_grid_destroy(grid);
 }
 
+static void one_rank_changes_a_setting_alone(void **state)
+{
+    stencil_grid *grid = make_strips(*state);
+    stencil_field *field = make_field(grid, nth_storage(0, 1, 0));
+    stencil_solver *solver = NULL;
+    assert_ok(stencil_field_fill(field, 0, 10));
+    assert_ok(stencil_swe_create(field, &solver));
+    double seconds = 0;
+    assert_ok(stencil_solver_get_time_step(solver, &seconds));
+    if (is_culprit()) {
+        assert_ok(stencil_swe_set_gravity(solver, 3.7));
+    }
+    assert_all_refused(stencil_solver_get_time_step(solver, &seconds), ARGUMENT, "settings");
+    assert_ok(stencil_swe_set_gravity(solver, 3.7));
+    assert_ok(stencil_solver_advance(solver, 3));
+
+    if (is_culprit()) {
+        assert_ok(stencil_solver_set_open(solver, STENCIL_FACE_X_HIGH, 0));
+    }
+    assert_all_refused(stencil_solver_advance(solver, 1), ARGUMENT, "boundaries");
+    assert_int_equal(stencil_solver_steps(solver), 3);
+    stencil_solver_destroy(solver);
+    stencil_field_destroy(field);
+    stencil_grid_destroy(grid);
+}
+
+static void one_rank_has_nowhere_to_put_a_field(void **state)
+{
+    stencil_grid *grid = make_strips(*state);
+    stencil_field *field = NULL;
+    assert_all_refused(
+        stencil_field_create(grid, STENCIL_F32, 1, STENCIL_SOA, is_culprit() ? NULL : &field),
+        ARGUMENT, "field is NULL");
+    stencil_grid_destroy(grid);
+}
+
+/* Each rank begins only once the one before it has, so a begin that waited would hang. */
+static void a_rank_is_late_to_begin_an_exchange(void **state)
+{
+    stencil_grid *grid = make_strips(*state);
+    stencil_field *field = make_field(grid, nth_storage(0, 1, 1));
+    assert_ok(stencil_field_fill(field, 0, rank + 1));
+    const int before = rank > 0 ? rank - 1 : MPI_PROC_NULL;
+    const int after = is_culprit() ? MPI_PROC_NULL : rank + 1;
+    assert_int_equal(MPI_Recv(NULL, 0, MPI_INT, before, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE),
+                     MPI_SUCCESS);
+    assert_ok(stencil_field_exchange_begin(field));
+    assert_int_equal(MPI_Send(NULL, 0, MPI_INT, after, 0, MPI_COMM_WORLD), MPI_SUCCESS);
+    assert_ok(stencil_field_exchange_end(field));
+
+    const int64_t x = 20 * (int64_t)rank;
+    double halo = NAN;
+    assert_ok(stencil_field_read_box(field, 0, (int64_t[]){x - 1, 4}, (int64_t[]){x, 5}, NULL,
+                                     STENCIL_F64, 1, &halo));
+    assert_exactly(halo, rank);
+    stencil_field_destroy(field);
+    stencil_grid_destroy(grid);
+}
+
 static void the_water_blows_up_on_one_rank(void **state)
 {
     stencil_grid *grid = make_strips(*state);
@@ -307,6 +366,9 @@ int main(void)
         test_on_ranks(one_rank_passes_something_else_to_a_collective_call),
         test_on_ranks(one_rank_finds_no_device),
         test_on_ranks(a_solvers_input_is_bad_on_one_rank),
+        test_on_ranks(one_rank_changes_a_setting_alone),
+        test_on_ranks(one_rank_has_nowhere_to_put_a_field),
+        test_on_ranks(a_rank_is_late_to_begin_an_exchange),
         test_on_ranks(the_water_blows_up_on_one_rank),
         test_on_ranks(any_allocation_fails_on_one_rank),
         test_on_ranks(any_launch_fails_on_one_rank),

@@ -1,4 +1,5 @@
 /* The setters of the fluid's properties. */
+#include "base/checked.h"
 #include "base/hash.h"
 #include "solvers/flow/flow.h"
 
@@ -54,12 +55,12 @@ uint64_t st_flow_hash_settings(const stencil_solver *solver)
     const struct flow *flow = (const struct flow *)solver;
     const double values[] = {flow->tau,      flow->magic,    flow->smagorinsky,
                              flow->force[0], flow->force[1], flow->force[2]};
-    uint64_t hash = st_hash(ST_HASH_START, values, sizeof values);
+    uint64_t hash = st_hash_numbers(ST_HASH_START, ST_COUNT_OF(values), values);
     for (int i = 0; i < FLOW_FACES; i++) {
         const struct flow_boundary *face = &flow->faces[i];
         const double of_face[] = {face->kind,        face->velocity[0], face->velocity[1],
                                   face->velocity[2], face->density,     face->top_speed};
-        hash = st_hash(hash, of_face, sizeof of_face);
+        hash = st_hash_numbers(hash, ST_COUNT_OF(of_face), of_face);
     }
     return hash;
 }

@@ -1,4 +1,5 @@
 /* The setters of numbers and boundaries. */
+#include "base/checked.h"
 #include "base/hash.h"
 #include "solvers/shallow_water/swe.h"
 
@@ -149,11 +150,11 @@ uint64_t st_swe_hash_settings(const stencil_solver *solver)
     const double values[] = {swe->gravity,           swe->radius,   swe->tau,
                              swe->roughness,         swe->coriolis, swe->rotation,
                              swe->arrival_threshold, swe->linear};
-    uint64_t hash = st_hash(ST_HASH_START, values, sizeof values);
+    uint64_t hash = st_hash_numbers(ST_HASH_START, ST_COUNT_OF(values), values);
     for (int i = 0; i < SWE_FACES; i++) {
         const struct swe_face *face = &swe->faces[i];
         const double of_face[] = {face->edge, face->value, (double)face->sponge_cells};
-        hash = st_hash(hash, of_face, sizeof of_face);
+        hash = st_hash_numbers(hash, ST_COUNT_OF(of_face), of_face);
     }
     return hash;
 }

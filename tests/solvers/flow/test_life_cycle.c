@@ -210,8 +210,9 @@ static void a_run_stops_at_the_first_steady_interval(void **state)
     const struct flow_problem problem = flow_cavity(size, 0.05, 0.7);
     struct run run = start_flow(&problem, usual_storage(STENCIL_F64));
     double change = 0;
-    assert_refused(stencil_flow_run_to_steady(run.solver, 1e-5, INTERVAL, 2 * INTERVAL, &change),
-                   STENCIL_ERROR_NOT_CONVERGED, "step 28", "1e-05");
+    assert_refused(
+        stencil_flow_run_to_steady(run.solver, 1e-5, INTERVAL, INT64_C(2) * INTERVAL, &change),
+        STENCIL_ERROR_NOT_CONVERGED, "step 28", "1e-05");
     assert_near(change / change_in_interval(&problem, 28, INTERVAL), 1, 1e-9);
 
     assert_ok(stencil_flow_run_to_steady(run.solver, 1e-5, INTERVAL, 10000, &change));
