@@ -122,6 +122,7 @@ class Solver:
                 method=lbmpy.Method.SRT,
                 relaxation_rate=1 / options.tau,
                 compressible=True,
+                continuous_equilibrium=False,  # the textbook equilibrium, as in the library
                 streaming_pattern=self.setting.pattern,
                 timestep=timestep,
             ),

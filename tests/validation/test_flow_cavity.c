@@ -164,7 +164,7 @@ static void a_square_at_re_1000(void **state)
 static void a_cube_at_re_1000(void **state)
 {
     (void)state;
-    compare_storages(&cube_1000, 64, 30000, 0.05, 0.05);
+    compare_storages(&cube_1000, 64, 30000, 0.05, 0.005);
 }
 
 int main(int argc, char **argv)
