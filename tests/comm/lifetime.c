@@ -3,6 +3,13 @@
 
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#define MAY_LEAK(call) (__lsan_disable(), (call), __lsan_enable())
+#else
+#define MAY_LEAK(call) (call)
+#endif
+
 /* What was seen before MPI started, when no rank could yet know whether to report it. */
 static struct {
     stencil_status status;
@@ -51,7 +58,8 @@ static void destroying_waits_for_no_other_rank(void **state)
     (void)state;
     stencil_grid *other = make_distributed_grid(context, (int64_t[3]){16}, 1, AUTOMATIC);
     struct mirror mirror = mirror_create(other, nth_storage(0, 1, 1));
-    assert_ok(stencil_field_exchange_begin(mirror.field));
+    /* The library abandons the buffers of messages that are still under way. */
+    MAY_LEAK(assert_ok(stencil_field_exchange_begin(mirror.field)));
     for (int turn = 0; turn < ranks; turn++) {
         if (turn == rank) {
             stencil_grid_destroy(other);
