@@ -3,6 +3,6 @@ foreach name : ['grid', 'storage', 'transfer', 'reduce', 'halo', 'interop', 'lar
     env: test_env,
     protocol: 'tap',
     suite: name == 'large' ? 'validate' : 'grid',
-    timeout: 300,
+    timeout: name == 'large' ? 3600 : 300,
   )
 endforeach
