@@ -70,11 +70,15 @@ stencil_status lineup_enter(const struct program *program, struct lineup *lineup
     return STENCIL_OK;
 }
 
+stencil_status lineup_enter_ceiling(const struct program *program, struct lineup *lineup)
+{
+    return ceiling_create(program, &lineup->contestants[CEILING], &lineup->ceiling);
+}
+
 stencil_status lineup_race(const struct program *program, struct lineup *lineup, int rounds,
                            uint64_t *checksum)
 {
     static const char *const changes[] = {"", "blocking", "layout", "padding", "transport"};
-    TRY(ceiling_create(program, &lineup->contestants[CEILING], &lineup->ceiling));
     TRY(race(program, lineup->contestants, CONTESTANTS, rounds));
     TRY(stencil_solver_checksum(lineup->variants[MAIN].solver, checksum));
     for (int place = MAIN + 1; place < NO_EXCHANGE; place++) {

@@ -55,6 +55,9 @@ struct variant variant_from_flags(const struct program *program, const struct se
 stencil_status lineup_enter(const struct program *program, struct lineup *lineup, enum place place,
                             struct variant plan);
 
+/* Collective. lineup_report needs it. */
+stencil_status lineup_enter_ceiling(const struct program *program, struct lineup *lineup);
+
 /* Collective. Races all who have entered, and fails if a variant ends with other bits than MAIN. */
 stencil_status lineup_race(const struct program *program, struct lineup *lineup, int rounds,
                            uint64_t *checksum);
