@@ -97,7 +97,8 @@ STENCIL_API stencil_status stencil_field_copy(stencil_field *to, const stencil_f
 /* Collective. Fills the halo, edges and corners included, from the cells that it mirrors on other
  * ranks and across periodic faces. Halo cells beyond any other face keep their values. Between
  * begin and end the messages travel, and the caller may work on anything but that halo. Begin
- * waits for no other rank, so it leaves a failure of the device or of MPI for end to report. */
+ * waits for no other rank, so it leaves a failure of the device or of MPI for end to report.
+ * Destroying the field in between abandons the memory of messages that still travel. */
 STENCIL_API stencil_status stencil_field_exchange_begin(stencil_field *field);
 STENCIL_API stencil_status stencil_field_exchange_end(stencil_field *field);
 

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+/* In fp32 a tau any closer is 1/2, or nearly so. */
+static const double lowest_tau = 0.5 + 1e-7;
 static const double usual_speed = 0.1;
 static const double highest_mach = 0.5;
 static const double highest_accurate_mach = 0.3;
@@ -22,7 +24,7 @@ static double tau_of(double viscosity)
 stencil_status st_flow_check_tau(double tau)
 {
     ST_REQUIRE(
-        isfinite(tau) && tau > 0.5,
+        isfinite(tau) && tau >= lowest_tau,
         "tau is %g; it must be above 0.5, where the viscosity vanishes. A Reynolds number Re "
         "on N cells at speed %g has tau = 0.5 + %g N/Re, and needs a resolution of N >= Re/%g "
         "cells",
@@ -86,9 +88,8 @@ stencil_status stencil_lattice_tau(double reynolds, double cells, double speed, 
         "of %.0f cells give the same Reynolds number and tau",
         speed, mach_of(speed), highest_mach, usual_speed, ceil(cells * speed / usual_speed - 1e-9));
     const double found = tau_of(speed * cells / reynolds);
-    /* In fp32 a tau any closer is 1/2, or nearly so. */
     ST_REQUIRE(
-        found >= 0.5 + 1e-7 && isfinite(found),
+        found >= lowest_tau && isfinite(found),
         "a Reynolds number of %g on %g cells gives tau = %.9g, which must be finite and above 0.5; "
         "it needs a resolution of %.3g cells, or fewer with Smagorinsky's model",
         reynolds, cells, found, ceil(reynolds / highest_cell_reynolds));
