@@ -57,13 +57,14 @@ static void destroying_waits_for_no_other_rank(void **state)
 {
     (void)state;
     stencil_grid *other = make_distributed_grid(context, (int64_t[3]){16}, 1, AUTOMATIC);
-    struct mirror mirror = mirror_create(other, nth_storage(0, 1, 1));
-    /* The library abandons the buffers of messages that are still under way. */
-    MAY_LEAK(assert_ok(stencil_field_exchange_begin(mirror.field)));
+    stencil_field *busy = make_field(other, nth_storage(0, 1, 0));
+    /* The halo brings the buffers for messages, which are abandoned if those are under way. */
+    MAY_LEAK(assert_ok(stencil_field_set_halo(busy, 1)));
+    assert_ok(stencil_field_exchange_begin(busy));
     for (int turn = 0; turn < ranks; turn++) {
         if (turn == rank) {
             stencil_grid_destroy(other);
-            mirror_destroy(&mirror);
+            stencil_field_destroy(busy);
         }
         MPI_Barrier(MPI_COMM_WORLD);
     }
