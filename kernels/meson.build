@@ -6,5 +6,9 @@ embed_kernel = generator(find_program('embed.py'),
 )
 
 kernel_sources = embed_kernel.process(
-  'exchange.cl', 'field.cl', 'reduce.cl', 'flow/flow.cl', 'shallow_water/shallow_water.cl',
+  'exchange.cl',
+  'field.cl',
+  'flow/flow.cl',
+  'reduce.cl',
+  'shallow_water/shallow_water.cl',
 )

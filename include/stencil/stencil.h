@@ -19,12 +19,14 @@
 #ifndef STENCIL_STENCIL_H
 #define STENCIL_STENCIL_H
 
+#include <stencil/conditions.h>
 #include <stencil/context.h>
 #include <stencil/device.h>
 #include <stencil/fault.h>
 #include <stencil/field.h>
 #include <stencil/flow.h>
 #include <stencil/grid.h>
+#include <stencil/iteration.h>
 #include <stencil/shallow_water.h>
 #include <stencil/solver.h>
 #include <stencil/status.h>

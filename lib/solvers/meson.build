@@ -1,4 +1,6 @@
-lib_sources += files('recorder.c', 'solver.c', 'stepping.c', 'streaming.c')
+lib_sources += files(
+  'conditions.c', 'iteration.c', 'recorder.c', 'solver.c', 'stepping.c', 'streaming.c',
+)
 subdir('fault')
 subdir('flow')
 subdir('shallow_water')

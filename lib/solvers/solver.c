@@ -19,6 +19,10 @@ stencil_status st_solver_create(const struct st_method *method, int64_t size, st
         made->precision = st_real_type(type);
         made->mapping = st_context_traits(grid->context)->mapping;
         made->recorder = (struct st_recorder){.grid = grid, .type = made->precision};
+        made->iteration.relative = 1e-6;
+        for (int face = 0; face < ST_FACES; face++) {
+            made->conditions.on[face].a = 1;
+        }
         status = st_buffer_create(grid->context, sizeof(int32_t), &made->alarm);
     }
     status = st_agree(grid->comm, status);
@@ -41,6 +45,8 @@ void stencil_solver_destroy(stencil_solver *solver)
     }
     st_recorder_release(&solver->recorder);
     st_buffer_destroy(solver->alarm);
+    st_buffer_destroy(solver->conditions.table);
+    free(solver->iteration.history);
     stencil_grid_destroy(solver->grid);
     free(solver);
 }
@@ -52,12 +58,29 @@ void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field
     solver->state[solver->state_count++].field = field;
 }
 
+uint64_t st_solver_hash_settings(const stencil_solver *solver)
+{
+    return st_conditions_hash(&solver->conditions, solver->method->hash_settings(solver));
+}
+
 stencil_status st_solver_check_method(const stencil_solver *solver, const struct st_method *method)
 {
     ST_NEED(solver);
     if (solver->method != method) {
         return ST_FAIL(STENCIL_ERROR_UNSUPPORTED, "this is a %s solver, and the call is for %s",
                        solver->method->name, method->name);
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_solver_check_steps_in_time(const stencil_solver *solver)
+{
+    ST_NEED(solver);
+    if (solver->method->solve) {
+        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
+                       "the %s solver takes no time steps and keeps no state; use "
+                       "stencil_solver_solve",
+                       solver->method->name);
     }
     return STENCIL_OK;
 }
@@ -118,7 +141,15 @@ static stencil_status set_boundary(stencil_solver *solver, stencil_face face,
 {
     ST_NEED(solver);
     ST_TRY(st_solver_check_face(solver, face));
-    return solver->method->set_boundary(solver, face, kind, absorbing_cells);
+    if (!solver->method->takes_conditions) {
+        return solver->method->set_boundary(solver, face, kind, absorbing_cells);
+    }
+    if (kind == ST_OPEN) {
+        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
+                       "the %s solver has no open boundary; see stencil/conditions.h for its own",
+                       solver->method->name);
+    }
+    return st_set_condition(solver, face, (struct st_condition){.b = 1});
 }
 
 stencil_status stencil_solver_set_wall(stencil_solver *solver, stencil_face face)
@@ -163,7 +194,7 @@ stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name
     if (field) {
         *field = NULL;
     }
-    ST_NEED(solver);
+    ST_TRY(st_solver_check_steps_in_time(solver));
     const int64_t hash = name ? (int64_t)st_hash(ST_HASH_START, name, strlen(name)) : 0;
     ST_TRY(st_agree_alike(solver->grid->comm, field ? ST_PRESENT(name) : ST_PRESENT(field),
                           "the name", 1, &hash));
@@ -187,7 +218,7 @@ stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name
 stencil_status stencil_solver_checksum(stencil_solver *solver, uint64_t *checksum)
 {
     ST_ENTER();
-    ST_NEED(solver);
+    ST_TRY(st_solver_check_steps_in_time(solver));
     ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(checksum)));
     ST_TRY(st_solver_catch_up(solver));
     uint64_t hash = ST_HASH_START;

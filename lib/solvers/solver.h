@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "grid/field.h"
+#include "solvers/conditions.h"
+#include "solvers/iteration.h"
 #include "solvers/recorder.h"
 
 #include <stencil/solver.h>
@@ -15,19 +17,26 @@ struct st_time_steps {
 
 enum st_boundary_kind { ST_WALL, ST_OPEN };
 
-/* All but the first three are collective. Those that return a status need not agree on
- * it, but must not leave another rank waiting. */
+/* All functions but the first three are collective. Those that return a status need not agree on
+ * it, but must not leave another rank waiting. A method has either `solve` or what follows it. */
 struct st_method {
     const char *name;
     const char *results;        /* the names that `result` knows, for messages */
     const char *stability_rule; /* what sets the limit on the time step, for messages */
     const char *blow_up_advice;
+    bool takes_conditions; /* those of conditions.h, in place of `set_boundary` */
+    bool refuses_robin;
 
     void (*release)(stencil_solver *solver);
     stencil_status (*set_boundary)(stencil_solver *solver, stencil_face face,
                                    enum st_boundary_kind kind, int64_t absorbing_cells);
     /* A hash of what the setters that are not collective have set. */
     uint64_t (*hash_settings)(const stencil_solver *solver);
+
+    /* The fields fit the grid, and the ranks agree on all settings. */
+    stencil_status (*solve)(stencil_solver *solver, const stencil_field *right_side,
+                            stencil_field *solution);
+
     /* Called only before the run starts. NULL for a method in lattice units, whose step is 1. */
     stencil_status (*find_time_steps)(stencil_solver *solver, struct st_time_steps *steps);
     /* Builds the state for `time_step`. */
@@ -47,6 +56,9 @@ struct stencil_solver {
     stencil_grid *grid;
     stencil_type precision;
     stencil_mapping mapping;
+
+    struct st_conditions conditions;
+    struct st_iteration iteration;
 
     int state_count;
     struct {
@@ -80,8 +92,13 @@ stencil_status st_solver_create(const struct st_method *method, int64_t size, st
 /* Hands `field` over to the solver, as part of its state. */
 void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field *field);
 
+/* A hash of the boundary conditions and of the method's settings. */
+uint64_t st_solver_hash_settings(const stencil_solver *solver);
+
 /* Refuses NULL, and a solver of another method. */
 stencil_status st_solver_check_method(const stencil_solver *solver, const struct st_method *method);
+/* Refuses NULL, and a solver that iterates. */
+stencil_status st_solver_check_steps_in_time(const stencil_solver *solver);
 stencil_status st_solver_check_unstarted(const stencil_solver *solver);
 /* Refuses a face that the grid lacks, or that is periodic. */
 stencil_status st_solver_check_face(const stencil_solver *solver, stencil_face face);

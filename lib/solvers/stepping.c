@@ -11,7 +11,7 @@ static const struct st_bytes alarm_bytes = {0, sizeof no_alarm};
 /* Collective. Settings that differ would make ranks take different paths, and so hang. */
 static stencil_status agree_on_settings(const stencil_solver *solver, uint64_t *settings)
 {
-    *settings = solver->method->hash_settings(solver);
+    *settings = st_solver_hash_settings(solver);
     return st_agree_alike(solver->grid->comm, STENCIL_OK, "the solver's settings or boundaries", 1,
                           (const int64_t[]){(int64_t)*settings});
 }
@@ -63,7 +63,7 @@ static stencil_status check_time_step(const stencil_solver *solver, double secon
 stencil_status stencil_solver_set_time_step(stencil_solver *solver, double seconds)
 {
     ST_ENTER();
-    ST_NEED(solver);
+    ST_TRY(st_solver_check_steps_in_time(solver));
     const int64_t bits = st_bits_of(seconds);
     ST_TRY(st_agree_alike(solver->grid->comm, check_time_step(solver, seconds), "the time step", 1,
                           &bits));
@@ -80,7 +80,7 @@ static double time_step_in_force(const stencil_solver *solver)
 stencil_status stencil_solver_get_time_step(stencil_solver *solver, double *seconds)
 {
     ST_ENTER();
-    ST_NEED(solver);
+    ST_TRY(st_solver_check_steps_in_time(solver));
     ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(seconds)));
     ST_TRY(know_time_steps(solver));
     *seconds = time_step_in_force(solver);
@@ -90,7 +90,7 @@ stencil_status stencil_solver_get_time_step(stencil_solver *solver, double *seco
 stencil_status stencil_solver_get_time_step_limit(stencil_solver *solver, double *seconds)
 {
     ST_ENTER();
-    ST_NEED(solver);
+    ST_TRY(st_solver_check_steps_in_time(solver));
     ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(seconds)));
     ST_TRY(know_time_steps(solver));
     *seconds = solver->time_steps.limit;
@@ -189,7 +189,7 @@ stencil_status st_solver_advance(stencil_solver *solver, int64_t steps)
 stencil_status stencil_solver_advance(stencil_solver *solver, int64_t steps)
 {
     ST_ENTER();
-    ST_NEED(solver);
+    ST_TRY(st_solver_check_steps_in_time(solver));
     return st_solver_advance(solver, steps);
 }
 

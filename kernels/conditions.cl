@@ -1,0 +1,90 @@
+/* The second difference along an axis, with the boundary conditions of conditions.h built in. No
+ * ghost cells are needed: what a rule reads beyond a wall is discarded. */
+
+#include "conditions.h"
+#include "sweep.cl"
+
+/* As st_push_walls leaves them. */
+#define WALLS_ARGUMENT(name)                                                                       \
+    const struct st_wall_numbers name##_numbers, const struct st_wall_places name##_places,        \
+        __global const real *name##_values
+#define WALLS(name) ((walls){name##_numbers, name##_places, name##_values})
+
+typedef struct {
+    struct st_wall_numbers numbers;
+    struct st_wall_places places;
+    __global const real *values;
+} walls;
+
+INLINE bool touches_wall(const walls *of, int face, span at)
+{
+    const long index = of->places.index[face];
+    return face < 2 ? (ulong)(index - at.x) < (ulong)length_of(at)
+                    : index == (face < 4 ? at.y : at.z);
+}
+
+/* The cells of a span that touches the wall which lie next to it. */
+INLINE vmask next_to_wall(const walls *of, int face, span at)
+{
+    return face < 2 ? LANE_NUMBERS == (vword)((WORD)(of->places.index[face] - at.x)) : cells_of(at);
+}
+
+INLINE bool is_held_wall(const walls *of, int face)
+{
+    return (of->places.held >> face) & 1;
+}
+
+/* The cells that a Dirichlet wall holds. */
+INLINE vmask held_by_walls(const walls *of, int axes, span at)
+{
+    vmask held = 0;
+    FOR_UNROLLED (face, 0, 2 * axes) {
+        if (touches_wall(of, face, at) && is_held_wall(of, face)) {
+            held = held || next_to_wall(of, face, at);
+        }
+    }
+    return held;
+}
+
+/* The value of the condition, for a span of this rank's cells that touches the wall. */
+INLINE vreal wall_value(const walls *of, int face, span at)
+{
+    if (of->places.values_at[face] < 0) {
+        return (vreal)of->numbers.value[face];
+    }
+    const struct st_box box = of->places.box;
+    const int fast = face < 2 ? 1 : 0, slow = face < 4 ? 2 : 1;
+    const long along = (face < 2 ? at.y : at.x) - box.low[fast];
+    const long across = (face < 4 ? at.z : at.y) - box.low[slow];
+    __global const real *first =
+        of->values + of->places.values_at[face] + along + across * (box.high[fast] - box.low[fast]);
+    return face < 2 ? (vreal)(*first) : load_where(cells_of(at), first, 1, (vreal)0);
+}
+
+/* A number for each side of a cell along one axis. */
+typedef struct {
+    vreal low, high;
+} sides;
+
+/* What flows into cells of value `u` through `face`, if they lie next to it; else `otherwise`. */
+INLINE vreal wall_flux(const walls *of, int face, span at, vreal u, vreal conductance,
+                       vreal opposite, vreal otherwise)
+{
+    if (!touches_wall(of, face, at)) {
+        return otherwise;
+    }
+    const vreal given = of->numbers.gain[face] * wall_value(of, face, at);
+    const vreal flux = conductance * fma((vreal)(-of->numbers.loss[face]), u, given);
+    return next_to_wall(of, face, at) ? (of->places.is_node_centred ? flux + opposite : flux)
+                                      : otherwise;
+}
+
+/* The sum over both sides of conductance (neighbour - u). */
+INLINE vreal net_flux(const walls *of, int axis, span at, vreal u, sides neighbour,
+                      sides conductance)
+{
+    const vreal low = conductance.low * (neighbour.low - u);
+    const vreal high = conductance.high * (neighbour.high - u);
+    return wall_flux(of, 2 * axis, at, u, conductance.low, high, low) +
+           wall_flux(of, 2 * axis + 1, at, u, conductance.high, low, high);
+}

@@ -1,0 +1,47 @@
+/* The boundary conditions a u + b du/dn = value of the finite-difference solvers. */
+#ifndef ST_SOLVERS_CONDITIONS_H
+#define ST_SOLVERS_CONDITIONS_H
+
+#include "grid/launch.h"
+#include "kernels/conditions.h"
+
+#include <stencil/conditions.h>
+
+struct st_condition {
+    double a, b, value;
+    bool varies; /* then the values are in the table, and `value` is not used */
+};
+
+struct st_conditions {
+    struct st_condition on[ST_FACES];
+    struct st_buffer *table; /* has room for all faces, once one of them varies */
+};
+
+/* Whether the grid has `face`, and is not periodic there. */
+bool st_has_wall(const stencil_grid *grid, int face);
+
+/* Whether the nodes on `face` are held at the condition's value. */
+bool st_is_held(const struct st_conditions *conditions, const stencil_grid *grid, int face);
+
+/* This rank's cells next to `face`; empty if it has none. */
+struct st_box st_wall_cells(const stencil_grid *grid, int face);
+
+/* The conditions as kernels/conditions.cl takes them. */
+struct st_walls {
+    struct st_wall_numbers numbers;
+    struct st_wall_places places;
+    const struct st_buffer *values;
+};
+
+struct st_walls st_walls_of(const struct st_conditions *conditions, const stencil_grid *grid);
+
+/* Pushes the arguments that WALLS_ARGUMENT declares. */
+void st_push_walls(const struct st_rule *rule, const struct st_walls *walls);
+
+uint64_t st_conditions_hash(const struct st_conditions *conditions, uint64_t hash);
+
+/* Sets the condition on a face of the solver, if its method takes it. */
+stencil_status st_set_condition(stencil_solver *solver, stencil_face face,
+                                struct st_condition condition);
+
+#endif

@@ -1,0 +1,135 @@
+#include "solvers/iteration.h"
+
+#include "base/checked.h"
+#include "solvers/solver.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+double st_iteration_target(const struct st_iteration *iteration)
+{
+    return fmax(iteration->relative * iteration->right_side_norm, iteration->absolute);
+}
+
+void st_iteration_record(struct st_iteration *iteration, double residual)
+{
+    struct st_measurement *history = st_reserve(iteration->history, &iteration->capacity,
+                                                iteration->length + 1, sizeof *history);
+    if (history) {
+        iteration->history = history;
+        history[iteration->length++] = (struct st_measurement){iteration->count, residual};
+    }
+    if (iteration->monitor) {
+        iteration->monitor(iteration->user, iteration->count, residual);
+    }
+}
+
+static stencil_status check_iterates(const stencil_solver *solver)
+{
+    ST_NEED(solver);
+    if (!solver->method->solve) {
+        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
+                       "the %s solver steps in time and does not iterate; use "
+                       "stencil_solver_advance",
+                       solver->method->name);
+    }
+    return STENCIL_OK;
+}
+
+stencil_status stencil_solver_set_tolerance(stencil_solver *solver, double relative,
+                                            double absolute)
+{
+    ST_ENTER();
+    ST_TRY(check_iterates(solver));
+    ST_REQUIRE(isfinite(relative) && relative >= 0 && relative < 1,
+               "the relative tolerance is %g; it must be at least 0 and below 1", relative);
+    ST_REQUIRE(isfinite(absolute) && absolute >= 0,
+               "the absolute tolerance is %g; it must be finite and not negative", absolute);
+    ST_REQUIRE(relative > 0 || absolute > 0, "both tolerances are 0; make one of them positive");
+    solver->iteration.relative = relative;
+    solver->iteration.absolute = absolute;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_solver_set_iteration_limit(stencil_solver *solver, int64_t iterations)
+{
+    ST_ENTER();
+    ST_TRY(check_iterates(solver));
+    ST_REQUIRE(iterations >= 0,
+               "the limit is %" PRId64 " iterations; it must be positive, or 0 for the default",
+               iterations);
+    solver->iteration.limit = st_min(iterations, ST_TOO_LARGE);
+    return STENCIL_OK;
+}
+
+stencil_status stencil_solver_set_monitor(stencil_solver *solver, stencil_monitor monitor,
+                                          void *user)
+{
+    ST_ENTER();
+    ST_TRY(check_iterates(solver));
+    solver->iteration.monitor = monitor;
+    solver->iteration.user = user;
+    return STENCIL_OK;
+}
+
+static stencil_status check_problem(const stencil_solver *solver, const stencil_field *right_side,
+                                    const stencil_field *solution)
+{
+    ST_NEED(solution);
+    ST_TRY(st_check_fit(solver->grid, solution, "solution", 1));
+    ST_REQUIRE(right_side != solution, "the right side and the solution are the same field");
+    return right_side ? st_check_fit(solver->grid, right_side, "right side", 1) : STENCIL_OK;
+}
+
+stencil_status stencil_solver_solve(stencil_solver *solver, const stencil_field *right_side,
+                                    stencil_field *solution)
+{
+    ST_ENTER();
+    ST_TRY(check_iterates(solver));
+    struct st_iteration *iteration = &solver->iteration;
+    const int64_t alike[] = {right_side != NULL, (int64_t)st_solver_hash_settings(solver),
+                             st_bits_of(iteration->relative), st_bits_of(iteration->absolute),
+                             iteration->limit};
+    ST_TRY(st_agree_alike(solver->grid->comm, check_problem(solver, right_side, solution),
+                          "the solver's settings, boundaries or tolerances, or whether there is a "
+                          "right side",
+                          ST_COUNT_OF(alike), alike));
+    iteration->count = iteration->length = 0;
+    iteration->residual = iteration->right_side_norm = 0;
+    return st_agree(solver->grid->comm, solver->method->solve(solver, right_side, solution));
+}
+
+int64_t stencil_solver_iterations(const stencil_solver *solver)
+{
+    return solver ? solver->iteration.count : 0;
+}
+
+double stencil_solver_residual(const stencil_solver *solver)
+{
+    return solver ? solver->iteration.residual : 0;
+}
+
+double stencil_solver_right_side_norm(const stencil_solver *solver)
+{
+    return solver ? solver->iteration.right_side_norm : 0;
+}
+
+int64_t stencil_solver_history_length(const stencil_solver *solver)
+{
+    return solver ? solver->iteration.length : 0;
+}
+
+stencil_status stencil_solver_get_history(const stencil_solver *solver, int64_t index,
+                                          int64_t *iteration, double *residual)
+{
+    ST_ENTER();
+    ST_TRY(check_iterates(solver));
+    ST_NEED(iteration);
+    ST_NEED(residual);
+    ST_REQUIRE(index >= 0 && index < solver->iteration.length,
+               "entry %" PRId64 " is not among the %" PRId64 " of the history", index,
+               solver->iteration.length);
+    *iteration = solver->iteration.history[index].iteration;
+    *residual = solver->iteration.history[index].residual;
+    return STENCIL_OK;
+}
