@@ -27,6 +27,7 @@
 #include <stencil/flow.h>
 #include <stencil/grid.h>
 #include <stencil/iteration.h>
+#include <stencil/poisson.h>
 #include <stencil/shallow_water.h>
 #include <stencil/solver.h>
 #include <stencil/status.h>

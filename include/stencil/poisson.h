@@ -1,0 +1,134 @@
+/* The Poisson solver: -div(k grad u) + shift u = f on a grid of 1 to 3 axes, by second differences.
+ *
+ * stencil/conditions.h sets each wall to Dirichlet or Neumann, and stencil/iteration.h has the
+ * tolerances and stencil_solver_solve. The first solve sets the solver up. Later ones allocate
+ * nothing, and set up again only after a change of a setting below or of the kind of a wall.
+ *
+ * On a node-centred grid the nodes on a Dirichlet wall are no unknowns, and a solve gives them the
+ * wall's value; N unknowns between two such walls are a grid of N + 2. Nodes on a Neumann wall
+ * count half in every norm and mean.
+ *
+ * Without a Dirichlet wall, a shift or held cells the problem is singular. The solution then has
+ * the mean 0, and the mean of the right side is removed: see stencil_poisson_set_mean_tolerance.
+ *
+ * A solve refuses a value that is not finite with STENCIL_ERROR_ARGUMENT. It returns
+ * STENCIL_ERROR_NOT_CONVERGED, with the reason, unless the true residual of the solution that it
+ * leaves meets the tolerance. fp32 cannot reach the default of 1e-6 on any but small grids. */
+#ifndef STENCIL_POISSON_H
+#define STENCIL_POISSON_H
+
+#include <stencil/conditions.h>
+#include <stencil/iteration.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Collective. Creates a solver that computes in `type`, STENCIL_F64 or STENCIL_F32. */
+STENCIL_API stencil_status stencil_poisson_create(stencil_grid *grid, stencil_type type,
+                                                  stencil_solver **solver);
+
+/* The equation. */
+
+/* `shift` is not negative. The default is 0. */
+STENCIL_API stencil_status stencil_poisson_set_shift(stencil_solver *solver, double shift);
+
+/* Collective. k > 0 for each value of the grid, in one component; it is copied. Between two
+ * neighbours their harmonic mean applies, and at a wall the value next to it. The default, NULL, is
+ * k = 1. */
+STENCIL_API stencil_status stencil_poisson_set_coefficient(stencil_solver *solver,
+                                                           const stencil_field *coefficient);
+
+enum stencil_poisson_cell {
+    STENCIL_POISSON_UNKNOWN = 0,
+    STENCIL_POISSON_SOLID = 1, /* nothing flows into it: a Neumann surface */
+    STENCIL_POISSON_HELD = 2   /* its neighbours see its value: a Dirichlet surface */
+};
+
+/* Collective. `mask` is one STENCIL_U8 component with a stencil_poisson_cell for each value of the
+ * grid; it is copied. Solid and held cells keep the value that they have in the first guess. The
+ * default, NULL, makes every cell an unknown. */
+STENCIL_API stencil_status stencil_poisson_set_mask(stencil_solver *solver,
+                                                    const stencil_field *mask);
+
+/* A singular problem has a solution only if the right side, with the flux through the walls, has
+ * the mean 0. A solve refuses one whose mean is more than `relative` times its root mean square
+ * with STENCIL_ERROR_ARGUMENT, and removes a smaller mean. The default is 1e-3; 1 accepts all. */
+STENCIL_API stencil_status stencil_poisson_set_mean_tolerance(stencil_solver *solver,
+                                                              double relative);
+
+/* The mean that the latest solve found in the right side of a singular problem; else 0. */
+STENCIL_API double stencil_poisson_removed_mean(const stencil_solver *solver);
+
+/* The method. All are conjugate gradients, and differ in the preconditioner. */
+
+typedef enum stencil_poisson_method {
+    /* STENCIL_POISSON_DIRECT where that applies, unless several subdomains per rank were asked for;
+     * else STENCIL_POISSON_SCHWARZ_DST. */
+    STENCIL_POISSON_AUTO = 0,
+    STENCIL_POISSON_CG = 1, /* none */
+    /* Additive Schwarz: the sum of exact solves on overlapping subdomains, by sine and cosine
+     * transforms. */
+    STENCIL_POISSON_SCHWARZ_DST = 2,
+    /* The same with each subdomain made periodic, behind a layer of zeros. Much slower. */
+    STENCIL_POISSON_SCHWARZ_FFT = 3,
+    /* One transform solve over the whole grid, which is exact for a constant k without a mask.
+     * Several ranks must divide the grid along one axis only. */
+    STENCIL_POISSON_DIRECT = 4
+} stencil_poisson_method;
+
+/* The default is STENCIL_POISSON_AUTO. */
+STENCIL_API stencil_status stencil_poisson_set_method(stencil_solver *solver,
+                                                      stencil_poisson_method method);
+
+/* The method that the latest solve took, never STENCIL_POISSON_AUTO after one has been set up. */
+STENCIL_API stencil_poisson_method stencil_poisson_method_used(const stencil_solver *solver);
+
+/* The subdomains into which Schwarz cuts each rank's box, as near to cubes as `count` allows. The
+ * default is 1. */
+STENCIL_API stencil_status stencil_poisson_set_subdomains(stencil_solver *solver, int count);
+
+enum stencil_poisson_choice { STENCIL_POISSON_AUTOMATIC = -1 };
+
+/* Each subdomain grows by `layers` across each cut, so that twice as many are shared. A solve
+ * refuses more than the narrowest subdomain has. The default is STENCIL_POISSON_AUTOMATIC. */
+STENCIL_API stencil_status stencil_poisson_set_overlap(stencil_solver *solver, int layers);
+
+/* 2 adds a coarse grid to Schwarz, which keeps the iterations from growing with the number of
+ * subdomains, and 1 does not. The default, STENCIL_POISSON_AUTOMATIC, is 2 for several subdomains.
+ */
+STENCIL_API stencil_status stencil_poisson_set_levels(stencil_solver *solver, int levels);
+
+/* The precision of the preconditioner. The default is STENCIL_F32, which is faster and does not
+ * limit the accuracy of an fp64 solver; STENCIL_F64 needs one. */
+STENCIL_API stencil_status stencil_poisson_set_local_precision(stencil_solver *solver,
+                                                               stencil_type type);
+
+/* Scales the preconditioner by 1/sqrt(k) on both sides. That saves most of the iterations where k
+ * is smooth, and multiplies them where it jumps. The default is false. */
+STENCIL_API stencil_status stencil_poisson_set_scaling(stencil_solver *solver, bool scales);
+
+/* Where the time goes. */
+
+typedef enum stencil_poisson_part {
+    STENCIL_POISSON_TIME_SET_UP = 0,
+    STENCIL_POISSON_TIME_DOT = 1,      /* finishing sums, over the ranks too */
+    STENCIL_POISSON_TIME_AXPY = 2,     /* vector updates, with the products fused into them */
+    STENCIL_POISSON_TIME_HALO = 3,     /* the operator's exchange */
+    STENCIL_POISSON_TIME_OPERATOR = 4, /* with the product fused into it */
+    STENCIL_POISSON_TIME_PRECONDITIONER = 5
+} stencil_poisson_part;
+
+/* Makes solves wait for the device after each part, and time it. That slows them. The default is
+ * false. */
+STENCIL_API stencil_status stencil_poisson_set_timing(stencil_solver *solver, bool times);
+
+/* This rank's seconds in `part` during the latest solve. Without timing, only the set-up has any.
+ */
+STENCIL_API double stencil_poisson_seconds(const stencil_solver *solver, stencil_poisson_part part);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
