@@ -19,6 +19,7 @@
 #ifndef STENCIL_STENCIL_H
 #define STENCIL_STENCIL_H
 
+#include <stencil/acoustic.h>
 #include <stencil/conditions.h>
 #include <stencil/context.h>
 #include <stencil/device.h>
