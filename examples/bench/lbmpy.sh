@@ -8,18 +8,13 @@ set -eu
 build=$(cd "${1:?usage: lbmpy.sh BUILD_DIR [arguments of stencil-bench]}" && pwd)
 shift
 BENCH_SOURCES=$(dirname "$0")
-PEERS=$build/peers
-export BENCH_SOURCES PEERS
-
-if ! cmp -s "$BENCH_SOURCES/requirements.txt" "$PEERS/requirements.txt"; then
-    python3 -m venv --clear "$PEERS"
-    "$PEERS/bin/pip" install --quiet -r "$BENCH_SOURCES/requirements.txt" >&2
-    cp "$BENCH_SOURCES/requirements.txt" "$PEERS"
-fi
+PEER_PYTHON=$("$BENCH_SOURCES/peers.sh" "$build" lbmpy)
+PEER_CACHE=$build/peers/cache
+export BENCH_SOURCES PEER_PYTHON PEER_CACHE
 
 # The peer's shell expands these, so that no path needs quoting twice.
 # shellcheck disable=SC2016
-peer='XDG_CACHE_HOME="$PEERS/cache" XDG_CONFIG_HOME="$PEERS/cache" "$PEERS/bin/python" \
+peer='XDG_CACHE_HOME="$PEER_CACHE" XDG_CONFIG_HOME="$PEER_CACHE" "$PEER_PYTHON" \
     "$BENCH_SOURCES/lbmpy_peer.py" ${LBMPY_SETTING:+--only "$LBMPY_SETTING"}'
 
 for storage in ${STORAGES:-f32 f64 f16}; do
