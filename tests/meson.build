@@ -3,7 +3,7 @@ test_deps = [stencil_dep, support_dep, cmocka_dep, math_dep]
 
 test_env = environment({
   # Compiled programs stay in the build folder, and out of the user's own caches.
-  'STENCIL_CACHE_DIR': meson.current_build_dir() / 'cache/stencil',
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   'POCL_CACHE_DIR': meson.current_build_dir() / 'cache/pocl',
   # Open MPI, set through the environment so that other launchers meet no flag that they lack:
   # also as root, with more ranks than cores, unbound, and over shared memory alone.

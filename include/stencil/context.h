@@ -40,8 +40,9 @@ STENCIL_API stencil_status stencil_context_set_log(stencil_context *context,
                                                    stencil_log_callback callback, void *user);
 
 /* Keeps compiled programs in `directory`; NULL or "" turns the cache off. The default is
- * STENCIL_CACHE_DIR, else $XDG_CACHE_HOME/stencil, else ~/.cache/stencil. Processes may share it.
- * A damaged entry is rebuilt, and a directory that cannot be written only costs time. */
+ * STENCIL_CACHE_DIR, else none with PoCL, which has its own, else $XDG_CACHE_HOME/stencil, else
+ * ~/.cache/stencil. Processes may share it. A damaged entry is rebuilt, and a directory that cannot
+ * be written only costs time. */
 STENCIL_API stencil_status stencil_context_set_cache(stencil_context *context,
                                                      const char *directory);
 

@@ -13,8 +13,9 @@ struct st_binary {
     size_t size;
 };
 
-/* The caller frees the strings. The default directory is NULL where the environment names none. */
-stencil_status st_cache_default_directory(char **directory);
+/* The caller frees the strings. The default directory is NULL where the environment names none, or
+ * where the OpenCL platform of this name does better with its own cache. */
+stencil_status st_cache_default_directory(const char *platform, char **directory);
 stencil_status st_cache_join(const char *head, const char *tail, char **joined);
 
 /* False for an entry that is missing or damaged. The caller frees `binary->bytes` either way. */

@@ -42,7 +42,7 @@ static stencil_status set_defaults(stencil_context *context)
     stencil_mapping mapping = STENCIL_MAPPING_AUTO;
     ST_TRY(read_default_mapping(&mapping));
     context->traits.mapping = resolve_mapping(context, mapping);
-    return st_cache_default_directory(&context->cache_directory);
+    return st_cache_default_directory(device->platform, &context->cache_directory);
 }
 
 static stencil_status open_device(stencil_context *context, const char *spec, int turn)

@@ -34,6 +34,7 @@ static int remove_one(const char *path, const struct stat *about, int kind, stru
 static int leave_folder(void **state)
 {
     (void)state;
+    driver.platform_name = NULL;
     return chdir("..") != 0 || nftw(folder, remove_one, 8, FTW_DEPTH | FTW_PHYS) != 0;
 }
 
@@ -113,6 +114,7 @@ static void the_cache_can_be_turned_off(void **state)
 static void the_default_directory_follows_the_environment(void **state)
 {
     (void)state;
+    driver.platform_name = "Another platform";
     assert_int_equal(setenv("XDG_CACHE_HOME", "xdg", 1), 0);
     assert_int_equal(setenv("HOME", "home", 1), 0);
     const int programs = compilations(NULL);
@@ -123,6 +125,16 @@ static void the_default_directory_follows_the_environment(void **state)
     assert_int_equal(unsetenv("XDG_CACHE_HOME"), 0);
     assert_int_equal(compilations(NULL), programs);
     assert_int_equal(count_files("home/.cache/stencil/*.bin"), programs);
+}
+
+static void pocl_is_left_to_its_own_cache(void **state)
+{
+    (void)state;
+    driver.platform_name = "Portable Computing Language";
+    assert_int_equal(unsetenv("STENCIL_CACHE_DIR"), 0);
+    assert_int_equal(setenv("XDG_CACHE_HOME", "xdg", 1), 0);
+    assert_true(compilations(NULL) > 0);
+    assert_int_equal(count_files("xdg/stencil"), 0);
 }
 
 enum damage { EMPTIED, HALVED, FIRST_BIT, MIDDLE_BIT, LAST_BIT, DAMAGES };
@@ -213,6 +225,7 @@ int main(int argc, char **argv)
         test_in_folder(a_directory_that_cannot_be_written_costs_only_a_warning),
         test_in_folder(processes_can_fill_it_at_the_same_time),
         test_in_folder(the_default_directory_follows_the_environment),
+        test_in_folder(pocl_is_left_to_its_own_cache),
     };
     return run_tap(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 """stencil-tsunami under mpirun."""
 
+import contextlib
 import os
 import pwd
 import shutil
@@ -61,8 +62,10 @@ class Ranks(ProgramTest):
             self.skipTest("only root can reach the build folder")
         expected = self.results(RUN, ranks=2)["checksum"]
         # The user gets a copy of the compiled kernels, which saves most of this file's time.
-        shutil.copytree(os.environ["STENCIL_CACHE_DIR"], self.folder, dirs_exist_ok=True)
-        for path in (self.folder, *self.folder.iterdir()):
+        # Other tests are compiling meanwhile, and their drafts may vanish under the copy.
+        with contextlib.suppress(shutil.Error):
+            shutil.copytree(os.environ["POCL_CACHE_DIR"], self.folder, dirs_exist_ok=True)
+        for path in (self.folder, *self.folder.rglob("*")):
             os.chown(path, nobody.pw_uid, nobody.pw_gid)
-        home = dict.fromkeys(("HOME", "STENCIL_CACHE_DIR", "POCL_CACHE_DIR"), str(self.folder))
+        home = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "POCL_CACHE_DIR"), str(self.folder))
         self.assertEqual(self.results(RUN, ranks=2, env=home, **user)["checksum"], expected)

@@ -97,6 +97,17 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint 
     return CL_SUCCESS;
 }
 
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
+                         size_t param_value_size, void *param_value, size_t *param_value_size_ret)
+{
+    const char *name = driver.platform_name;
+    if (name && param_name == CL_PLATFORM_NAME) {
+        return answer(name, strlen(name) + 1, param_value_size, param_value, param_value_size_ret);
+    }
+    return REAL(clGetPlatformInfo)(platform, param_name, param_value_size, param_value,
+                                   param_value_size_ret);
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
                        void *param_value, size_t *param_value_size_ret)
 {

@@ -16,6 +16,8 @@ struct disguise {
 struct driver {
     /* If set, goes before the source of every program. */
     const char *prologue;
+    /* If set, every platform has this name. */
+    const char *platform_name;
 
     /* If positive, counts down with each call, and the call that reaches 0 fails. */
     int buffers_until_failure;
