@@ -109,6 +109,15 @@ static void run_core(struct block *block, int slab, int64_t part)
     }
 }
 
+static int list_handovers(const struct st_sweep *sweep, int64_t pass, struct st_handover *list)
+{
+    if (sweep->handovers) {
+        return sweep->handovers(sweep->solver, pass, list);
+    }
+    list[0] = sweep->handover(sweep->solver, pass);
+    return 1;
+}
+
 static void run_block(struct block *block)
 {
     const struct st_sweep *sweep = block->sweep;
@@ -121,13 +130,20 @@ static void run_block(struct block *block)
         if (!is_whole) {
             run_band(block, pass, 0, block->depth - pass);
         }
-        const struct st_handover after = sweep->handover(sweep->solver, block->first_pass + pass);
-        st_exchange_pack(after.exchange, after.flow);
+        struct st_handover after[ST_MOST_HANDOVERS];
+        const int handovers = list_handovers(sweep, block->first_pass + pass, after);
+        for (int i = 0; i < handovers; i++) {
+            st_exchange_pack(after[i].exchange, after[i].flow);
+        }
         for (int slab = 0; !is_whole && slab < sweep->state->storage.count; slab++) {
             run_core(block, slab, pass);
         }
-        st_exchange_send(after.exchange);
-        (void)st_sticky_keep(&block->failure, st_exchange_finish(after.exchange));
+        for (int i = 0; i < handovers; i++) {
+            st_exchange_send(after[i].exchange);
+        }
+        for (int i = 0; i < handovers; i++) {
+            (void)st_sticky_keep(&block->failure, st_exchange_finish(after[i].exchange));
+        }
     }
     for (int64_t pass = 1; pass < block->depth; pass++) {
         run_band(block, pass, block->depth - pass, block->depth + pass);

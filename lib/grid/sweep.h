@@ -14,6 +14,8 @@ struct st_handover {
     enum st_flow flow;
 };
 
+enum { ST_MOST_HANDOVERS = 16 };
+
 struct st_sweep {
     /* Every field that is exchanged has this one's slabs, and a halo no wider than `radius`. */
     const stencil_field *state;
@@ -25,6 +27,8 @@ struct st_sweep {
     stencil_status (*launch)(void *solver, int64_t pass, struct st_box box);
     /* The exchange that must follow the pass. */
     struct st_handover (*handover)(void *solver, int64_t pass);
+    /* In its place, where there may be none or several: lists them and returns their number. */
+    int (*handovers)(void *solver, int64_t pass, struct st_handover list[ST_MOST_HANDOVERS]);
 };
 
 /* Collective, but the status is this rank's own: after a failure it goes on exchanging messages, so
