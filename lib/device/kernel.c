@@ -100,18 +100,35 @@ stencil_status st_kernel_get(stencil_context *context, const char *source, const
     return STENCIL_OK;
 }
 
+/* Takes the program at `*link` out of its list. */
+static void release_program(stencil_context *context, struct st_program **link)
+{
+    struct st_program *program = *link;
+    *link = program->next;
+    while (program->kernels) {
+        struct st_kernel *kernel = program->kernels;
+        program->kernels = kernel->next;
+        release_kernel(kernel);
+    }
+    st_cl_released(context, clReleaseProgram(program->native), "clReleaseProgram");
+    free(program);
+}
+
 void st_programs_release(stencil_context *context)
 {
     while (context->programs) {
-        struct st_program *program = context->programs;
-        context->programs = program->next;
-        while (program->kernels) {
-            struct st_kernel *kernel = program->kernels;
-            program->kernels = kernel->next;
-            release_kernel(kernel);
+        release_program(context, &context->programs);
+    }
+}
+
+void st_programs_forget(stencil_context *context, const char *source)
+{
+    for (struct st_program **link = &context->programs; *link;) {
+        if ((*link)->source == source) {
+            release_program(context, link);
+        } else {
+            link = &(*link)->next;
         }
-        st_cl_released(context, clReleaseProgram(program->native), "clReleaseProgram");
-        free(program);
     }
 }
 

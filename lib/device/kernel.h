@@ -13,6 +13,10 @@ struct st_kernel;
 stencil_status st_kernel_get(stencil_context *context, const char *source, const char *options,
                              const char *name, struct st_kernel **kernel);
 
+/* Drops the programs built from `source`, and their kernels. Text that is not embedded needs this
+ * before it is freed, since programs are known by the address of their source. */
+void st_programs_forget(stencil_context *context, const char *source);
+
 /* The largest work-group that the kernel can have along its first dimension. */
 int64_t st_kernel_group_limit(const struct st_kernel *kernel);
 

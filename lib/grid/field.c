@@ -198,13 +198,18 @@ stencil_status stencil_field_set_rows(stencil_field *field, stencil_rows rows)
     return reshape(field, shape);
 }
 
+stencil_status st_field_set_halo(stencil_field *field, int width)
+{
+    struct st_shape shape = field->shape;
+    shape.halo = width;
+    return reshape(field, shape);
+}
+
 stencil_status stencil_field_set_halo(stencil_field *field, int width)
 {
     ST_ENTER();
     ST_NEED(field);
-    struct st_shape shape = field->shape;
-    shape.halo = width;
-    return reshape(field, shape);
+    return st_field_set_halo(field, width);
 }
 
 struct st_operand st_operand(const stencil_field *field, int component)

@@ -29,6 +29,9 @@ static inline stencil_status st_field_create(stencil_grid *grid, struct st_shape
 
 stencil_field *st_field_retain(stencil_field *field);
 
+/* Collective. As stencil_field_set_halo. */
+stencil_status st_field_set_halo(stencil_field *field, int width);
+
 /* A NULL field gives an operand without slabs. */
 struct st_operand st_operand(const stencil_field *field, int component);
 

@@ -34,7 +34,8 @@ stencil_status stencil_field_get_slab(const stencil_field *field, int slab, cl_m
     ST_REQUIRE(low && high && offset && strides && component_stride, "an output is NULL");
     ST_REQUIRE(slab >= 0 && slab < field->storage.count, "slab %d is outside 0 to %d", slab,
                field->storage.count - 1);
-    const struct st_slab *chosen = &field->storage.slabs[slab];
+    struct st_slab *chosen = &field->storage.slabs[slab];
+    chosen->is_lent = true;
     *buffer = st_buffer_native(chosen->buffer);
     st_box_export(chosen->box, field->grid->axes, low, high);
     *offset = st_element(chosen->view, chosen->box.low, 0);

@@ -161,6 +161,7 @@ stencil_status st_storage_wrap(const stencil_grid *grid, struct st_shape shape, 
     ST_TRY(plan_slabs(grid, 1, storage));
     struct st_slab *slab = storage->slabs;
     const int64_t bytes = st_lay_out(grid, shape, slab->box, &slab->view);
+    slab->is_lent = true;
     return st_buffer_wrap(grid->context, native, bytes, &slab->buffer);
 }
 

@@ -39,6 +39,7 @@ struct st_slab {
     struct st_box box;
     struct st_view view;
     struct st_buffer *buffer;
+    bool is_lent; /* the caller has the buffer's handle, and expects the values to stay in it */
 };
 
 /* The box is cut along `axis` into slabs of `thickness`, of which the last may be thinner. To a
