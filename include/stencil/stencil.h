@@ -27,10 +27,13 @@
 #include <stencil/field.h>
 #include <stencil/flow.h>
 #include <stencil/grid.h>
+#include <stencil/heat.h>
 #include <stencil/iteration.h>
 #include <stencil/poisson.h>
+#include <stencil/relaxation.h>
 #include <stencil/shallow_water.h>
 #include <stencil/solver.h>
 #include <stencil/status.h>
+#include <stencil/wave.h>
 
 #endif

@@ -1,0 +1,37 @@
+/* The heat equation, dT/dt = div(diffusivity grad T) + source, by explicit steps in 1-D to 3-D.
+ *
+ * Boundaries are those of stencil/conditions.h. The automatic time step is 0.8 of the limit.
+ * State: "temperature". See docs/finite-differences.md. */
+#ifndef STENCIL_HEAT_H
+#define STENCIL_HEAT_H
+
+#include <stencil/solver.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Collective. Creates a solver that advances `temperature`, a field of one component in fp32 or
+ * fp64, which the caller may read and write between steps. `diffusivity` is in m^2/s.
+ *
+ * The solver may widen the field's halo, and a step may move the field to other buffers. A field
+ * that wraps the caller's buffer stays there, and needs a halo if the grid is periodic or
+ * distributed. */
+STENCIL_API stencil_status stencil_heat_create(stencil_field *temperature, double diffusivity,
+                                               stencil_solver **solver);
+
+/* Collective. Each copies a field of one component, at the start or between steps. */
+
+/* A diffusivity for each cell, 0 or more, in place of the constant; NULL brings that back. */
+STENCIL_API stencil_status stencil_heat_set_diffusivity(stencil_solver *solver,
+                                                        const stencil_field *diffusivity);
+
+/* In units of temperature per second. NULL, the default, is none. */
+STENCIL_API stencil_status stencil_heat_set_source(stencil_solver *solver,
+                                                   const stencil_field *source);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,38 @@
+/* The wave equation, d2u/dt2 + damping du/dt = speed^2 laplace(u), by leapfrog in 1-D to 3-D.
+ *
+ * Boundaries are those of stencil/conditions.h. The automatic time step is 0.9 of the limit.
+ * Result: "velocity". State: "displacement", "previous_displacement".
+ * See docs/finite-differences.md. */
+#ifndef STENCIL_WAVE_H
+#define STENCIL_WAVE_H
+
+#include <stencil/solver.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Collective. Creates a solver that advances `displacement`, a field of one component in fp32 or
+ * fp64, which the caller may read and write between steps. `velocity` is its rate of change at the
+ * start, and is copied; NULL is rest. `speed` is in m/s.
+ *
+ * The solver may widen the field's halo, and a step may move the field to other buffers. A field
+ * that wraps the caller's buffer stays there, and needs a halo if the grid is periodic or
+ * distributed. */
+STENCIL_API stencil_status stencil_wave_create(stencil_field *displacement,
+                                               const stencil_field *velocity, double speed,
+                                               stencil_solver **solver);
+
+/* Collective. Copies a speed for each cell, 0 or more, in place of the constant; NULL brings that
+ * back. At the start or between steps. */
+STENCIL_API stencil_status stencil_wave_set_speed(stencil_solver *solver,
+                                                  const stencil_field *speed);
+
+/* In 1/s; the default is 0. A lightly damped wave decays as exp(-damping t / 2). */
+STENCIL_API stencil_status stencil_wave_set_damping(stencil_solver *solver, double damping);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
