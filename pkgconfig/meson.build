@@ -8,7 +8,7 @@ pkgconfig.generate(libstencil,
 
 if have_io
   pkgconfig.generate(libstencil_io,
-    description: 'netCDF, text and PNG files for libstencil',
+    description: 'netCDF, SEG-Y, text and PNG files for libstencil',
     requires: libstencil,
   )
 endif

@@ -7,6 +7,7 @@
 
 #include <stencil/io_mesh.h>
 #include <stencil/io_read.h>
+#include <stencil/io_seismic.h>
 #include <stencil/io_write.h>
 
 #endif

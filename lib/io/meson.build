@@ -1,6 +1,7 @@
 netcdf_dep = dependency('netcdf', required: get_option('io'), include_type: 'system')
 png_dep = dependency('libpng', required: get_option('io'), include_type: 'system')
-have_io = netcdf_dep.found() and png_dep.found()
+segyio_dep = cc.find_library('segyio', has_headers: 'segyio/segy.h', required: get_option('io'))
+have_io = netcdf_dep.found() and png_dep.found() and segyio_dep.found()
 if not have_io
   subdir_done()
 endif
@@ -8,11 +9,12 @@ endif
 io_sources = files('error.c')
 subdir('mesh')
 subdir('read')
+subdir('seismic')
 subdir('write')
 
 libstencil_io = library('stencil-io', io_sources,
   c_args: strict_warnings,
-  dependencies: [stencil_dep, netcdf_dep, png_dep, math_dep],
+  dependencies: [stencil_dep, netcdf_dep, png_dep, segyio_dep, math_dep],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,

@@ -1,0 +1,11 @@
+io_sources += files(
+  'model.c',
+  'model_netcdf.c',
+  'model_raw.c',
+  'model_segy.c',
+  'model_values.c',
+  'points.c',
+  'segy.c',
+  'segy_trace.c',
+  'shots.c',
+)
