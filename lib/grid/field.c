@@ -214,7 +214,8 @@ stencil_status stencil_field_set_halo(stencil_field *field, int width)
 
 struct st_operand st_operand(const stencil_field *field, int component)
 {
-    return field ? (struct st_operand){field->storage, component} : (struct st_operand){0};
+    return field ? (struct st_operand){field->storage, .component = component}
+                 : (struct st_operand){0};
 }
 
 stencil_status st_field_rule(const stencil_field *field, const char *source, const char *name,

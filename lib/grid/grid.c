@@ -105,7 +105,8 @@ void stencil_grid_destroy(stencil_grid *grid)
     if (grid->boxes != &grid->box) {
         free(grid->boxes);
     }
-    st_comm_destroy(grid->comm);
+    st_comm_destroy(grid->parent ? NULL : grid->comm);
+    stencil_grid_destroy(grid->parent);
     stencil_context_destroy(grid->context);
     free(grid);
 }

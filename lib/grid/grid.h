@@ -18,10 +18,15 @@ struct stencil_grid {
     stencil_transport transport;
     bool frozen; /* by its first field */
 
+    stencil_grid *parent; /* of a derived grid, which borrows its `comm` */
     struct st_comm *comm;
     struct st_box *boxes; /* one per rank */
     struct st_box box;    /* this rank's */
 };
+
+/* Collective. A grid over `box` of the parent's indices, counted from 0 again. Each cell stays with
+ * its rank, which may so be left with none. Cells beyond the parent go with the nearest. */
+stencil_status st_grid_derive(stencil_grid *parent, struct st_box box, stencil_grid **grid);
 
 stencil_status st_grid_check_unfrozen(const stencil_grid *grid);
 stencil_status st_grid_check_rank(const stencil_grid *grid, int rank);

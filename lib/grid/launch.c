@@ -107,9 +107,11 @@ struct st_range st_range_for_box(const struct st_rule *rule, struct st_box box, 
 }
 
 /* The slab that holds the low end of `box`. The outermost slabs also answer for the halo. */
-static int slab_at(const struct st_storage *storage, struct st_box box)
+static int slab_at(const struct st_operand *operand, struct st_box box)
 {
-    const int64_t offset = box.low[storage->axis] - storage->slabs[0].box.low[storage->axis];
+    const struct st_storage *storage = &operand->storage;
+    const int axis = storage->axis;
+    const int64_t offset = box.low[axis] - operand->shift[axis] - storage->slabs[0].box.low[axis];
     return (int)st_clamp(offset / storage->thickness, 0, storage->count - 1);
 }
 
@@ -117,8 +119,11 @@ static void push_operand(struct st_kernel *kernel, struct st_operand operand, st
 {
     struct st_slab slab = {0};
     if (operand.storage.count > 0) {
-        slab = operand.storage.slabs[slab_at(&operand.storage, piece)];
+        slab = operand.storage.slabs[slab_at(&operand, piece)];
         slab.view.origin += operand.component * slab.view.component;
+        for (int axis = 0; axis < 3; axis++) {
+            slab.view.origin -= operand.shift[axis] * slab.view.stride[axis];
+        }
     }
     st_push_buffer(kernel, slab.buffer);
     st_push(kernel, &slab.view, sizeof slab.view);
@@ -134,10 +139,11 @@ bool st_bind_next_piece(const struct st_rule *rule, int first, struct st_box *re
     int axis = 0;
     for (int i = 0; i < count; i++) {
         const struct st_storage *storage = &operands[i].storage;
-        const int slab = storage->count > 1 ? slab_at(storage, *piece) : 0;
+        const int slab = storage->count > 1 ? slab_at(&operands[i], *piece) : 0;
         if (slab + 1 < storage->count) {
             axis = storage->axis;
-            piece->high[axis] = st_min(piece->high[axis], storage->slabs[slab].box.high[axis]);
+            piece->high[axis] = st_min(piece->high[axis], storage->slabs[slab].box.high[axis] +
+                                                              operands[i].shift[axis]);
         }
     }
     rest->low[axis] = piece->high[axis];

@@ -38,11 +38,12 @@ void st_push_real(const struct st_rule *rule, double value);
 struct st_operand {
     struct st_storage storage;
     int component;
+    int64_t shift[3]; /* where the kernel sees the storage's cell (0, 0, 0) */
 };
 
 static inline struct st_operand st_slab_operand(struct st_slab *slab, int component)
 {
-    return (struct st_operand){{.thickness = 1, .count = 1, .slabs = slab}, component};
+    return (struct st_operand){{.thickness = 1, .count = 1, .slabs = slab}, .component = component};
 }
 
 /* A launch size for a list of `count` items, or for a box. */

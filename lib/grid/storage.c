@@ -134,6 +134,9 @@ static stencil_status plan_slabs(const stencil_grid *grid, int64_t count,
 stencil_status st_storage_allocate(const stencil_grid *grid, struct st_shape shape,
                                    struct st_storage *storage)
 {
+    if (st_box_is_empty(grid->box)) {
+        return STENCIL_OK; /* only on a derived grid */
+    }
     ST_TRY(st_check_room(grid->context, st_storage_bytes(grid, shape)));
     const int64_t limit = st_context_traits(grid->context)->allocation_limit;
     const int64_t extent = st_box_extent(grid->box, slab_axis(grid));

@@ -40,9 +40,7 @@ void stencil_solver_destroy(stencil_solver *solver)
         return;
     }
     solver->method->release(solver);
-    for (int i = 0; i < solver->state_count; i++) {
-        stencil_field_destroy(solver->state[i].field);
-    }
+    st_solver_drop_state(solver);
     st_recorder_release(&solver->recorder);
     st_buffer_destroy(solver->alarm);
     st_buffer_destroy(solver->conditions.table);
@@ -53,9 +51,18 @@ void stencil_solver_destroy(stencil_solver *solver)
 
 void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field *field)
 {
-    field->fixed_because = "is part of a solver's state";
+    if (field) {
+        field->fixed_because = "is part of a solver's state";
+    }
     solver->state[solver->state_count].name = name;
     solver->state[solver->state_count++].field = field;
+}
+
+void st_solver_drop_state(stencil_solver *solver)
+{
+    while (solver->state_count > 0) {
+        stencil_field_destroy(solver->state[--solver->state_count].field);
+    }
 }
 
 uint64_t st_solver_hash_settings(const stencil_solver *solver)
@@ -165,14 +172,14 @@ stencil_status stencil_solver_set_open(stencil_solver *solver, stencil_face face
     return set_boundary(solver, face, ST_OPEN, absorbing_cells);
 }
 
-static stencil_field *state_field(const stencil_solver *solver, const char *name)
+static int state_index(const stencil_solver *solver, const char *name)
 {
     for (int i = 0; i < solver->state_count; i++) {
         if (strcmp(solver->state[i].name, name) == 0) {
-            return solver->state[i].field;
+            return i;
         }
     }
-    return NULL;
+    return -1;
 }
 
 static stencil_status refuse_name(const stencil_solver *solver, const char *name)
@@ -198,10 +205,10 @@ stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name
     const int64_t hash = name ? (int64_t)st_hash(ST_HASH_START, name, strlen(name)) : 0;
     ST_TRY(st_agree_alike(solver->grid->comm, field ? ST_PRESENT(name) : ST_PRESENT(field),
                           "the name", 1, &hash));
-    stencil_field *state = state_field(solver, name);
-    if (state) {
+    const int state = state_index(solver, name);
+    if (state >= 0) {
         ST_TRY(st_solver_catch_up(solver));
-        *field = st_field_retain(state);
+        *field = st_field_retain(solver->state[state].field);
         return STENCIL_OK;
     }
     stencil_field *result = NULL;

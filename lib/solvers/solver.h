@@ -89,8 +89,10 @@ struct stencil_solver {
 stencil_status st_solver_create(const struct st_method *method, int64_t size, stencil_grid *grid,
                                 stencil_type type, stencil_solver **solver);
 
-/* Hands `field` over to the solver, as part of its state. */
+/* Hands `field` over to the solver, as part of its state. NULL announces the name of a field that
+ * the method's `start` will create: that drops the state, and adds all of it again. */
 void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field *field);
+void st_solver_drop_state(stencil_solver *solver);
 
 /* A hash of the boundary conditions and of the method's settings. */
 uint64_t st_solver_hash_settings(const stencil_solver *solver);
