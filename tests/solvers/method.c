@@ -7,6 +7,16 @@
 const int64_t single_steps[] = {1, -1};
 const int64_t uneven_steps[] = {3, 0, 1, 8, 2, 13, -1};
 
+const struct method blockings[BLOCKINGS] = {
+    {.by_rows = true, .block_steps = 2, .block_rows = 1},
+    {.by_rows = true, .block_steps = 3, .block_rows = 7},
+    {.by_rows = true, .block_steps = 4},
+    {.by_rows = true, .block_steps = 8, .block_rows = 1000},
+    {.by_rows = true, .block_steps = 40, .block_rows = 2, .packed = true},
+    {.block_steps = 5, .block_rows = 4},
+    {.block_steps = 4, .block_rows = 3, .aos = true},
+};
+
 static struct solver_storage storage_of(struct method method, stencil_type type)
 {
     return (struct solver_storage){type, method.aos ? STENCIL_AOS : STENCIL_SOA,

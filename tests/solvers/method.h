@@ -17,6 +17,10 @@ struct method {
 extern const int64_t single_steps[];
 extern const int64_t uneven_steps[];
 
+/* Blocks of few steps and of many, in tiles of one row and of more than a grid has. */
+enum { BLOCKINGS = 7 };
+extern const struct method blockings[BLOCKINGS];
+
 /* Sets the context up for a solver with this many populations in all, and gives its storage. */
 struct solver_storage prepare_method(struct method method, stencil_type type, int64_t populations);
 

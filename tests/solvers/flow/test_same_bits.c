@@ -60,15 +60,7 @@ static void the_other_storage_types(void **state)
 static void blocking(void **state)
 {
     (void)state;
-    const struct method methods[] = {
-        {.by_rows = true, .block_steps = 2, .block_rows = 1},
-        {.by_rows = true, .block_steps = 3, .block_rows = 7},
-        {.by_rows = true, .block_steps = 4},
-        {.by_rows = true, .block_steps = 8, .block_rows = 1000},
-        {.by_rows = true, .block_steps = 40, .block_rows = 2, .packed = true},
-        {.block_steps = 5, .block_rows = 4},
-    };
-    assert_same_bits(STENCIL_F32, methods, COUNT(methods));
+    assert_same_bits(STENCIL_F32, blockings, BLOCKINGS);
 }
 
 static void slabs(void **state)

@@ -85,16 +85,7 @@ static void layout_rows_and_mapping(void **state)
 static void blocking(void **state)
 {
     (void)state;
-    const struct method methods[] = {
-        {.by_rows = true, .block_steps = 2, .block_rows = 1},
-        {.by_rows = true, .block_steps = 3, .block_rows = 7},
-        {.by_rows = true, .block_steps = 8},
-        {.by_rows = true, .block_steps = 8, .block_rows = 1000},
-        {.by_rows = true, .block_steps = 40, .block_rows = 2, .packed = true},
-        {.block_steps = 5, .block_rows = 4},
-        {.block_steps = 4, .block_rows = 3, .aos = true},
-    };
-    assert_same_bits(methods, COUNT(methods));
+    assert_same_bits(blockings, BLOCKINGS);
 }
 
 static void slabs(void **state)
