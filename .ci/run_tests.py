@@ -5,6 +5,7 @@ Meson's own summary counts programs, each of which holds many cases.
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 from collections import Counter
@@ -36,10 +37,12 @@ def count_cases(result: str, output: str) -> Counter[str]:
 def main() -> int:
     """Succeed if Meson does, no case failed, and at least one passed."""
     build, *arguments = sys.argv[1:]
-    log = Path(build, "meson-logs", "testlog.json")
+    logs = Path(build, "meson-logs").resolve()
+    wrapper = [sys.executable, str(Path(__file__).resolve().with_name("one_core.py")), str(logs)]
+    log = logs / f"testlog-{Path(wrapper[0]).name}.json"
     log.unlink(missing_ok=True)
     command = ["meson", "test", "-C", build, "--no-rebuild", "--print-errorlogs", *arguments]
-    status = subprocess.run(command, check=False).returncode
+    status = subprocess.run([*command, "--wrapper", shlex.join(wrapper)], check=False).returncode
 
     total: Counter[str] = Counter()
     for line in log.read_text(encoding="utf-8").splitlines() if log.exists() else []:

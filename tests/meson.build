@@ -22,6 +22,15 @@ test_env = environment({
   'PRTE_MCA_hwloc_default_binding_policy': 'none',
 })
 
+# `./run test` gives each test one core (.ci/one_core.py), apart from those that look for races or
+# have enough work to share.
+all_cores_env = test_env
+all_cores_env.set('STENCIL_TEST_CORES', 'all')
+
+# The priority of one test for each solver, the one that compiles most of its variants. Two tests of
+# a solver that started together would both compile them.
+compiles_first = 10
+
 # If mpirun.found(), `mpirun mpirun_args N program` runs a program on N ranks.
 mpirun = find_program('mpirun', required: get_option('mpi').require(mpi_dep.found()))
 mpirun_args = ['-np']

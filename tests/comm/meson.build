@@ -26,7 +26,7 @@ foreach name, counts : rank_counts
     # Few ranks first: they leave compiled kernels, which many ranks would each compile anew.
     test('@0@ on @1@'.format(name, ranks), mpirun,
       args: [mpirun_args, ranks.to_string(), exe],
-      env: test_env,
+      env: ranks == 2 ? all_cores_env : test_env,
       protocol: 'tap',
       suite: ranks > 3 ? ['comm', 'crowd'] : 'comm',
       priority: 1 - ranks,

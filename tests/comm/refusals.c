@@ -4,6 +4,7 @@
 #include "support/tour.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const stencil_status ARGUMENT = STENCIL_ERROR_ARGUMENT;
 
@@ -201,6 +202,8 @@ static void fail_each_call(int *countdown, stencil_status expected, const char *
     for (int nth = 1;; nth++) {
         stencil_context *context = NULL;
         assert_ok(stencil_context_create(NULL, &context));
+        /* Over so many contexts, binaries load faster than PoCL finds its own copies. */
+        assert_ok(stencil_context_set_cache(context, getenv("XDG_CACHE_HOME")));
         stencil_grid *grid = make_strips(context);
         *countdown = is_culprit() ? nth : 0;
         const stencil_status status = take_tour(grid);

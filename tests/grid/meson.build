@@ -1,6 +1,6 @@
 foreach name : ['grid', 'storage', 'transfer', 'reduce', 'halo', 'interop', 'narrow_types', 'large']
   test(name, executable(name, name + '.c', 'shapes.c', dependencies: test_deps),
-    env: test_env,
+    env: name == 'reduce' ? all_cores_env : test_env,
     protocol: 'tap',
     suite: name == 'large' ? 'validate' : 'grid',
     timeout: name == 'large' ? 3600 : 300,

@@ -7,7 +7,7 @@ foreach name : ['swe_balance', 'swe_channels', 'swe_edges', 'swe_forces', 'swe_w
   program = executable('test_' + name, 'test_@0@.c'.format(name),
     dependencies: [figure_dep, swe_harness_dep],
   )
-  test(name, program, protocol: 'tap', env: test_env, suite: 'exact', timeout: 600)
+  test(name, program, protocol: 'tap', env: all_cores_env, suite: 'exact', timeout: 600)
   if name == 'swe_balance'
     test('swe_endurance', program, args: 'long',
       protocol: 'tap', env: test_env, suite: 'validate', timeout: 600)
@@ -18,7 +18,7 @@ foreach name : ['flow_bodies', 'flow_cavity', 'flow_exact']
   program = executable('test_' + name, 'test_@0@.c'.format(name),
     dependencies: [figure_dep, flow_harness_dep],
   )
-  test(name, program, protocol: 'tap', env: test_env, suite: 'exact', timeout: 600)
+  test(name, program, protocol: 'tap', env: all_cores_env, suite: 'exact', timeout: 600)
   if name != 'flow_exact'
     test(name + '_long', program, args: 'long',
       protocol: 'tap', env: test_env, suite: 'validate', timeout: 1800, is_parallel: false)

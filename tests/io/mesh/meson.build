@@ -7,6 +7,5 @@ test('voxelise', test_voxelise, protocol: 'tap', env: test_env, suite: 'io', tim
 if mpirun.found()
   test('voxelise on 4 ranks', mpirun, args: [mpirun_args, '4', test_voxelise.full_path(), '--mpi'],
     depends: test_voxelise, protocol: 'tap', env: test_env, suite: 'io', timeout: 120,
-    is_parallel: false,
   )
 endif

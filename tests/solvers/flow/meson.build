@@ -6,6 +6,8 @@ flow_harness_dep = declare_dependency(
 foreach name : ['bad_input', 'life_cycle', 'reference', 'same_bits']
   test('flow_' + name,
     executable('test_' + name, 'test_@0@.c'.format(name), dependencies: flow_harness_dep),
-    protocol: 'tap', env: test_env, suite: 'solvers', timeout: 600,
+    protocol: 'tap', suite: 'solvers', timeout: 600,
+    env: name == 'same_bits' ? all_cores_env : test_env,
+    priority: name == 'same_bits' ? compiles_first : 0,
   )
 endforeach
