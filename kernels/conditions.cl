@@ -16,8 +16,12 @@ typedef struct {
     __global const real *values;
 } walls;
 
+/* Null stands for no walls. */
 INLINE bool touches_wall(const walls *of, int face, span at)
 {
+    if (!of) {
+        return false;
+    }
     const long index = of->places.index[face];
     return face < 2 ? (ulong)(index - at.x) < (ulong)length_of(at)
                     : index == (face < 4 ? at.y : at.z);
@@ -27,6 +31,12 @@ INLINE bool touches_wall(const walls *of, int face, span at)
 INLINE vmask next_to_wall(const walls *of, int face, span at)
 {
     return face < 2 ? LANE_NUMBERS == (vword)((WORD)(of->places.index[face] - at.x)) : cells_of(at);
+}
+
+/* The same for any span. */
+INLINE vmask cells_at_wall(const walls *of, int face, span at)
+{
+    return touches_wall(of, face, at) ? next_to_wall(of, face, at) : (vmask)0;
 }
 
 INLINE bool is_held_wall(const walls *of, int face)

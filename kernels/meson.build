@@ -6,6 +6,11 @@ embed_kernel = generator(find_program('embed.py'),
 )
 
 kernel_sources = embed_kernel.process(
+  'difference/heat.cl',
+  'difference/heat_fused.cl',
+  'difference/levels.cl',
+  'difference/relaxation.cl',
+  'difference/wave.cl',
   'exchange.cl',
   'field.cl',
   'flow/flow.cl',

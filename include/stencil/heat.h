@@ -14,9 +14,8 @@ extern "C" {
 /* Collective. Creates a solver that advances `temperature`, a field of one component in fp32 or
  * fp64, which the caller may read and write between steps. `diffusivity` is in m^2/s.
  *
- * The solver may widen the field's halo, and a step may move the field to other buffers. A field
- * that wraps the caller's buffer stays there, and needs a halo if the grid is periodic or
- * distributed. */
+ * This call may widen the field's halo, as stencil_field_set_halo would. A field that wraps the
+ * caller's buffer needs a halo of its own if the grid is periodic or distributed. */
 STENCIL_API stencil_status stencil_heat_create(stencil_field *temperature, double diffusivity,
                                                stencil_solver **solver);
 

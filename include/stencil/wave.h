@@ -16,9 +16,8 @@ extern "C" {
  * fp64, which the caller may read and write between steps. `velocity` is its rate of change at the
  * start, and is copied; NULL is rest. `speed` is in m/s.
  *
- * The solver may widen the field's halo, and a step may move the field to other buffers. A field
- * that wraps the caller's buffer stays there, and needs a halo if the grid is periodic or
- * distributed. */
+ * This call may widen the field's halo, as stencil_field_set_halo would. A field that wraps the
+ * caller's buffer needs a halo of its own if the grid is periodic or distributed. */
 STENCIL_API stencil_status stencil_wave_create(stencil_field *displacement,
                                                const stencil_field *velocity, double speed,
                                                stencil_solver **solver);

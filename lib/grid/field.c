@@ -78,7 +78,7 @@ stencil_status st_field_create_in(stencil_grid *grid, struct st_shape shape, voi
     status = STENCIL_ERROR_MEMORY;
     if (made) {
         *made = (stencil_field){.references = 1, .grid = stencil_grid_retain(grid), .shape = shape};
-        made->fixed_because = native ? "wraps the caller's buffer" : NULL;
+        made->wraps = native != NULL;
         status = native ? st_storage_wrap(grid, shape, native, &made->storage)
                         : st_storage_allocate(grid, shape, &made->storage);
     }
@@ -142,9 +142,9 @@ void stencil_field_destroy(stencil_field *field)
 
 static stencil_status check_movable(const stencil_field *field)
 {
-    if (field->fixed_because) {
+    if (field->wraps || field->is_state) {
         return ST_FAIL(STENCIL_ERROR_STATE, "the field %s; copy it to a field of your own",
-                       field->fixed_because);
+                       field->wraps ? "wraps the caller's buffer" : "is part of a solver's state");
     }
     if (field->exchanging) {
         return ST_FAIL(STENCIL_ERROR_STATE,
@@ -153,7 +153,27 @@ static stencil_status check_movable(const stencil_field *field)
     return STENCIL_OK;
 }
 
-static void swap_storage(stencil_field *a, stencil_field *b)
+stencil_status st_replace_field(stencil_status status, stencil_field **field,
+                                stencil_field *replacement)
+{
+    stencil_field_destroy(status == STENCIL_OK ? *field : replacement);
+    if (status == STENCIL_OK) {
+        *field = replacement;
+    }
+    return status;
+}
+
+bool st_field_is_lent(const stencil_field *field)
+{
+    for (int i = 0; i < field->storage.count; i++) {
+        if (field->storage.slabs[i].is_lent) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void st_field_swap_storage(stencil_field *a, stencil_field *b)
 {
     const stencil_field was_a = *a;
     a->shape = b->shape;
@@ -167,14 +187,14 @@ static stencil_status reshape(stencil_field *field, struct st_shape shape)
     ST_TRY(st_agree(field->grid->comm, check_movable(field)));
     stencil_field *other = NULL;
     ST_TRY(st_field_clone(field, 0, shape, &other));
-    swap_storage(field, other);
+    st_field_swap_storage(field, other);
     struct st_exchange *exchange = NULL;
     const stencil_status status = plan_exchange(field, &exchange);
     if (status == STENCIL_OK) {
         st_exchange_destroy(field->exchange);
         field->exchange = exchange;
     } else {
-        swap_storage(field, other);
+        st_field_swap_storage(field, other);
     }
     stencil_field_destroy(other);
     return status;

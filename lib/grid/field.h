@@ -10,7 +10,8 @@ struct stencil_field {
     stencil_grid *grid;
     struct st_shape shape;
     struct st_storage storage;
-    const char *fixed_because; /* why the storage may not be replaced, or NULL */
+    /* Either keeps the storage from being replaced. */
+    bool wraps, is_state;
     /* For the public calls. It is made with the halo, since making it waits for the other ranks. */
     struct st_exchange *exchange;
     bool exchanging;
@@ -31,6 +32,16 @@ stencil_field *st_field_retain(stencil_field *field);
 
 /* Collective. As stencil_field_set_halo. */
 stencil_status st_field_set_halo(stencil_field *field, int width);
+
+/* Whether the caller holds one of the field's buffers, and expects the values to stay in it. */
+bool st_field_is_lent(const stencil_field *field);
+/* Each field takes the other's buffers and shape. */
+void st_field_swap_storage(stencil_field *a, stencil_field *b);
+
+/* Puts `replacement` in `*field` and destroys what was there, unless `status` is a failure: then it
+ * destroys the replacement. Returns `status`. */
+stencil_status st_replace_field(stencil_status status, stencil_field **field,
+                                stencil_field *replacement);
 
 /* A NULL field gives an operand without slabs. */
 struct st_operand st_operand(const stencil_field *field, int component);

@@ -173,6 +173,21 @@ stencil_status st_rule_run(const struct st_rule *rule, struct st_box box, int co
     return STENCIL_OK;
 }
 
+stencil_status st_rule_run_tiles(const struct st_rule *rule, struct st_tiling tiles, int count,
+                                 const struct st_operand *operands)
+{
+    const int first = st_kernel_tell(rule->kernel);
+    struct st_box piece;
+    while (st_bind_next_piece(rule, first, &tiles.box, count, operands, &piece)) {
+        struct st_range range = {.group_size = group_size(rule)};
+        for (int axis = 0; axis < 3; axis++) {
+            range.groups[axis] = st_divide_up(st_box_extent(piece, axis), tiles.extent[axis]);
+        }
+        ST_TRY(st_launch(rule->kernel, range));
+    }
+    return STENCIL_OK;
+}
+
 stencil_status st_rule_run_list(const struct st_rule *rule, int64_t items, struct st_box box,
                                 int count, const struct st_operand *operands)
 {

@@ -60,6 +60,10 @@ bool st_bind_next_piece(const struct st_rule *rule, int first, struct st_box *re
 stencil_status st_rule_run(const struct st_rule *rule, struct st_box box, int count,
                            const struct st_operand *operands);
 
+/* Runs a rule that gives each work-group a tile, counted from the low corner of its box. */
+stencil_status st_rule_run_tiles(const struct st_rule *rule, struct st_tiling tiles, int count,
+                                 const struct st_operand *operands);
+
 /* Runs a rule that goes through a list of `items` points and acts on those in its box. */
 stencil_status st_rule_run_list(const struct st_rule *rule, int64_t items, struct st_box box,
                                 int count, const struct st_operand *operands);

@@ -207,7 +207,10 @@ stencil_status st_sweep_run(const struct st_sweep *sweep, int64_t first_pass, in
     const int64_t cells = cells_per_tile(sweep);
     choose_tile(sweep, cells, block.tile);
     int64_t deepest = st_context_traits(sweep->state->grid->context)->block_steps;
-    if (deepest == 0) {
+    if (sweep->is_fused) {
+        deepest = 1;
+        block.tile[0] = block.tile[1] = block.tile[2] = ST_TOO_LARGE;
+    } else if (deepest == 0) {
         deepest = cells > 0 ? choose_depth(sweep, block.tile) : 1;
     }
     for (int64_t blocks = st_divide_up(passes, deepest); blocks > 0; blocks--) {

@@ -21,6 +21,7 @@ struct st_sweep {
     const stencil_field *state;
     int radius;
     int64_t bytes_per_cell; /* of all that a pass touches */
+    bool is_fused;          /* a pass takes several steps, and so needs no help from the cache */
 
     void *solver;
     /* Queues pass number `pass` on the cells of `box`. */

@@ -1,6 +1,7 @@
 lib_sources += files(
   'conditions.c', 'iteration.c', 'recorder.c', 'solver.c', 'stepping.c', 'streaming.c',
 )
+subdir('difference')
 subdir('fault')
 subdir('flow')
 subdir('shallow_water')

@@ -8,6 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+stencil_status st_deliver_solver(stencil_status status, stencil_solver *made,
+                                 stencil_solver **solver)
+{
+    if (status != STENCIL_OK) {
+        stencil_solver_destroy(made);
+        return status;
+    }
+    *solver = made;
+    return STENCIL_OK;
+}
+
 stencil_status st_solver_create(const struct st_method *method, int64_t size, stencil_grid *grid,
                                 stencil_type type, stencil_solver **solver)
 {
@@ -25,13 +36,7 @@ stencil_status st_solver_create(const struct st_method *method, int64_t size, st
         }
         status = st_buffer_create(grid->context, sizeof(int32_t), &made->alarm);
     }
-    status = st_agree(grid->comm, status);
-    if (status != STENCIL_OK) {
-        stencil_solver_destroy(made);
-        return status;
-    }
-    *solver = made;
-    return STENCIL_OK;
+    return st_deliver_solver(st_agree(grid->comm, status), made, solver);
 }
 
 void stencil_solver_destroy(stencil_solver *solver)
@@ -52,7 +57,7 @@ void stencil_solver_destroy(stencil_solver *solver)
 void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field *field)
 {
     if (field) {
-        field->fixed_because = "is part of a solver's state";
+        field->is_state = true;
     }
     solver->state[solver->state_count].name = name;
     solver->state[solver->state_count++].field = field;
@@ -123,14 +128,32 @@ stencil_status st_check_fit(const stencil_grid *grid, const stencil_field *field
     return STENCIL_OK;
 }
 
+/* Collective. */
+static stencil_status agree_on_fit(const stencil_grid *grid, const stencil_field *field,
+                                   const char *name, int components)
+{
+    const int64_t is_given = field != NULL;
+    return st_agree_alike(grid->comm,
+                          field ? st_check_fit(grid, field, name, components) : STENCIL_OK,
+                          "which fields are given", 1, &is_given);
+}
+
+stencil_status st_solver_admit_into(const stencil_solver *solver, const stencil_field *field,
+                                    const char *name, stencil_field *copy)
+{
+    ST_TRY(agree_on_fit(solver->grid, field, name, copy->shape.components));
+    if (!field) {
+        return STENCIL_OK;
+    }
+    ST_TRY(st_agree(solver->grid->comm, st_field_copy(copy, field, st_all_components(field))));
+    struct st_interval range;
+    return st_field_check_finite(copy, name, &range);
+}
+
 stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,
                                const char *name, int components, stencil_field **copy)
 {
-    const stencil_grid *grid = solver->grid;
-    const int64_t is_given = field != NULL;
-    ST_TRY(st_agree_alike(grid->comm,
-                          field ? st_check_fit(grid, field, name, components) : STENCIL_OK,
-                          "which fields are given", 1, &is_given));
+    ST_TRY(agree_on_fit(solver->grid, field, name, components));
     if (!field) {
         return STENCIL_OK;
     }
@@ -185,10 +208,11 @@ static int state_index(const stencil_solver *solver, const char *name)
 static stencil_status refuse_name(const stencil_solver *solver, const char *name)
 {
     char known[ST_MESSAGE_SIZE / 2];
-    st_format(known, sizeof known, "%s", solver->method->results);
+    st_format(known, sizeof known, "%s", solver->method->results ? solver->method->results : "");
     for (int i = 0; i < solver->state_count; i++) {
         const size_t used = strlen(known);
-        st_format(known + used, sizeof known - used, ", %s", solver->state[i].name);
+        st_format(known + used, sizeof known - used, "%s%s", used > 0 ? ", " : "",
+                  solver->state[i].name);
     }
     return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s solver has no field \"%.80s\"; it has %s",
                    solver->method->name, name, known);
@@ -210,6 +234,9 @@ stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name
         ST_TRY(st_solver_catch_up(solver));
         *field = st_field_retain(solver->state[state].field);
         return STENCIL_OK;
+    }
+    if (!solver->method->result) {
+        return refuse_name(solver, name);
     }
     stencil_field *result = NULL;
     const stencil_status status =

@@ -37,15 +37,19 @@ struct st_method {
     stencil_status (*solve)(stencil_solver *solver, const stencil_field *right_side,
                             stencil_field *solution);
 
-    /* Called only before the run starts. NULL for a method in lattice units, whose step is 1. */
+    /* Called before the run starts, and later only if the method takes conditions, which can move
+     * the limit. NULL for a method in lattice units, whose step is 1. */
     stencil_status (*find_time_steps)(stencil_solver *solver, struct st_time_steps *steps);
+    /* Refuses a state that the caller has written and no run can start from. May be NULL. */
+    stencil_status (*check_state)(const stencil_solver *solver);
     /* Builds the state for `time_step`. */
     stencil_status (*start)(stencil_solver *solver);
     /* Takes `count` steps after the `steps` taken so far, all within the current window. */
     stencil_status (*take_steps)(stencil_solver *solver, int64_t count);
-    /* Puts the state in its canonical form, and makes the records of the latest step. */
+    /* Puts the state in its canonical form, and makes the records of the latest step. May be NULL.
+     */
     stencil_status (*observe)(stencil_solver *solver);
-    /* Leaves `*field` NULL for a name that it does not know. */
+    /* Leaves `*field` NULL for a name that it does not know. May be NULL. */
     stencil_status (*result)(stencil_solver *solver, const char *name, stencil_field **field);
 };
 
@@ -89,6 +93,10 @@ struct stencil_solver {
 stencil_status st_solver_create(const struct st_method *method, int64_t size, stencil_grid *grid,
                                 stencil_type type, stencil_solver **solver);
 
+/* Ends a constructor: gives `made` to the caller, or destroys it if `status` is a failure. */
+stencil_status st_deliver_solver(stencil_status status, stencil_solver *made,
+                                 stencil_solver **solver);
+
 /* Hands `field` over to the solver, as part of its state. NULL announces the name of a field that
  * the method's `start` will create: that drops the state, and adds all of it again. */
 void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field *field);
@@ -113,6 +121,10 @@ stencil_status st_check_fit(const stencil_grid *grid, const stencil_field *field
  * solver's precision. NULL stays NULL. After a failure `*copy` must still be destroyed. */
 stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,
                                const char *name, int components, stencil_field **copy);
+
+/* Collective. The same into a field that exists. NULL leaves that as it is. */
+stencil_status st_solver_admit_into(const stencil_solver *solver, const stencil_field *field,
+                                    const char *name, stencil_field *copy);
 
 /* Back to before the start, at time 0. */
 void st_solver_rewind(stencil_solver *solver);

@@ -8,42 +8,61 @@
 static const int32_t no_alarm = INT32_MAX;
 static const struct st_bytes alarm_bytes = {0, sizeof no_alarm};
 
-/* Collective. Settings that differ would make ranks take different paths, and so hang. */
-static stencil_status agree_on_settings(const stencil_solver *solver, uint64_t *settings)
+/* Collective. For `settings` that the ranks agree on. */
+static stencil_status find_time_steps(stencil_solver *solver, uint64_t settings)
 {
-    *settings = st_solver_hash_settings(solver);
-    return st_agree_alike(solver->grid->comm, STENCIL_OK, "the solver's settings or boundaries", 1,
-                          (const int64_t[]){(int64_t)*settings});
-}
-
-static stencil_status know_time_steps(stencil_solver *solver)
-{
-    if (solver->started) {
-        return STENCIL_OK;
-    }
-    uint64_t settings = 0;
-    ST_TRY(agree_on_settings(solver, &settings));
     if (!solver->method->find_time_steps) {
         solver->time_steps = (struct st_time_steps){1, 1};
-    } else if (!solver->time_steps_known || solver->time_steps_settings != settings) {
-        solver->time_steps_known = false;
-        ST_TRY(st_agree(solver->grid->comm,
-                        solver->method->find_time_steps(solver, &solver->time_steps)));
-        solver->time_steps_known = true;
-        solver->time_steps_settings = settings;
+        return STENCIL_OK;
     }
+    const bool is_fixed = solver->started && !solver->method->takes_conditions;
+    if (is_fixed || (solver->time_steps_known && solver->time_steps_settings == settings)) {
+        return STENCIL_OK;
+    }
+    solver->time_steps_known = false;
+    ST_TRY(
+        st_agree(solver->grid->comm, solver->method->find_time_steps(solver, &solver->time_steps)));
+    solver->time_steps_known = true;
+    solver->time_steps_settings = settings;
     return STENCIL_OK;
+}
+
+/* Collective. Settings that differ would make ranks take different paths, and so hang. */
+static stencil_status know_time_steps(stencil_solver *solver)
+{
+    const uint64_t settings = st_solver_hash_settings(solver);
+    ST_TRY(st_agree_alike(solver->grid->comm, STENCIL_OK, "the solver's settings or boundaries", 1,
+                          (const int64_t[]){(int64_t)settings}));
+    return find_time_steps(solver, settings);
+}
+
+/* A caller who works the limit out may round the other way, or copy it from the message. */
+static bool is_stable(const stencil_solver *solver, double seconds)
+{
+    return seconds <= solver->time_steps.limit * (1 + 1e-12);
 }
 
 static stencil_status check_stable(stencil_solver *solver, double seconds)
 {
     ST_TRY(know_time_steps(solver));
-    if (seconds > solver->time_steps.limit) {
+    if (!is_stable(solver, seconds)) {
         return ST_FAIL(STENCIL_ERROR_UNSTABLE,
-                       "the time step %g s is above the limit of %g s (%s); use a shorter one, or "
-                       "0 for the automatic %g s",
+                       "the time step %g s is above the limit of %.13g s (%s); use a shorter one, "
+                       "or 0 for the automatic %g s",
                        seconds, solver->time_steps.limit, solver->method->stability_rule,
                        solver->time_steps.automatic);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status check_still_stable(stencil_solver *solver)
+{
+    ST_TRY(know_time_steps(solver));
+    if (!is_stable(solver, solver->time_step)) {
+        return ST_FAIL(STENCIL_ERROR_UNSTABLE,
+                       "a change since the first step has lowered the limit to %.13g s (%s), below "
+                       "the run's time step of %g s; undo it, or start with a shorter step",
+                       solver->time_steps.limit, solver->method->stability_rule, solver->time_step);
     }
     return STENCIL_OK;
 }
@@ -74,6 +93,9 @@ stencil_status stencil_solver_set_time_step(stencil_solver *solver, double secon
 
 static double time_step_in_force(const stencil_solver *solver)
 {
+    if (solver->started) {
+        return solver->time_step;
+    }
     return solver->chosen_time_step > 0 ? solver->chosen_time_step : solver->time_steps.automatic;
 }
 
@@ -115,6 +137,9 @@ static stencil_status start(stencil_solver *solver)
         return STENCIL_OK;
     }
     ST_TRY(check_stable(solver, solver->chosen_time_step));
+    if (solver->method->check_state) {
+        ST_TRY(st_agree(solver->grid->comm, solver->method->check_state(solver)));
+    }
     ST_TRY(st_agree(solver->grid->comm, prepare_records(solver)));
     solver->time_step = time_step_in_force(solver);
     ST_TRY(st_solver_agree_for_good(solver, solver->method->start(solver)));
@@ -170,8 +195,7 @@ stencil_status st_solver_advance(stencil_solver *solver, int64_t steps)
 {
     ST_TRY(st_agree_alike(solver->grid->comm, check_advance(solver, steps), "the number of steps",
                           1, &steps));
-    uint64_t settings = 0;
-    ST_TRY(solver->started ? agree_on_settings(solver, &settings) : STENCIL_OK);
+    ST_TRY(solver->started ? check_still_stable(solver) : STENCIL_OK);
     ST_TRY(start(solver));
     while (steps > 0) {
         const int64_t room = solver->window_start + ST_WINDOW - solver->steps;
@@ -200,7 +224,8 @@ stencil_status st_solver_catch_up(stencil_solver *solver)
         return STENCIL_OK;
     }
     solver->observed = true;
-    return close_window(solver, solver->method->observe(solver));
+    return close_window(solver,
+                        solver->method->observe ? solver->method->observe(solver) : STENCIL_OK);
 }
 
 stencil_status stencil_solver_finish(stencil_solver *solver)

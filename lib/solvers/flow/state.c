@@ -90,13 +90,7 @@ stencil_status stencil_flow_create(stencil_grid *grid, stencil_type storage, ste
     stencil_solver *made = NULL;
     ST_TRY(st_solver_create(&st_flow_method, sizeof(struct flow), grid, storage, &made));
     flow_of(made)->tau = tau;
-    const stencil_status status = set_up(flow_of(made), shape);
-    if (status != STENCIL_OK) {
-        stencil_solver_destroy(made);
-        return status;
-    }
-    *solver = made;
-    return STENCIL_OK;
+    return st_deliver_solver(set_up(flow_of(made), shape), made, solver);
 }
 
 static void release(stencil_solver *solver)

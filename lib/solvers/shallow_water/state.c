@@ -69,13 +69,7 @@ stencil_status stencil_swe_create(const stencil_field *depth, stencil_solver **s
     ST_TRY(st_solver_create(&st_swe_method, sizeof(struct swe), depth->grid, depth->shape.type,
                             &made));
     swe_of(made)->gravity = 9.81;
-    const stencil_status status = set_up(swe_of(made), depth);
-    if (status != STENCIL_OK) {
-        stencil_solver_destroy(made);
-        return status;
-    }
-    *solver = made;
-    return STENCIL_OK;
+    return st_deliver_solver(set_up(swe_of(made), depth), made, solver);
 }
 
 static void release(stencil_solver *solver)

@@ -1,0 +1,65 @@
+/* The heat equation, a step at a time. */
+
+#include "heat_rule.cl"
+
+INLINE vreal take_step_at(const medium *m, const walls *edge, span at, field to, field from)
+{
+    const vreal next = heated(m, edge, at, load_star(edge, m->axes, from, at));
+    store(cells_of(at), to, at, 0, next);
+    return next;
+}
+
+__kernel void take_step(const real time_step, const long step, volatile __global int *alarm,
+                        OPERATOR_ARGUMENTS, const struct st_box box, FIELD_ARGUMENT(to),
+                        FIELD_ARGUMENT(from), FIELD_ARGUMENT(source), FIELD_ARGUMENT(conductance))
+{
+    const walls edge = WALLS(edge);
+    const medium m = {(int)axes, weights, time_step, contiguous(FIELD(conductance)),
+                      contiguous(FIELD(source))};
+    const field to = contiguous(FIELD(to)), from = contiguous(FIELD(from));
+    FOR_EACH_SPAN (at, box) {
+        for (const long end = end_of_open_run(&edge, at); at.x < end; at.x += LANES) {
+            watch(take_step_at(&m, NO_WALLS, whole_vector(at), to, from), alarm, step);
+        }
+        if (at.x < at.end) {
+            watch(take_step_at(&m, &edge, at, to, from), alarm, step);
+        }
+    }
+}
+
+/* The harmonic mean, which passes the exact flux through layers in series. */
+INLINE vreal between(vreal a, vreal b)
+{
+    return 2 * a * (b / (a + b > 0 ? a + b : 1));
+}
+
+/* A wall lies half a cell beyond the centre of the last cell, and a given gradient needs the value
+ * there to second order. Across a jump in the material, extrapolating would only do harm. */
+INLINE vreal on_wall(const walls *edge, vreal last, vreal inner)
+{
+    const vreal rise = last - inner;
+    const vmask is_smooth = fabs(rise) < last / 4;
+    return edge->places.is_node_centred ? last : is_smooth ? last + rise / 2 : last;
+}
+
+/* Each cell writes its low sides, and its high sides where they are walls. */
+__kernel void conduct(OPERATOR_ARGUMENTS, const struct st_box box, FIELD_ARGUMENT(conductance),
+                      FIELD_ARGUMENT(diffusivity))
+{
+    const walls edge = WALLS(edge);
+    const field conductance = contiguous(FIELD(conductance));
+    FOR_EACH_SPAN (at, box) {
+        const star k = load_star(&edge, (int)axes, contiguous(FIELD(diffusivity)), at);
+        FOR_UNROLLED (axis, 0, 3) {
+            const sides beside = k.along[axis];
+            if (axis < axes) {
+                const vreal low = cells_at_wall(&edge, 2 * axis, at)
+                                      ? on_wall(&edge, k.centre, beside.high)
+                                      : between(k.centre, beside.low);
+                store(cells_of(at), conductance, at, axis, low);
+                store(cells_at_wall(&edge, 2 * axis + 1, at), conductance, stepped(at, axis, 1),
+                      axis, on_wall(&edge, k.centre, beside.low));
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+/* Several steps of the heat equation in one pass over memory, in 1-D and 2-D.
+ *
+ * A work-group takes a strip of columns, and a margin on each side that spoils by a column per
+ * step. It goes up the strip with a ring of rows in fast memory. Each new row of the field lets
+ * every step advance by one row, a row behind the step before it:
+ *
+ *     slot     j-4   j-3   j-2   j-1    j
+ *     row      j-3   j-2   j-2   j-1    j       Step 1 makes row j-1 from the last three slots,
+ *     step      1     1     0     0     0       and puts it in place of the oldest of them.
+ *                                               Step 2 then finds its three rows side by side.
+ *
+ * A row is read along x only after the turn that made it, so one barrier per turn is enough. */
+
+#include "heat_rule.cl"
+
+#if LANES == 1
+#define RING __local
+enum { MOST_STEPS = FD_CELL_STEPS, COLUMNS = FD_CELL_COLUMNS };
+#else
+#define RING __private
+enum { MOST_STEPS = FD_ROW_STEPS, COLUMNS = FD_ROW_BYTES / REAL_BYTES };
+#endif
+
+/* The spare slot lets a finished row leave while the next one arrives. The cells at the ends of a
+ * row read a column that stays 0. */
+enum { SLOTS = 2 * MOST_STEPS + 2, PITCH = COLUMNS + LANES, RING_SIZE = SLOTS * PITCH + LANES };
+
+/* This work-item's spans of a row. */
+#define FOR_EACH_SPAN_OF(at, row)                                                                  \
+    for (span at = {row.x + (long)get_local_id(0) * LANES, row.y, 0, row.end}; at.x < at.end;      \
+         at.x += (long)get_local_size(0) * LANES)
+
+INLINE void end_turn(void)
+{
+#if LANES == 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+INLINE RING real *slot_before(RING real *ring, RING real *slot)
+{
+    return slot == ring ? ring + (SLOTS - 1) * PITCH : slot - PITCH;
+}
+
+INLINE RING real *slot_after(RING real *ring, RING real *slot)
+{
+    return slot == ring + (SLOTS - 1) * PITCH ? ring : slot + PITCH;
+}
+
+/* Slots are aligned, and their vectors are whole. */
+INLINE RING vreal *vector_in(RING real *slot, long column)
+{
+    return (RING vreal *)(slot + column);
+}
+
+typedef struct {
+    RING real *below, *level, *above;
+} rows;
+
+INLINE void step_span(const medium *m, const walls *edge, span at, long column, rows r)
+{
+    const star s = {*vector_in(r.level, column),
+                    {{load_lanes(r.level + column - 1), load_lanes(r.level + column + 1)},
+                     {*vector_in(r.below, column), *vector_in(r.above, column)}}};
+    *vector_in(r.below, column) = heated(m, edge, at, s);
+}
+
+INLINE void step_row(const medium *m, const walls *edge, span row, rows r)
+{
+    const medium plain = {2, m->weights, 0, no_field(), no_field()};
+    FOR_EACH_SPAN_OF (at, row) {
+        const long end = end_of_open_run(edge, at);
+        if (m->axes == 2 && !m->source.data) {
+            for (; at.x < end; at.x += LANES) {
+                step_span(&plain, NO_WALLS, whole_vector(at), at.x - row.x, r);
+            }
+        }
+        for (; at.x < end; at.x += LANES) {
+            step_span(m, NO_WALLS, whole_vector(at), at.x - row.x, r);
+        }
+        if (at.x < at.end) {
+            step_span(m, edge, at, at.x - row.x, r);
+        }
+    }
+}
+
+/* `tile` with `margin` more cells on each side, as far as the grid has cells. */
+INLINE struct st_box grown(struct st_box tile, long margin, int axes, const walls *edge)
+{
+    FOR_UNROLLED (axis, 0, 2) {
+        const long last = edge->places.index[2 * axis + 1];
+        if (axis < axes) {
+            tile.low[axis] -= last < 0 ? margin : min(margin, tile.low[axis]);
+            tile.high[axis] += last < 0 ? margin : min(margin, last + 1 - tile.high[axis]);
+        }
+    }
+    return tile;
+}
+
+INLINE struct st_box own_tile(struct st_box box, long strip, long height)
+{
+    box.low[0] += (long)get_group_id(0) * strip;
+    box.low[1] += (long)get_group_id(1) * height;
+    box.high[0] = min(box.high[0], box.low[0] + strip);
+    box.high[1] = min(box.high[1], box.low[1] + height);
+    return box;
+}
+
+INLINE span row_of(struct st_box box, long y)
+{
+    return (span){box.low[0], y, 0, box.high[0]};
+}
+
+/* Asks for share `part` of a row that the next turn needs, so that memory works while we do. */
+INLINE void warm_up_share(field of, span row, int part, int parts)
+{
+    const long line = 64 / REAL_BYTES;
+    for (row.x += part * line; LANES > 1 && row.x < row.end; row.x += parts * line) {
+        warm_up(address(of, row, 0));
+    }
+}
+
+__kernel void take_steps(const long steps, const long strip, const long height,
+                         const real time_step, const long step, volatile __global int *alarm,
+                         OPERATOR_ARGUMENTS, const struct st_box box, FIELD_ARGUMENT(to),
+                         FIELD_ARGUMENT(from), FIELD_ARGUMENT(source))
+{
+    const walls edge = WALLS(edge);
+    const medium m = {axes == 1 ? 1 : 2, weights, time_step, no_field(), contiguous(FIELD(source))};
+    const field to = contiguous(FIELD(to)), from = contiguous(FIELD(from));
+    const struct st_box tile = own_tile(box, strip, height);
+    const struct st_box reach = grown(tile, steps, m.axes, &edge);
+
+    RING vreal memory[RING_SIZE / LANES];
+    for (size_t i = get_local_id(0); i < RING_SIZE / LANES; i += get_local_size(0)) {
+        memory[i] = 0;
+    }
+    end_turn();
+
+    RING real *const ring = (RING real *)memory + LANES;
+    RING real *newest = ring;
+    for (long y = reach.low[1]; y < tile.high[1] + steps; y++) {
+        newest = slot_after(ring, newest);
+        const span incoming = row_of(reach, y);
+        if (y < reach.high[1]) {
+            FOR_EACH_SPAN_OF (at, incoming) {
+                *vector_in(newest, at.x - incoming.x) = load(cells_of(at), from, at, 0);
+            }
+        }
+        rows r = {.below = newest};
+        for (int taken = 1; taken <= steps; taken++) {
+            r.above = r.below;
+            r.level = slot_before(ring, r.above);
+            r.below = slot_before(ring, r.level);
+            const long first = max(reach.low[1], tile.low[1] - (steps - taken));
+            if (y - taken >= first && y - taken < reach.high[1]) {
+                warm_up_share(from, row_of(reach, y + 1), taken - 1, (int)steps);
+                warm_up_share(to, row_of(tile, y - steps), taken - 1, (int)steps);
+                step_row(&m, &edge, row_of(reach, y - taken), r);
+            }
+        }
+        end_turn();
+        const span outgoing = row_of(tile, y - steps);
+        if (outgoing.y >= tile.low[1]) {
+            FOR_EACH_SPAN_OF (at, outgoing) {
+                const vreal value = load_lanes(r.below + (at.x - incoming.x));
+                watch(cells_of(at) ? value : 0, alarm, step);
+                store(cells_of(at), to, at, 0, value);
+            }
+        }
+    }
+}

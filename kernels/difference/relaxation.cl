@@ -1,0 +1,91 @@
+/* Jacobi, and red-black Gauss-Seidel with over-relaxation. */
+
+#include "operator.cl"
+
+typedef struct {
+    int axes;
+    enum fd_relax_task task;
+    struct fd_weights weights;
+    real omega;
+    field from, right_side, mask;
+} problem;
+
+/* By how much the residual falls if a cell rises by 1. */
+INLINE vreal diagonal_at(const problem *p, const walls *edge, span at)
+{
+    vreal sum = 0;
+    FOR_UNROLLED (face, 0, ST_FACES) {
+        vreal loss = 1;
+        if (touches_wall(edge, face, at)) {
+            const real on_wall = edge->numbers.loss[face] + (edge->places.is_node_centred ? 1 : 0);
+            loss = next_to_wall(edge, face, at) ? on_wall : loss;
+        }
+        sum = fma((vreal)p->weights.along[face / 2], loss, sum);
+    }
+    return sum > 0 ? sum : 1;
+}
+
+INLINE vreal relaxed(const problem *p, const walls *edge, span at)
+{
+    const vmask cells = cells_of(at);
+    const star s = load_star(edge, p->axes, p->from, at);
+    vmask held = held_by_walls(edge, 3, at);
+    if (p->mask.data) {
+        held = held || load(cells, p->mask, at, 0) != 0;
+    }
+    const vreal given = p->right_side.data ? load(cells, p->right_side, at, 0) : 0;
+    const vreal residual = add_fluxes(edge, p->axes, p->weights, no_field(), at, s, given);
+    if (p->task == FD_RELAX_RESIDUAL) {
+        return held ? 0 : residual;
+    }
+    const vreal next = fma(p->omega / diagonal_at(p, edge, at), residual, s.centre);
+    return held ? s.centre : p->task == FD_RELAX_CLEAR ? 0 : next;
+}
+
+INLINE vmask cells_to_write(const problem *p, span at)
+{
+    if (p->task > FD_RELAX_BLACK) {
+        return cells_of(at);
+    }
+    const WORD first = (WORD)((at.x + at.y + at.z + p->task) & 1);
+    return cells_of(at) && (LANE_NUMBERS & 1) == first;
+}
+
+/* A load that overlaps the store just before it stalls, so each store waits for the next loads. */
+INLINE span cross_open_run(const problem *p, span at, long end, field to)
+{
+    const vmask cells = cells_to_write(p, whole_vector(at));
+    vreal waiting = 0;
+    vmask waiting_cells = 0;
+    for (; at.x < end; at.x += LANES) {
+        const vreal value = relaxed(p, NO_WALLS, whole_vector(at));
+        store(waiting_cells, to, shifted(at, -LANES, 0, 0), 0, waiting);
+        waiting = value;
+        waiting_cells = cells;
+    }
+    store(waiting_cells, to, shifted(at, -LANES, 0, 0), 0, waiting);
+    return at;
+}
+
+/* `to` may be `from`, except for all cells at once and for the residual. */
+__kernel void relax(const long task, const real omega, OPERATOR_ARGUMENTS, const struct st_box box,
+                    FIELD_ARGUMENT(to), FIELD_ARGUMENT(from), FIELD_ARGUMENT(right_side),
+                    FIELD_ARGUMENT(mask))
+{
+    const walls edge = WALLS(edge);
+    const problem p = {(int)axes,
+                       (enum fd_relax_task)task,
+                       weights,
+                       omega,
+                       contiguous(FIELD(from)),
+                       contiguous(FIELD(right_side)),
+                       contiguous(FIELD(mask))};
+    const field to = contiguous(FIELD(to));
+    FOR_EACH_SPAN (at, box) {
+        at = cross_open_run(&p, at, end_of_open_run(&edge, at), to);
+        const vmask cells = cells_to_write(&p, at);
+        if (any_lane(cells)) {
+            store(cells, to, at, 0, relaxed(&p, &edge, at));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+/* The wave equation by leapfrog, with damping centred in time. */
+
+#include "../leapfrog.cl"
+#include "operator.cl"
+
+typedef struct {
+    int axes;
+    enum fd_wave_task task;
+    struct fd_weights weights;
+    real time_step, drag; /* drag is damping dt / 2 */
+    field speed, to, now, before;
+} medium;
+
+/* In this form a level surface stays level, whatever the damping rounds to. */
+INLINE vreal damped_leapfrog(const medium *m, vreal now, vreal before, vreal pull)
+{
+    const real share = 1 / (1 + m->drag);
+    return leapfrog(now, before, share * fma((vreal)(2 * m->drag), before - now, pull));
+}
+
+INLINE vreal update(const medium *m, const walls *edge, span at)
+{
+    const vmask cells = cells_of(at), held = held_by_walls(edge, 3, at);
+    const star s = load_star(edge, m->axes, m->now, at);
+    vreal pull = add_fluxes(edge, m->axes, m->weights, no_field(), at, s, 0);
+    if (m->speed.data) {
+        const vreal speed = load(cells, m->speed, at, 0);
+        pull *= speed * speed;
+    }
+    const vreal before = load(cells, m->before, at, 0);
+    vreal result = held ? s.centre : damped_leapfrog(m, s.centre, before, pull);
+    if (m->task == FD_WAVE_START) {
+        const vreal back = m->time_step * (1 + m->drag) * before;
+        result = held ? s.centre : s.centre + (pull / 2 - back);
+    } else if (m->task == FD_WAVE_VELOCITY) {
+        result = held ? 0 : (result - before) / (2 * m->time_step);
+    }
+    store(cells, m->to, at, 0, result);
+    return result;
+}
+
+/* `to` may be `before`. */
+__kernel void wave(const long task, const real time_step, const real drag, const long step,
+                   volatile __global int *alarm, OPERATOR_ARGUMENTS, const struct st_box box,
+                   FIELD_ARGUMENT(to), FIELD_ARGUMENT(now), FIELD_ARGUMENT(before),
+                   FIELD_ARGUMENT(speed))
+{
+    const walls edge = WALLS(edge);
+    const medium m = {(int)axes,
+                      (enum fd_wave_task)task,
+                      weights,
+                      time_step,
+                      drag,
+                      contiguous(FIELD(speed)),
+                      contiguous(FIELD(to)),
+                      contiguous(FIELD(now)),
+                      contiguous(FIELD(before))};
+    medium stepping = m;
+    stepping.task = FD_WAVE_STEP;
+    FOR_EACH_SPAN (at, box) {
+        const long end = task == FD_WAVE_STEP ? end_of_open_run(&edge, at) : at.x;
+        for (; at.x < end; at.x += LANES) {
+            watch(update(&stepping, NO_WALLS, whole_vector(at)), alarm, step);
+        }
+        if (at.x < at.end) {
+            watch(update(&m, &edge, at), alarm, step);
+        }
+    }
+}

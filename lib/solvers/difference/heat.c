@@ -1,0 +1,248 @@
+#include <stencil/heat.h>
+
+#include "base/checked.h"
+#include "base/hash.h"
+#include "solvers/difference/levels.h"
+#include "solvers/difference/spectrum.h"
+
+#include <math.h>
+
+extern const char st_heat_cl[], st_heat_fused_cl[];
+
+struct heat {
+    struct st_levels levels;
+    double diffusivity;
+    stencil_field *conductance; /* in its place: the diffusivity on the sides of the cells */
+    double greatest_conductance;
+    stencil_field *source;
+    int64_t run_steps; /* of the run that is under way */
+};
+
+static struct heat *heat_of(stencil_solver *solver)
+{
+    return (struct heat *)solver;
+}
+
+static void release(stencil_solver *solver)
+{
+    struct heat *heat = heat_of(solver);
+    st_levels_release(&heat->levels);
+    stencil_field_destroy(heat->conductance);
+    stencil_field_destroy(heat->source);
+}
+
+static uint64_t hash_settings(const stencil_solver *solver)
+{
+    return st_hash_numbers(ST_HASH_START, 1, &((const struct heat *)solver)->diffusivity);
+}
+
+static stencil_status find_time_steps(stencil_solver *solver, struct st_time_steps *steps)
+{
+    const struct heat *heat = heat_of(solver);
+    const double diffusivity = heat->conductance ? heat->greatest_conductance : heat->diffusivity;
+    const double limit = 2 / (diffusivity * st_greatest_eigenvalue(solver));
+    /* At the limit itself, a checkerboard would never fade. */
+    *steps = (struct st_time_steps){0.8 * limit, limit};
+    return STENCIL_OK;
+}
+
+static stencil_status hold_walls(stencil_solver *solver)
+{
+    return st_operator_hold_walls(solver, heat_of(solver)->levels.fields[0]);
+}
+
+/* The steps that the first `passes` passes of the run take. */
+static int64_t steps_of(const struct heat *heat, int64_t passes)
+{
+    return heat->run_steps * passes / heat->levels.passes;
+}
+
+enum { OPERANDS = 4 };
+
+/* Pushes what the two kernels that take steps have in common, and lists their fields. */
+static void push_pass(const struct heat *heat, const struct st_rule *rule, int64_t pass,
+                      struct st_operand operands[OPERANDS])
+{
+    const stencil_solver *solver = &heat->levels.solver;
+    st_push_real(rule, solver->time_step);
+    st_push_index(rule->kernel, solver->steps - solver->window_start + steps_of(heat, pass + 1));
+    st_push_buffer(rule->kernel, solver->alarm);
+    st_operator_push(solver, rule, solver->time_step * (heat->conductance ? 1 : heat->diffusivity));
+    operands[0] = st_operand(heat->levels.fields[(pass + 1) % 2], 0);
+    operands[1] = st_operand(heat->levels.fields[pass % 2], 0);
+    operands[2] = st_operand(heat->source, 0);
+    operands[3] = st_operand(heat->conductance, 0);
+}
+
+static stencil_status launch_step(void *solver, int64_t pass, struct st_box box)
+{
+    struct st_rule rule;
+    ST_TRY(st_operator_rule(solver, st_heat_cl, "take_step", &rule));
+    struct st_operand operands[OPERANDS];
+    push_pass(solver, &rule, pass, operands);
+    return st_rule_run(&rule, box, OPERANDS, operands);
+}
+
+static int most_fused_steps(stencil_mapping mapping)
+{
+    return mapping == STENCIL_MAPPING_ROW ? FD_ROW_STEPS : FD_CELL_STEPS;
+}
+
+/* Each tile repeats some of its neighbours' work, so tiles are as tall as leaves enough of them. */
+static struct st_tiling fused_tiles(const struct st_rule *rule, struct st_box box, int64_t steps)
+{
+    enum { TILES_PER_UNIT = 16, HEIGHT_PER_STEP = 16 };
+    const int64_t columns =
+        rule->lanes > 1 ? FD_ROW_BYTES / st_type_bytes(rule->type) : FD_CELL_COLUMNS;
+    const int64_t strip = columns - 2 * st_round_up(steps, rule->lanes);
+    const int64_t strips = st_divide_up(st_box_extent(box, 0), strip);
+    const int64_t bands =
+        st_divide_up((int64_t)TILES_PER_UNIT * rule->traits->compute_units, strips);
+    const int64_t height =
+        st_max(st_divide_up(st_box_extent(box, 1), bands), HEIGHT_PER_STEP * steps);
+    return (struct st_tiling){
+        box, {st_round_up(st_divide_up(st_box_extent(box, 0), strips), rule->lanes), height, 1}};
+}
+
+static stencil_status launch_fused(void *solver, int64_t pass, struct st_box box)
+{
+    struct st_rule rule;
+    ST_TRY(st_operator_rule(solver, st_heat_fused_cl, "take_steps", &rule));
+    const int64_t steps = steps_of(solver, pass + 1) - steps_of(solver, pass);
+    const struct st_tiling tiles = fused_tiles(&rule, box, steps);
+    st_push_index(rule.kernel, steps);
+    st_push_index(rule.kernel, tiles.extent[0]);
+    st_push_index(rule.kernel, tiles.extent[1]);
+    struct st_operand operands[OPERANDS];
+    push_pass(solver, &rule, pass, operands);
+    return st_rule_run_tiles(&rule, tiles, OPERANDS - 1, operands);
+}
+
+/* How many steps one pass may take on this rank. */
+static int64_t steps_per_pass(const struct heat *heat)
+{
+    const stencil_solver *solver = &heat->levels.solver;
+    const struct st_traits *traits = st_context_traits(solver->grid->context);
+    const int64_t reach = st_levels_reach(&heat->levels);
+    bool fuses = solver->grid->axes < 3 && !heat->conductance;
+    for (int face = 0; face < ST_FACES; face++) {
+        /* Values that vary along a face are known for this rank's cells, but not for its halo. */
+        fuses = fuses && !(solver->conditions.on[face].varies && reach != ST_TOO_LARGE);
+    }
+    /* The rows that the row mapping keeps would not fit a GPU's private memory. */
+    fuses = fuses && (traits->is_cpu || solver->mapping == STENCIL_MAPPING_CELL);
+    const int64_t most = fuses ? st_min(reach, most_fused_steps(solver->mapping)) : 1;
+    return traits->block_steps > 0 ? st_min(most, traits->block_steps) : most;
+}
+
+static stencil_status take_steps(stencil_solver *solver, int64_t count)
+{
+    struct heat *heat = heat_of(solver);
+    int64_t passes = st_divide_up(count, steps_per_pass(heat));
+    /* Ranks on different devices must still exchange their halos equally often. */
+    ST_TRY(st_comm_combine(solver->grid->comm, ST_GREATEST, 1, &passes));
+    const int values = 2 + (heat->source ? 1 : 0) + (heat->conductance ? solver->grid->axes : 0);
+    const struct st_sweep sweep = {.bytes_per_cell = values * st_type_bytes(solver->precision),
+                                   .is_fused = passes < count,
+                                   .launch = passes < count ? launch_fused : launch_step};
+    heat->run_steps = count;
+    return st_levels_run(&heat->levels, sweep, passes);
+}
+
+static const struct st_method method = {
+    .name = "heat",
+    .stability_rule = "diffusivity dt / spacing^2, summed over the axes, may be 1/2 at most, and "
+                      "less with a Robin wall",
+    .blow_up_advice = "a temperature is not finite; check what was written to the field, the "
+                      "source and the boundary values",
+    .takes_conditions = true,
+    .release = release,
+    .hash_settings = hash_settings,
+    .find_time_steps = find_time_steps,
+    .check_state = st_levels_check_finite,
+    .start = hold_walls,
+    .take_steps = take_steps,
+};
+
+static stencil_status check_creation(double diffusivity, stencil_solver **solver)
+{
+    ST_NEED(solver);
+    ST_REQUIRE(isfinite(diffusivity) && diffusivity > 0,
+               "the diffusivity is %g m^2/s; it must be positive and finite", diffusivity);
+    return STENCIL_OK;
+}
+
+stencil_status stencil_heat_create(stencil_field *temperature, double diffusivity,
+                                   stencil_solver **solver)
+{
+    ST_ENTER();
+    if (solver) {
+        *solver = NULL;
+    }
+    ST_NEED(temperature);
+    const stencil_grid *grid = temperature->grid;
+    const int halo =
+        grid->axes < 3 ? most_fused_steps(st_context_traits(grid->context)->mapping) : 1;
+    stencil_solver *made = NULL;
+    const stencil_status status =
+        st_levels_create(&method, sizeof(struct heat), temperature, "temperature", halo,
+                         check_creation(diffusivity, solver), &made);
+    if (status == STENCIL_OK) {
+        heat_of(made)->diffusivity = diffusivity;
+    }
+    return st_deliver_solver(status, made, solver);
+}
+
+/* Collective. */
+static stencil_status build_conductance(const stencil_solver *solver, stencil_field **diffusivity,
+                                        stencil_field **conductance)
+{
+    ST_TRY(st_give_halo(diffusivity, 1));
+    struct st_shape shape = (*diffusivity)->shape;
+    shape.components = solver->grid->axes;
+    ST_TRY(st_field_create(solver->grid, shape, conductance));
+    struct st_rule rule;
+    stencil_status status = st_operator_rule(solver, st_heat_cl, "conduct", &rule);
+    if (status == STENCIL_OK) {
+        st_operator_push(solver, &rule, 1);
+        const struct st_operand operands[] = {st_operand(*conductance, 0),
+                                              st_operand(*diffusivity, 0)};
+        status = st_rule_run(&rule, solver->grid->box, ST_COUNT_OF(operands), operands);
+    }
+    ST_TRY(st_agree(solver->grid->comm, status));
+    return st_field_fill_halo(*conductance);
+}
+
+stencil_status stencil_heat_set_diffusivity(stencil_solver *solver,
+                                            const stencil_field *diffusivity)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &method));
+    stencil_field *copy = NULL;
+    stencil_field *conductance = NULL;
+    double greatest = 0;
+    stencil_status status =
+        st_admit_coefficient(solver, diffusivity, "diffusivity", &copy, &greatest);
+    if (status == STENCIL_OK && copy) {
+        status = build_conductance(solver, &copy, &conductance);
+    }
+    stencil_field_destroy(copy);
+    ST_TRY(st_replace_field(status, &heat_of(solver)->conductance, conductance));
+    heat_of(solver)->greatest_conductance = greatest;
+    solver->time_steps_known = false;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_heat_set_source(stencil_solver *solver, const stencil_field *source)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &method));
+    struct heat *heat = heat_of(solver);
+    const int64_t reach = st_levels_reach(&heat->levels);
+    stencil_field *copy = NULL;
+    stencil_status status = st_solver_admit(solver, source, "source", 1, &copy);
+    if (status == STENCIL_OK && reach != ST_TOO_LARGE) {
+        status = st_give_halo(&copy, (int)reach);
+    }
+    return st_replace_field(status, &heat->source, copy);
+}

@@ -1,0 +1,138 @@
+#include "solvers/difference/levels.h"
+
+#include "base/checked.h"
+#include "grid/reduce.h"
+
+extern const char st_levels_cl[];
+
+static stencil_status check_field(const stencil_field *field, const char *name)
+{
+    ST_TRY(st_operator_check(field->grid, field->shape.type));
+    ST_TRY(st_check_fit(field->grid, field, name, 1));
+    if (field->is_state) {
+        return ST_FAIL(STENCIL_ERROR_STATE,
+                       "the %s belongs to another solver; destroy that first, or copy the field",
+                       name);
+    }
+    return STENCIL_OK;
+}
+
+/* Collective. The width of halo that suits `field`, or 0 if it has no seams. */
+static stencil_status choose_halo(const stencil_field *field, int widest, int *width)
+{
+    /* The cells in a halo are worked on twice, so it stays small beside the box. */
+    enum { BOX_PER_HALO = 8 };
+    const stencil_grid *grid = field->grid;
+    int64_t least = ST_TOO_LARGE;
+    for (int axis = 0; axis < grid->axes; axis++) {
+        const int64_t extent = st_box_extent(field->storage.slabs[0].box, axis);
+        if (grid->periodic[axis] || extent < grid->whole.high[axis]) {
+            least = st_min(least, st_clamp(extent / BOX_PER_HALO, 1, widest));
+        }
+    }
+    ST_TRY(st_comm_combine(grid->comm, ST_LEAST, 1, &least));
+    *width = least == ST_TOO_LARGE ? 0 : (int)least;
+    return STENCIL_OK;
+}
+
+/* Collective. */
+static stencil_status widen_halo(stencil_field *field, const char *name, int width)
+{
+    ST_REQUIRE(!field->wraps || field->shape.halo > 0 || width == 0,
+               "the %s wraps a buffer without a halo, and a periodic or distributed grid needs one "
+               "of 1 or more",
+               name);
+    return field->wraps || field->shape.halo >= width ? STENCIL_OK
+                                                      : st_field_set_halo(field, width);
+}
+
+static stencil_status check_slabs(const struct st_levels *levels)
+{
+    if (levels->fields[0]->storage.count != levels->fields[1]->storage.count) {
+        return ST_FAIL(STENCIL_ERROR_MEMORY,
+                       "the field lies in %d allocations, and the allocation limit now in force "
+                       "would put the solver's copy in %d; create both under one limit",
+                       levels->fields[0]->storage.count, levels->fields[1]->storage.count);
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_levels_create(const struct st_method *method, int64_t size, stencil_field *field,
+                                const char *name, int widest_halo, stencil_status status,
+                                stencil_solver **solver)
+{
+    stencil_grid *grid = field->grid;
+    ST_TRY(st_agree(grid->comm, status == STENCIL_OK ? check_field(field, name) : status));
+    int width = 0;
+    ST_TRY(choose_halo(field, widest_halo, &width));
+    ST_TRY(widen_halo(field, name, width));
+    ST_TRY(st_solver_create(method, size, grid, field->shape.type, solver));
+    struct st_levels *levels = (struct st_levels *)*solver;
+    levels->fields[0] = st_field_retain(field);
+    st_solver_add_state(*solver, name, field);
+    ST_TRY(st_field_create(grid, field->shape, &levels->fields[1]));
+    ST_TRY(st_agree(grid->comm, check_slabs(levels)));
+    for (int level = 0; width > 0 && level < 2; level++) {
+        ST_TRY(st_exchange_create(levels->fields[level], NULL, false, &levels->exchanges[level]));
+    }
+    return st_levels_check_finite(*solver);
+}
+
+void st_levels_release(struct st_levels *levels)
+{
+    st_exchange_destroy(levels->exchanges[0]);
+    st_exchange_destroy(levels->exchanges[1]);
+    stencil_field_destroy(levels->fields[1]);
+}
+
+int64_t st_levels_reach(const struct st_levels *levels)
+{
+    return levels->exchanges[0] ? levels->fields[0]->shape.halo : ST_TOO_LARGE;
+}
+
+stencil_status st_levels_check_finite(const stencil_solver *solver)
+{
+    struct st_interval range;
+    return st_field_check_finite(solver->state[0].field, solver->state[0].name, &range);
+}
+
+stencil_status st_levels_refresh(struct st_levels *levels)
+{
+    const stencil_status status = st_operator_hold_walls(&levels->solver, levels->fields[0]);
+    return levels->exchanges[0]
+               ? st_first_failure(status, st_exchange_run(levels->exchanges[0], ST_FILL))
+               : status;
+}
+
+/* The last pass needs none, as the next run starts with one. */
+static int handovers(void *solver, int64_t pass, struct st_handover list[ST_MOST_HANDOVERS])
+{
+    const struct st_levels *levels = solver;
+    list[0] = (struct st_handover){levels->exchanges[(pass + 1) % 2], ST_FILL};
+    return list[0].exchange && pass + 1 < levels->passes;
+}
+
+static stencil_status swap_levels(struct st_levels *levels)
+{
+    if (!st_field_is_lent(levels->fields[0]) && !st_field_is_lent(levels->fields[1])) {
+        st_field_swap_storage(levels->fields[0], levels->fields[1]);
+        return STENCIL_OK;
+    }
+    struct st_rule rule;
+    ST_TRY(st_operator_rule(&levels->solver, st_levels_cl, "trade", &rule));
+    const struct st_operand operands[] = {st_operand(levels->fields[0], 0),
+                                          st_operand(levels->fields[1], 0)};
+    return st_rule_run(&rule, levels->solver.grid->box, ST_COUNT_OF(operands), operands);
+}
+
+stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, int64_t passes)
+{
+    sweep.state = levels->fields[0];
+    sweep.radius = levels->exchanges[0] ? sweep.state->shape.halo : 1;
+    sweep.solver = levels;
+    sweep.handovers = handovers;
+    levels->passes = passes;
+    const stencil_status refreshed = st_levels_refresh(levels);
+    ST_TRY(st_first_failure(refreshed, st_sweep_run(&sweep, 0, passes)));
+    return passes % 2 == 1 ? swap_levels(levels) : STENCIL_OK;
+}

@@ -1,0 +1,91 @@
+#include "solvers/difference/operator.h"
+
+#include "grid/exchange.h"
+#include "grid/reduce.h"
+
+extern const char st_levels_cl[];
+
+stencil_status st_operator_check(const stencil_grid *grid, stencil_type type)
+{
+    ST_REQUIRE(type == STENCIL_F32 || type == STENCIL_F64,
+               "type %d is not STENCIL_F32 or STENCIL_F64, in which the solver works", (int)type);
+    for (int axis = 0; axis < grid->axes; axis++) {
+        ST_REQUIRE(grid->whole.high[axis] > 1 || grid->periodic[axis] ||
+                       grid->centring == STENCIL_CELL_CENTRED,
+                   "the grid has one node along %s, where its two walls need two; leave that axis "
+                   "out, or make it periodic",
+                   st_axis_name(axis));
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_operator_rule(const stencil_solver *solver, const char *source, const char *name,
+                                struct st_rule *rule)
+{
+    return st_rule_get(solver->grid->context,
+                       (struct st_source){source, .flushes_subnormals = true}, solver->precision,
+                       solver->mapping, name, rule);
+}
+
+void st_operator_push(const stencil_solver *solver, const struct st_rule *rule, double factor)
+{
+    const stencil_grid *grid = solver->grid;
+    struct fd_weights weights = {{0}};
+    for (int axis = 0; axis < grid->axes; axis++) {
+        weights.along[axis] = factor / (grid->spacing[axis] * grid->spacing[axis]);
+    }
+    const struct st_walls walls = st_walls_of(&solver->conditions, grid);
+    st_push_index(rule->kernel, grid->axes);
+    st_push_reals(rule, &weights, sizeof weights);
+    st_push_walls(rule, &walls);
+}
+
+stencil_status st_operator_hold_walls(const stencil_solver *solver, stencil_field *field)
+{
+    const struct st_walls walls = st_walls_of(&solver->conditions, solver->grid);
+    const struct st_operand operand = st_operand(field, 0);
+    for (int face = 0; face < ST_FACES; face++) {
+        if (st_is_held(&solver->conditions, solver->grid, face)) {
+            struct st_rule rule;
+            ST_TRY(st_operator_rule(solver, st_levels_cl, "hold_wall", &rule));
+            st_push_index(rule.kernel, face);
+            st_push_walls(&rule, &walls);
+            ST_TRY(st_rule_run(&rule, st_wall_cells(solver->grid, face), 1, &operand));
+        }
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_admit_coefficient(const stencil_solver *solver, const stencil_field *field,
+                                    const char *name, stencil_field **copy, double *greatest)
+{
+    ST_TRY(st_solver_admit(solver, field, name, 1, copy));
+    if (!field) {
+        return STENCIL_OK;
+    }
+    struct st_interval range;
+    ST_TRY(st_field_range(*copy, &range));
+    if (range.least < 0) {
+        int64_t cell[3];
+        ST_TRY(st_field_find(*copy, range.least, cell));
+        return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s is %g at cell %s; it must not be negative",
+                       name, range.least, st_cell_text(cell, solver->grid->axes).text);
+    }
+    ST_REQUIRE(range.greatest > 0, "the %s is 0 everywhere; it must be positive somewhere", name);
+    *greatest = range.greatest;
+    return STENCIL_OK;
+}
+
+stencil_status st_give_halo(stencil_field **field, int width)
+{
+    if (!*field || width == 0) {
+        return STENCIL_OK;
+    }
+    struct st_shape shape = (*field)->shape;
+    shape.halo = width;
+    stencil_field *wider = NULL;
+    ST_TRY(st_field_clone(*field, 0, shape, &wider));
+    stencil_field_destroy(*field);
+    *field = wider;
+    return st_field_fill_halo(wider);
+}

@@ -1,0 +1,28 @@
+/* The host's half of kernels/difference/operator.cl: the Laplacian with its boundary conditions. */
+#ifndef ST_SOLVERS_DIFFERENCE_OPERATOR_H
+#define ST_SOLVERS_DIFFERENCE_OPERATOR_H
+
+#include "kernels/difference/settings.h"
+#include "solvers/solver.h"
+
+/* Refuses a grid or a type that the operator is not defined for. */
+stencil_status st_operator_check(const stencil_grid *grid, stencil_type type);
+
+/* Kernel `name` of `source`, in the solver's precision and mapping. */
+stencil_status st_operator_rule(const stencil_solver *solver, const char *source, const char *name,
+                                struct st_rule *rule);
+
+/* Pushes OPERATOR_ARGUMENTS for `factor` times the Laplacian. */
+void st_operator_push(const stencil_solver *solver, const struct st_rule *rule, double factor);
+
+/* Gives the nodes of Dirichlet walls their values. */
+stencil_status st_operator_hold_walls(const stencil_solver *solver, stencil_field *field);
+
+/* Collective. As st_solver_admit, for a coefficient: it may not be negative, or 0 everywhere. */
+stencil_status st_admit_coefficient(const stencil_solver *solver, const stencil_field *field,
+                                    const char *name, stencil_field **copy, double *greatest);
+
+/* Collective. Replaces `*field` by a copy that has a filled halo of `width`. */
+stencil_status st_give_halo(stencil_field **field, int width);
+
+#endif

@@ -1,0 +1,101 @@
+#include "solvers/difference/spectrum.h"
+
+#include "base/checked.h"
+
+#include <math.h>
+
+#define PI 3.14159265358979323846
+
+/* The operator along one axis, for unit spacing: a tridiagonal matrix of rows (-1, 2, -1). */
+struct line {
+    int64_t unknowns;
+    double diagonal[2]; /* what each end adds to the 2 */
+    double coupling[2]; /* the product of the two entries that tie each end to its neighbour */
+};
+
+static struct line line_along(const stencil_solver *solver, int axis)
+{
+    const stencil_grid *grid = solver->grid;
+    const struct st_walls walls = st_walls_of(&solver->conditions, grid);
+    const bool nodes = grid->centring == STENCIL_NODE_CENTRED;
+    struct line line = {grid->whole.high[axis], .coupling = {1, 1}};
+    for (int end = 0; end < 2; end++) {
+        if (st_is_held(&solver->conditions, grid, 2 * axis + end)) {
+            line.unknowns--;
+        } else {
+            line.diagonal[end] = walls.numbers.loss[2 * axis + end] - (nodes ? 0 : 1);
+            line.coupling[end] = nodes ? 2 : 1;
+        }
+    }
+    return line;
+}
+
+/* By Sylvester's law of inertia, the negative pivots of the matrix less `bound`. */
+static int64_t eigenvalues_below(struct line line, double bound)
+{
+    const int64_t last = line.unknowns - 1;
+    int64_t count = 0;
+    double pivot = 1;
+    for (int64_t i = 0; i <= last; i++) {
+        const double diagonal =
+            2 + (i == 0 ? line.diagonal[0] : 0) + (i == last ? line.diagonal[1] : 0);
+        const double coupling =
+            (i == 1 ? line.coupling[0] : 1) * (i == last ? line.coupling[1] : 1);
+        pivot = diagonal - bound - (i > 0 ? coupling / pivot : 0);
+        pivot = pivot == 0 ? -1e-100 : pivot;
+        count += pivot < 0;
+    }
+    return count;
+}
+
+/* Eigenvalue number `index`, counted from the least; never less than `low`. */
+static double eigenvalue(struct line line, int64_t index, double low)
+{
+    double high = 4 + fmax(0, fmax(line.diagonal[0], line.diagonal[1]));
+    for (int halving = 0; halving < 56 && high > low; halving++) {
+        const double middle = (low + high) / 2;
+        *(eigenvalues_below(line, middle) > index ? &high : &low) = middle;
+    }
+    return high;
+}
+
+double st_greatest_eigenvalue(const stencil_solver *solver)
+{
+    /* Only a mode that clings to a wall exceeds 4, and a shorter line can only raise it. */
+    enum { LONGEST_LINE = 128 };
+    const stencil_grid *grid = solver->grid;
+    double sum = 0;
+    for (int axis = 0; axis < grid->axes; axis++) {
+        double greatest = 4;
+        if (!grid->periodic[axis] && grid->centring == STENCIL_NODE_CENTRED) {
+            struct line line = line_along(solver, axis);
+            line.unknowns = st_min(line.unknowns, LONGEST_LINE);
+            greatest = eigenvalue(line, line.unknowns - 1, greatest);
+        }
+        sum += greatest / (grid->spacing[axis] * grid->spacing[axis]);
+    }
+    return sum;
+}
+
+static bool is_anchored(const stencil_solver *solver, int axis)
+{
+    const struct st_condition *ends = &solver->conditions.on[2 * (int64_t)axis];
+    return !solver->grid->periodic[axis] && (ends[0].a > 0 || ends[1].a > 0);
+}
+
+double st_least_eigenvalue(const stencil_solver *solver)
+{
+    const stencil_grid *grid = solver->grid;
+    double anchored = 0;
+    double floating = INFINITY; /* for an operator whose least eigenvalue is 0 */
+    for (int axis = 0; axis < grid->axes; axis++) {
+        const double weight = 1 / (grid->spacing[axis] * grid->spacing[axis]);
+        const double angle = (grid->periodic[axis] ? 2 : 1) * PI / (double)grid->whole.high[axis];
+        if (is_anchored(solver, axis)) {
+            anchored += weight * eigenvalue(line_along(solver, axis), 0, 0);
+        } else if (grid->whole.high[axis] > 1) {
+            floating = fmin(floating, weight * 4 * pow(sin(angle / 2), 2));
+        }
+    }
+    return anchored > 0 ? anchored : floating;
+}
