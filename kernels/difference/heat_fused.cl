@@ -53,6 +53,17 @@ INLINE RING vreal *vector_in(RING real *slot, long column)
     return (RING vreal *)(slot + column);
 }
 
+INLINE vreal load_unaligned(RING const real *first)
+{
+#ifdef __clang__
+    /* PoCL would load a vector from private memory in eight pieces. */
+    typedef vreal __attribute__((aligned(REAL_BYTES))) unaligned;
+    return *(RING const unaligned *)first;
+#else
+    return load_lanes(first);
+#endif
+}
+
 typedef struct {
     RING real *below, *level, *above;
 } rows;
@@ -60,7 +71,7 @@ typedef struct {
 INLINE void step_span(const medium *m, const walls *edge, span at, long column, rows r)
 {
     const star s = {*vector_in(r.level, column),
-                    {{load_lanes(r.level + column - 1), load_lanes(r.level + column + 1)},
+                    {{load_unaligned(r.level + column - 1), load_unaligned(r.level + column + 1)},
                      {*vector_in(r.below, column), *vector_in(r.above, column)}}};
     *vector_in(r.below, column) = heated(m, edge, at, s);
 }
@@ -163,7 +174,7 @@ __kernel void take_steps(const long steps, const long strip, const long height,
         const span outgoing = row_of(tile, y - steps);
         if (outgoing.y >= tile.low[1]) {
             FOR_EACH_SPAN_OF (at, outgoing) {
-                const vreal value = load_lanes(r.below + (at.x - incoming.x));
+                const vreal value = load_unaligned(r.below + (at.x - incoming.x));
                 watch(cells_of(at) ? value : 0, alarm, step);
                 store(cells_of(at), to, at, 0, value);
             }

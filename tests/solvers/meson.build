@@ -5,6 +5,7 @@ run_dep = declare_dependency(
   dependencies: [test_deps, reference_dep],
 )
 
+subdir('difference')
 subdir('fault')
 subdir('flow')
 subdir('shallow_water')

@@ -1,0 +1,11 @@
+difference_harness_dep = declare_dependency(
+  link_with: static_library('difference-harness', 'harness.c', dependencies: run_dep),
+  dependencies: run_dep,
+)
+
+foreach name : ['reference', 'same_bits']
+  test('difference_' + name,
+    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: difference_harness_dep),
+    protocol: 'tap', env: test_env, suite: 'solvers', timeout: 600,
+  )
+endforeach

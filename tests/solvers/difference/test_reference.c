@@ -1,0 +1,86 @@
+/* Every kernel against plain C, on odd sizes, in both mappings and both precisions. */
+#include "harness.h"
+
+#include "solvers/padding.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STEPS = 9, SEEDS = 12 };
+
+static const int64_t sizes[][3] = {{67}, {3}, {53, 7}, {2, 5}, {36, 4, 6}, {5, 3, 2}};
+
+static void compare(const struct fd_problem *problem, stencil_type type, struct method method)
+{
+    struct fd_run run = fd_start(problem, fd_grid(problem), prepare_method(method, type, 0));
+    const char *state = stencil_solver_state_name(run.run.solver, 0);
+    if (state) {
+        poison_padding(run.run.solver, state);
+    }
+    fd_advance(&run, method, STEPS);
+    if (state) {
+        assert_padding_untouched(run.run.solver, state);
+    }
+    double *actual = fd_read(&run);
+    double *expected = allocate(run.run.cells, sizeof *expected);
+    assert_that(fd_reference_run(problem, STEPS, expected));
+    if (fd_relaxes(problem) && stencil_solver_right_side_norm(run.run.solver) == 0) {
+        memset(expected, 0, (size_t)run.run.cells * sizeof *expected);
+    }
+    const double tolerance =
+        (type == STENCIL_F64 ? 1e-13 : 4e-6) * largest(expected, run.run.cells);
+    for (int64_t n = 0; n < run.run.cells; n++) {
+        if (!(fabs(actual[n] - expected[n]) <= tolerance)) {
+            fail_with("seed %d, %d axes, type %d, rows %d: cell %d is %.17g, not %.17g",
+                      (int)problem->seed, problem->axes, type, method.by_rows, (int)n, actual[n],
+                      expected[n]);
+        }
+    }
+    free(actual);
+    free(expected);
+    fd_end(&run);
+}
+
+static void compare_all(enum fd_equation equation)
+{
+    for (int i = 0; i < SEEDS * COUNT(sizes); i++) {
+        const struct fd_problem problem =
+            fd_random_problem(equation, sizes[i / SEEDS], (uint64_t)i);
+        for (int variant = 0; variant < 4; variant++) {
+            const struct method method = {
+                .by_rows = variant & 1, .packed = i % 4 == 0, .block_steps = i % 3 == 0 ? 1 : 16};
+            compare(&problem, variant & 2 ? STENCIL_F64 : STENCIL_F32, method);
+        }
+    }
+}
+
+static void heat_matches(void **state)
+{
+    (void)state;
+    compare_all(FD_HEAT);
+}
+
+static void waves_match(void **state)
+{
+    (void)state;
+    compare_all(FD_WAVE);
+}
+
+static void relaxation_matches(void **state)
+{
+    (void)state;
+    compare_all(FD_JACOBI);
+    compare_all(FD_GAUSS_SEIDEL);
+    compare_all(FD_SOR);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(heat_matches),
+        cmocka_unit_test(waves_match),
+        cmocka_unit_test(relaxation_matches),
+    };
+    return run_tap(tests, open_harness, close_harness);
+}
