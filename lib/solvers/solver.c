@@ -66,7 +66,11 @@ void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field
 void st_solver_drop_state(stencil_solver *solver)
 {
     while (solver->state_count > 0) {
-        stencil_field_destroy(solver->state[--solver->state_count].field);
+        stencil_field *field = solver->state[--solver->state_count].field;
+        if (field) {
+            field->is_state = false;
+        }
+        stencil_field_destroy(field);
     }
 }
 
