@@ -16,4 +16,5 @@ kernel_sources = embed_kernel.process(
   'flow/flow.cl',
   'reduce.cl',
   'shallow_water/shallow_water.cl',
+  'transform/transform.cl',
 )

@@ -41,6 +41,7 @@ subdir('project')
 subdir('reference')
 subdir('solvers')
 subdir('comm')
+subdir('transform')
 subdir('validation')
 if have_io
   subdir('io/read')

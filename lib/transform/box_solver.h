@@ -3,9 +3,10 @@
  * on a box in device memory, or on a batch of equal boxes. Sine, cosine or Hartley transforms along
  * all axes but one leave a tridiagonal system along each line of that one.
  *
- * Every size works. The solver holds tables and a scratch of a few lines, and works in the
- * solution's own memory. In the row mapping our kernels do the Fourier transforms. In the cell
- * mapping clFFT does, and a build without it answers STENCIL_ERROR_UNSUPPORTED. */
+ * Every size works. The solver holds tables and a bounded scratch, and works in the
+ * solution's own memory. The boxes of a batch share rounding errors, and any NaN. In the row
+ * mapping our kernels do the Fourier transforms. In the cell mapping clFFT does, and a build
+ * without it answers STENCIL_ERROR_UNSUPPORTED. */
 #ifndef ST_TRANSFORM_BOX_SOLVER_H
 #define ST_TRANSFORM_BOX_SOLVER_H
 
@@ -42,7 +43,8 @@ struct st_box_problem {
     /* Not NULL: the ranks hold consecutive pieces of one box along `split_axis`, in their order.
      * That axis has this rank's size, at least 1, and the ends of the whole. Creating and solving
      * are then collective. Of a singular problem, f must have the mean 0, and u comes with an
-     * arbitrary constant. The caller keeps `comm` alive. */
+     * arbitrary constant. The caller keeps `comm` alive, and agrees on the status of a solve. Each
+     * rank gathers 5 planes from every rank, which pays while the pieces are thicker than that. */
     struct st_comm *comm;
     int split_axis;
 };

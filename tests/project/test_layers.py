@@ -64,7 +64,14 @@ class Layers(unittest.TestCase):
 
     def test_only_the_device_layer_and_the_interop_calls_see_opencl(self):
         files = library_files_with(r"(CL|OpenCL)/.*|stencil/opencl\.h", r"\bcl_mem\b")
-        self.assert_confined(files, "lib/device/", "lib/grid/interop.c")
+        self.assert_confined(files, "lib/device/", "lib/grid/interop.c", "lib/transform/clfft.c")
+
+    def test_only_one_file_sees_clfft(self):
+        files = library_files_with(r"clFFT.*", r"\bclfft[A-Z]\w*")
+        self.assert_confined(files, "lib/transform/clfft.c")
+
+    def test_the_library_never_tears_clfft_down(self):
+        self.assertEqual(library_files_with("", r"\bclfftTeardown\b"), set())
 
     def test_only_the_comm_layer_sees_mpi(self):
         files = library_files_with(r"mpi(-ext)?\.h", r"\bMPIX?_[A-Z]\w*")

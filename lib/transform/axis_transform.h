@@ -1,0 +1,35 @@
+/* The transform to and from the modes of one axis, of every line of a batch of boxes. */
+#ifndef ST_TRANSFORM_AXIS_TRANSFORM_H
+#define ST_TRANSFORM_AXIS_TRANSFORM_H
+
+#include "transform/fft_plan.h"
+#include "transform/fourier.h"
+#include "transform/lines.h"
+
+/* A sparse matrix on the device, with rows of equal length. */
+struct st_sums {
+    struct st_buffer *columns, *weights;
+    int64_t rows, terms;
+};
+
+struct st_axis_transform {
+    const struct st_box_job *job;
+    int axis;
+    struct st_fourier fourier;
+    struct st_sums before[2], after[2]; /* by direction */
+    struct st_buffer *roots, *filter, *scratch;
+    /* Of sheaves of lines: all, and those that have room in the scratch. */
+    int64_t pairs, pairs_at_once;
+    struct st_fft_plan *plan; /* in the cell mapping */
+};
+
+/* After a failure the transform must still be released. It refers to `job`. */
+stencil_status st_axis_transform_create(const struct st_box_job *job, int axis,
+                                        struct st_axis_transform *transform);
+void st_axis_transform_release(struct st_axis_transform *transform);
+
+stencil_status st_axis_transform_run(const struct st_axis_transform *transform,
+                                     enum st_direction direction, struct st_box_array from,
+                                     struct st_box_array to);
+
+#endif

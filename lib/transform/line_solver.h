@@ -1,0 +1,30 @@
+/* The tridiagonal systems along one axis that remain once the others have been transformed. */
+#ifndef ST_TRANSFORM_LINE_SOLVER_H
+#define ST_TRANSFORM_LINE_SOLVER_H
+
+#include "transform/lines.h"
+
+struct st_line_solver {
+    const struct st_box_job *job;
+    int axis;
+    struct st_line_ends ends;
+    bool removes_means;
+    struct st_buffer *eigenvalue_terms, *scratch;
+    int64_t workers;
+
+    /* For lines that are periodic or cross ranks: `piece_bytes` from each rank. */
+    struct st_buffer *links;
+    int64_t *host_links;
+    int64_t piece_bytes;
+};
+
+/* After a failure the solver must still be released. It refers to `job`. */
+stencil_status st_line_solver_create(const struct st_box_job *job, int axis,
+                                     struct st_line_solver *solver);
+void st_line_solver_release(struct st_line_solver *solver);
+
+/* Collective. After a failure, which `status` passes on, it only keeps the other ranks company. */
+stencil_status st_line_solver_run(const struct st_line_solver *solver, stencil_status status,
+                                  struct st_box_array from, struct st_box_array to);
+
+#endif

@@ -1,0 +1,40 @@
+/* What the steps of a box solver share: their program, and their view of the boxes as lines. */
+#ifndef ST_TRANSFORM_LINES_H
+#define ST_TRANSFORM_LINES_H
+
+#include "grid/launch.h"
+#include "kernels/transform/settings.h"
+#include "transform/box_solver.h"
+
+/* A checked problem with three axes, and where it is solved. */
+struct st_box_job {
+    stencil_context *context;
+    stencil_mapping mapping;
+    struct st_box_problem problem;
+};
+
+stencil_status st_box_rule(const struct st_box_job *job, const char *name, struct st_rule *rule);
+
+/* A buffer with `count` numbers in the job's precision. */
+stencil_status st_upload_reals(const struct st_box_job *job, int64_t count, const double *values,
+                               struct st_buffer **buffer);
+
+enum { ST_BOX_NUMBER = 3 }; /* counts as an axis after x, y and z */
+
+/* The axes that count the lines along `axis`. Those that count only to 1 come last. */
+void st_axes_across(const struct st_box_problem *problem, int axis, int across[3]);
+
+struct st_lines st_lines_along(const struct st_box_problem *problem, int axis, struct st_view view);
+void st_push_lines(struct st_kernel *kernel, const struct st_box_problem *problem, int axis,
+                   struct st_box_array array);
+
+/* The groups of neighbouring lines that `lanes` lanes take at a time. */
+int64_t st_sheaf_count(struct st_lines lines, int lanes);
+
+/* The bytes of the unknowns of all boxes. */
+int64_t st_box_bytes(const struct st_box_problem *problem);
+
+/* How many tasks to work on at a time, if each needs `task_bytes` of scratch. */
+int64_t st_tasks_at_once(const struct st_box_job *job, int64_t tasks, int64_t task_bytes);
+
+#endif
