@@ -45,6 +45,7 @@ subdir('transform')
 subdir('validation')
 if have_io
   subdir('io/read')
+  subdir('io/seismic')
   subdir('io/write')
   subdir('io/mesh')
 endif

@@ -33,7 +33,7 @@ struct header {
     int named;    /* how many coordinates it names */
     int64_t line; /* 0 if the file has no header */
     bool comment;
-    bool has_height; /* a column that counts upwards */
+    bool has_other_place; /* it names a height or an angle, which we do not take */
 };
 
 struct reader {
@@ -67,7 +67,8 @@ static void name_column(struct header *header, const char *name, const char *nex
             }
         }
     }
-    header->has_height |= strstr(key.text, "elev") || strstr(key.text, "height");
+    header->has_other_place |= strstr(key.text, "elev") || after("height", key.text) ||
+                               sio_is_among(key.text, "lon long longitude lat latitude");
     header->count++;
 }
 
@@ -109,7 +110,7 @@ static stencil_status check_header(struct reader *reader)
     struct header *header = &reader->header;
     struct column *columns = header->columns;
     /* The last axis is depth, whatever it is called. Beside a height, y is a northing. */
-    if (reader->axes == 2 && !columns[DEPTH].times && !header->has_height) {
+    if (reader->axes == 2 && !columns[DEPTH].times && !header->has_other_place) {
         columns[DEPTH] = columns[Y];
         columns[Y].times = 0;
     }
@@ -176,20 +177,28 @@ static stencil_status read_point(struct reader *reader)
     return append(reader, place);
 }
 
-/* A comment must name two coordinates, and little else, to be more than a remark about them. */
-static bool is_header(const struct header *header)
+/* Half a header is taken for a faulty one, or its columns would be read in a guessed order. A
+ * comment must name the coordinates and little else, or it is a remark. */
+static bool is_header(const struct header *header, int axes)
 {
-    const int known = header->named + header->has_height;
-    return known >= 2 && (!header->comment || header->count <= (size_t)known + 1);
+    const int known = header->named + header->has_other_place;
+    if (header->comment) {
+        return known >= 2 && header->count <= (size_t)known + 1;
+    }
+    return known >= 2 || (known == 1 && header->count <= (size_t)axes + 1);
 }
 
-/* Above the table, a line of words with a stray number is a title. A faulty first row is not. */
-static bool is_title(const struct sio_text *text, size_t numbers)
+/* Above the table, words with a stray number are a title. A first row with a slip in it is not. */
+static bool is_title(const struct sio_text *text)
 {
-    const char *first = text->fields[0];
-    const bool starts_with_digit = sio_is_digit(first[*first == '-' || *first == '.']);
-    return 2 * numbers < text->count + !starts_with_digit &&
-           (!starts_with_digit || text->count > 3);
+    size_t with_digits = 0;
+    for (size_t i = 0; i < text->count; i++) {
+        const char *field = text->fields[i];
+        with_digits += strpbrk(field, "0123456789") && !strchr(field, ' ');
+    }
+    const bool lacks_x = sio_is_among(sio_key_of(text->fields[0]).text, " nan na inf null none");
+    return 2 * with_digits <= text->count && !(lacks_x && with_digits > 0) &&
+           !(sio_is_number(text->fields[0]) && text->count <= 3);
 }
 
 static stencil_status read_line(struct reader *reader)
@@ -203,7 +212,7 @@ static stencil_status read_line(struct reader *reader)
      * mention the columns, so it counts only above all else. */
     const struct header header = as_header(text);
     const bool has_plain_header = reader->header.line && !reader->header.comment;
-    if (numbers == 0 && is_header(&header) &&
+    if (numbers == 0 && is_header(&header, reader->axes) &&
         (!text->comment || !(reader->in_table || has_plain_header))) {
         reader->header = header;
         reader->in_table = false;
@@ -213,7 +222,7 @@ static stencil_status read_line(struct reader *reader)
         return STENCIL_OK;
     }
     const bool is_above = !reader->in_table && !has_plain_header;
-    return text->comment || (is_above && is_title(text, numbers)) ? STENCIL_OK : read_point(reader);
+    return text->comment || (is_above && is_title(text)) ? STENCIL_OK : read_point(reader);
 }
 
 static stencil_status load(struct reader *reader, const char *path)
