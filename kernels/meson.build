@@ -11,6 +11,8 @@ kernel_sources = embed_kernel.process(
   'difference/levels.cl',
   'difference/relaxation.cl',
   'difference/wave.cl',
+  'acoustic/acoustic_points.cl',
+  'acoustic/acoustic_step.cl',
   'exchange.cl',
   'field.cl',
   'flow/flow.cl',

@@ -2,6 +2,7 @@ lib_sources += files(
   'conditions.c', 'iteration.c', 'recorder.c', 'solver.c', 'stepping.c', 'streaming.c',
 )
 subdir('difference')
+subdir('acoustic')
 subdir('fault')
 subdir('flow')
 subdir('shallow_water')

@@ -125,6 +125,8 @@ stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field
 /* Collective. The same into a field that exists. NULL leaves that as it is. */
 stencil_status st_solver_admit_into(const stencil_solver *solver, const stencil_field *field,
                                     const char *name, stencil_field *copy);
+/* Collective. The time step in force. */
+stencil_status st_solver_time_step(stencil_solver *solver, double *seconds);
 
 /* Back to before the start, at time 0. */
 void st_solver_rewind(stencil_solver *solver);

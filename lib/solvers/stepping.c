@@ -99,14 +99,19 @@ static double time_step_in_force(const stencil_solver *solver)
     return solver->chosen_time_step > 0 ? solver->chosen_time_step : solver->time_steps.automatic;
 }
 
+stencil_status st_solver_time_step(stencil_solver *solver, double *seconds)
+{
+    ST_TRY(know_time_steps(solver));
+    *seconds = time_step_in_force(solver);
+    return STENCIL_OK;
+}
+
 stencil_status stencil_solver_get_time_step(stencil_solver *solver, double *seconds)
 {
     ST_ENTER();
     ST_TRY(st_solver_check_steps_in_time(solver));
     ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(seconds)));
-    ST_TRY(know_time_steps(solver));
-    *seconds = time_step_in_force(solver);
-    return STENCIL_OK;
+    return st_solver_time_step(solver, seconds);
 }
 
 stencil_status stencil_solver_get_time_step_limit(stencil_solver *solver, double *seconds)

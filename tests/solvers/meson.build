@@ -6,6 +6,7 @@ run_dep = declare_dependency(
 )
 
 subdir('difference')
+subdir('acoustic')
 subdir('fault')
 subdir('flow')
 subdir('shallow_water')

@@ -1,0 +1,128 @@
+/* Derivatives along one axis, for a spacing of 1. The host defines RADIUS and AXES. */
+
+#include "../sweep.cl"
+#include "settings.h"
+
+/* The values along an axis. The cell's own is at[RADIUS]. */
+typedef struct {
+    vreal at[2 * RADIUS + 1];
+} line;
+
+INLINE span moved(span at, int axis, int cells)
+{
+    return shifted(at, axis == 0 ? cells : 0, axis == 1 ? cells : 0, axis == 2 ? cells : 0);
+}
+
+INLINE long index_along(span at, int axis)
+{
+    return axis == 0 ? at.x : axis == 1 ? at.y : at.z;
+}
+
+/* Aligned rows leave room to read a whole vector at any cell. */
+INLINE vreal load_whole(field from, span at)
+{
+    return load_lanes(address(from, at, 0));
+}
+
+#if LANES >= RADIUS && LANES > 1 && defined(__clang__) && !defined(NOSHUF)
+
+/* The vector that starts `lanes` into `first` and goes on into `second`. */
+INLINE vreal straddling(vreal first, vreal second, int lanes)
+{
+    vreal both;
+    FOR_UNROLLED (lane, 0, LANES) {
+        both[lane] =
+            lane + lanes < LANES ? first[(lane + lanes) % LANES] : second[(lane + lanes) % LANES];
+    }
+    return both;
+}
+
+/* Shuffles, because each shifted load would touch two cache lines. */
+INLINE line line_along_x(field of, span at, vreal own)
+{
+    const vreal below = load_whole(of, moved(at, 0, -LANES));
+    const vreal above = load_whole(of, moved(at, 0, LANES));
+    line values;
+    values.at[RADIUS] = own;
+    FOR_UNROLLED (m, 1, RADIUS + 1) {
+        values.at[RADIUS - m] = straddling(below, own, LANES - m);
+        values.at[RADIUS + m] = straddling(own, above, m);
+    }
+    return values;
+}
+
+#define SHUFFLES_ALONG_X
+#endif
+
+INLINE line line_along(field of, span at, int axis, vreal own)
+{
+#ifdef SHUFFLES_ALONG_X
+    if (axis == 0) {
+        return line_along_x(of, at, own);
+    }
+#endif
+    line values;
+    FOR_UNROLLED (m, -RADIUS, RADIUS + 1) {
+        values.at[RADIUS + m] = m == 0 ? own : load_whole(of, moved(at, axis, m));
+    }
+    return values;
+}
+
+INLINE vreal first_derivative(const struct acoustic_numbers *numbers, const line *p)
+{
+    vreal sum = numbers->first[1] * (p->at[RADIUS + 1] - p->at[RADIUS - 1]);
+    FOR_UNROLLED (m, 2, RADIUS + 1) {
+        sum = fma((vreal)numbers->first[m], p->at[RADIUS + m] - p->at[RADIUS - m], sum);
+    }
+    return sum;
+}
+
+INLINE vreal second_derivative(const struct acoustic_numbers *numbers, const line *p)
+{
+    vreal sum = numbers->second[0] * p->at[RADIUS];
+    FOR_UNROLLED (m, 1, RADIUS + 1) {
+        sum = fma((vreal)numbers->second[m], p->at[RADIUS + m] + p->at[RADIUS - m], sum);
+    }
+    return sum;
+}
+
+/* The mass between a cell and each other one on its line, by the trapezoid rule, over the cell's
+ * own density. It is 1 in lanes that hold no cell. */
+INLINE line masses_along(field density, span at, int axis)
+{
+    line masses;
+    const vreal own = load_where(cells_of(at), address(density, at, 0), 1, (vreal)1);
+    const vreal half_per_own = RATIO(1, 2) / own;
+    FOR_UNROLLED (side, 0, 2) {
+        vreal nearer = own;
+        vreal twice_the_mass = 0;
+        FOR_UNROLLED (m, 1, RADIUS + 1) {
+            const int cells = side ? m : -m;
+            const vreal further =
+                load_where(cells_of(at), address(density, moved(at, axis, cells), 0), 1, (vreal)1);
+            twice_the_mass += nearer + further;
+            masses.at[RADIUS + cells] = twice_the_mass * half_per_own;
+            nearer = further;
+        }
+    }
+    return masses;
+}
+
+/* rho (p' / rho)'. Each difference of the plain formula is divided by the mean density along its
+ * path. That is symmetric, exact for a steady flux through any stack of layers, and by the
+ * Cauchy-Schwarz inequality stays negative definite at any contrast, which no mean of the two ends
+ * alone does. */
+INLINE vreal weighted_second_derivative(const struct acoustic_numbers *numbers, const line *p,
+                                        const line *masses)
+{
+    vreal sum = 0;
+    FOR_UNROLLED (m, 1, RADIUS + 1) {
+        const vreal above = masses->at[RADIUS + m];
+        const vreal below = masses->at[RADIUS - m];
+        const vreal rise = p->at[RADIUS + m] - p->at[RADIUS];
+        const vreal fall = p->at[RADIUS - m] - p->at[RADIUS];
+        sum = fma((vreal)(2 * numbers->first[m]), (rise * below + fall * above) / (above * below),
+                  sum);
+    }
+    return sum;
+}

@@ -1,0 +1,203 @@
+/* The acoustic solver's host side. Its physics is in kernels/acoustic/.
+ *
+ * The solver's own grid is the caller's model. The run takes place on the domain, a larger grid
+ * that includes the absorbing layers, and kernels count cells in that one. */
+#ifndef ST_SOLVERS_ACOUSTIC_ACOUSTIC_H
+#define ST_SOLVERS_ACOUSTIC_ACOUSTIC_H
+
+#include "grid/exchange.h"
+#include "grid/reduce.h"
+#include "kernels/acoustic/settings.h"
+#include "solvers/solver.h"
+
+#include <stencil/acoustic.h>
+
+#define ACOUSTIC_PI 3.14159265358979323846
+
+struct acoustic_face {
+    int mirror;    /* the sign of the image behind the face: -1 if free, 1 if rigid, 0 if open */
+    int64_t cells; /* of the layer */
+};
+
+/* What decides how the domain lies in memory. */
+struct acoustic_layout {
+    struct st_box model; /* in the domain's indices */
+    struct st_box whole;
+    int64_t halo;
+};
+
+/* A property of the medium. The only copy moves to each new domain, to hold no more than needed. */
+struct acoustic_property {
+    stencil_field *field;
+    struct st_box model; /* in the indices of the field's grid */
+};
+
+struct acoustic_domain {
+    struct acoustic_layout layout;
+    stencil_grid *grid;
+    stencil_field *levels[2]; /* by the parity of the step */
+    struct st_exchange *exchanges[2];
+    stencil_field *memory[ST_FACES];
+    struct st_buffer *profile;
+};
+
+/* Where a source or a receiver is: a node of the model, and how far beyond it, from 0 to 1. */
+struct acoustic_place {
+    int64_t node[3];
+    double fraction[3];
+};
+
+struct acoustic_wavelet {
+    double frequency; /* in Hz, or in cycles per step if `interval` is 0 and there are samples */
+    double amplitude; /* of a Ricker wavelet, which has no samples */
+    double interval;
+    int64_t count;
+    double *samples;
+};
+
+struct acoustic_source {
+    struct acoustic_place place;
+    struct acoustic_wavelet wavelet;
+    bool acts_here; /* on this rank's cells */
+};
+
+/* The sources as the device sees them. */
+struct acoustic_injection {
+    struct acoustic_target *targets; /* ordered as in memory */
+    int64_t target_count;
+    struct st_buffer *device_targets, *sources, *shares;
+    struct st_buffer *wavelets; /* a row for each of ST_WINDOW steps from `first_step` */
+    int64_t first_step;
+};
+
+struct acoustic {
+    stencil_solver solver;
+
+    int radius;
+    double frequency; /* 0: the sources' */
+    struct acoustic_face faces[ST_FACES];
+    struct acoustic_property velocity, density;
+    struct st_interval speeds;
+    stencil_field *initial[2]; /* at steps 0 and -1, until the run starts; NULL for zeros */
+
+    struct acoustic_source *sources;
+    int64_t source_count, source_capacity;
+    struct acoustic_place *receivers; /* as many as the recorder has points */
+    int64_t receiver_capacity;
+
+    struct acoustic_domain domain;
+    struct acoustic_numbers numbers;
+    struct acoustic_injection injection;
+    struct st_buffer *receiver_weights;
+};
+
+extern const struct st_method st_acoustic_method;
+
+static inline struct acoustic *acoustic_of(stencil_solver *solver)
+{
+    return (struct acoustic *)solver;
+}
+
+/* `box`, moved so that the cell `from` comes to lie at `to`. */
+static inline struct st_box acoustic_moved(struct st_box box, const int64_t *from,
+                                           const int64_t *to)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] += to[axis] - from[axis];
+        box.high[axis] += to[axis] - from[axis];
+    }
+    return box;
+}
+
+/* `field`, with its cell (0, 0, 0) at the low corner of `box`. */
+static inline struct st_operand acoustic_operand_at(const stencil_field *field, struct st_box box)
+{
+    struct st_operand operand = st_operand(field, 0);
+    for (int axis = 0; axis < 3; axis++) {
+        operand.shift[axis] = box.low[axis];
+    }
+    return operand;
+}
+
+static inline struct st_shape acoustic_shape(const struct acoustic *acoustic, int64_t halo)
+{
+    return (struct st_shape){.type = acoustic->solver.precision,
+                             .components = 1,
+                             .layout = STENCIL_SOA,
+                             .rows = STENCIL_ROWS_ALIGNED,
+                             .halo = (int)halo};
+}
+
+/* settings.c */
+uint64_t st_acoustic_hash_settings(const stencil_solver *solver);
+stencil_status st_acoustic_set_boundary(stencil_solver *solver, stencil_face face,
+                                        enum st_boundary_kind kind, int64_t absorbing_cells);
+/* Refuses another method's solver, and a run that has started. */
+stencil_status st_acoustic_check_changeable(const stencil_solver *solver);
+
+/* scheme.c */
+struct acoustic_numbers st_acoustic_numbers(const struct acoustic *acoustic, double time_step);
+double st_acoustic_frequency(const struct acoustic *acoustic, double time_step);
+stencil_status st_acoustic_find_time_steps(stencil_solver *solver, struct st_time_steps *steps);
+void st_acoustic_warn_if_coarse(const struct acoustic *acoustic);
+
+/* domain.c */
+
+/* Collective. Gives the domain the grid that the settings call for, and moves the medium there. */
+stencil_status st_acoustic_lay_out(struct acoustic *acoustic);
+/* Collective. Gives the domain its state at step 0. */
+stencil_status st_acoustic_fill_domain(struct acoustic *acoustic);
+void st_acoustic_release_domain(struct acoustic_domain *domain);
+/* Lists the state that the settings call for; it need not exist yet. */
+void st_acoustic_name_state(struct acoustic *acoustic);
+
+/* layers.c */
+struct st_box st_acoustic_layer(const struct acoustic_layout *layout, int face);
+struct acoustic_layers st_acoustic_layers(const struct acoustic_layout *layout);
+stencil_status st_acoustic_build_profile(struct acoustic *acoustic);
+
+/* launch.c: each queues work on this rank's cells. */
+
+/* A kernel of acoustic_points.cl. */
+stencil_status st_acoustic_point_rule(const struct acoustic *acoustic, const char *name,
+                                      struct st_rule *rule);
+/* Replaces `*buffer` by one that holds `values` in the solver's precision. */
+stencil_status st_acoustic_upload(const struct acoustic *acoustic, int64_t count,
+                                  const double *values, struct st_buffer **buffer);
+/* Fills the halo behind `face` with `sign` times its mirror image, as far as `box` reads it. */
+stencil_status st_acoustic_mirror(const struct acoustic *acoustic, const stencil_field *field,
+                                  int face, int sign, struct st_box box);
+stencil_status st_acoustic_bound_eigenvalues(const struct acoustic *acoustic, stencil_field *bound);
+stencil_status st_acoustic_take_steps(stencil_solver *solver, int64_t count);
+
+/* places.c */
+
+/* Collective. Also refuses a run that has started, and passes on `status`. */
+stencil_status st_acoustic_find_place(const stencil_solver *solver, stencil_status status,
+                                      const char *name, const double *position,
+                                      struct acoustic_place *place);
+/* The weights of the samples around a point that is `fraction` beyond one of them. */
+void st_acoustic_sinc(double fraction, double weights[ACOUSTIC_SPREAD]);
+/* The same around `place` in the domain, with what falls behind a face folded back or dropped. */
+void st_acoustic_spread(const struct acoustic *acoustic, const struct acoustic_place *place,
+                        double weights[3][ACOUSTIC_SPREAD]);
+
+/* wavelets.c */
+void st_acoustic_forget_sources(struct acoustic *acoustic);
+/* The wavelets at `step`, of the sources that act on this rank. */
+void st_acoustic_evaluate_wavelets(const struct acoustic *acoustic, int64_t step, double *values);
+
+/* injection.c */
+stencil_status st_acoustic_plan_injection(struct acoustic *acoustic);
+void st_acoustic_release_injection(struct acoustic_injection *injection);
+/* Makes sure that the device has the wavelets of the next `count` steps. */
+stencil_status st_acoustic_load_wavelets(struct acoustic *acoustic, int64_t count);
+/* Adds the sources of `step` to the level that it has produced. */
+stencil_status st_acoustic_inject(const struct acoustic *acoustic, int64_t step, struct st_box box);
+
+/* receivers.c */
+stencil_status st_acoustic_plan_receivers(struct acoustic *acoustic);
+/* Samples the level that `step` starts from. */
+stencil_status st_acoustic_record(const struct acoustic *acoustic, int64_t step, struct st_box box);
+
+#endif

@@ -1,0 +1,173 @@
+/* The host's half of kernels/acoustic/acoustic_step.cl, and the order of work within a step. */
+#include "base/checked.h"
+#include "grid/sweep.h"
+#include "solvers/acoustic/acoustic.h"
+
+#include <stdlib.h>
+
+extern const char st_acoustic_points_cl[];
+extern const char st_acoustic_step_cl[];
+
+static stencil_status get_rule(const struct acoustic *acoustic, const char *text,
+                               const char *defines, const char *name, struct st_rule *rule)
+{
+    const stencil_solver *solver = &acoustic->solver;
+    const struct st_source source = {text, .flushes_subnormals = true, .defines = defines};
+    return st_rule_get(solver->grid->context, source, solver->precision, solver->mapping, name,
+                       rule);
+}
+
+stencil_status st_acoustic_point_rule(const struct acoustic *acoustic, const char *name,
+                                      struct st_rule *rule)
+{
+    return get_rule(acoustic, st_acoustic_points_cl, NULL, name, rule);
+}
+
+/* Has pushed the first argument, the numbers. */
+static stencil_status step_rule(const struct acoustic *acoustic, const char *name,
+                                struct st_rule *rule)
+{
+    char defines[48];
+    st_format(defines, sizeof defines, "-DRADIUS=%d -DAXES=%d -DHAS_DENSITY=%d", acoustic->radius,
+              acoustic->solver.grid->axes, acoustic->density.field != NULL);
+    ST_TRY(get_rule(acoustic, st_acoustic_step_cl, defines, name, rule));
+    st_push_reals(rule, &acoustic->numbers, sizeof acoustic->numbers);
+    return STENCIL_OK;
+}
+
+stencil_status st_acoustic_upload(const struct acoustic *acoustic, int64_t count,
+                                  const double *values, struct st_buffer **buffer)
+{
+    const stencil_type type = acoustic->solver.precision;
+    st_buffer_destroy(*buffer);
+    *buffer = NULL;
+    void *reals = st_allocate(count, st_type_bytes(type));
+    if (!reals) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    st_store_reals(type, count, values, reals);
+    const stencil_status status = st_buffer_create_from(acoustic->solver.grid->context,
+                                                        count * st_type_bytes(type), reals, buffer);
+    free(reals);
+    return status;
+}
+
+stencil_status st_acoustic_bound_eigenvalues(const struct acoustic *acoustic, stencil_field *bound)
+{
+    struct st_rule rule;
+    ST_TRY(step_rule(acoustic, "bound_eigenvalues", &rule));
+    const struct st_operand operands[] = {st_operand(bound, 0),
+                                          st_operand(acoustic->velocity.field, 0),
+                                          st_operand(acoustic->density.field, 0)};
+    return st_rule_run(&rule, bound->grid->box, ST_COUNT_OF(operands), operands);
+}
+
+stencil_status st_acoustic_mirror(const struct acoustic *acoustic, const stencil_field *field,
+                                  int face, int sign, struct st_box box)
+{
+    const int axis = face / 2;
+    const int64_t plane = face % 2 ? field->grid->whole.high[axis] - 1 : 0;
+    for (int i = 0; i < field->storage.count; i++) {
+        struct st_slab *slab = &field->storage.slabs[i];
+        const struct st_box readers = st_box_intersect(box, slab->box);
+        struct st_box ghosts = readers;
+        ghosts.low[axis] = face % 2 ? plane + 1 : readers.low[axis] - field->shape.halo;
+        ghosts.high[axis] = face % 2 ? readers.high[axis] + field->shape.halo : plane;
+        if (st_box_is_empty(readers) || st_box_is_empty(ghosts)) {
+            continue;
+        }
+        struct st_slab image = *slab;
+        image.view.origin += 2 * plane * image.view.stride[axis];
+        image.view.stride[axis] *= -1;
+        struct st_rule rule;
+        ST_TRY(st_acoustic_point_rule(acoustic, "mirror", &rule));
+        st_push_real(&rule, sign);
+        const struct st_operand operands[] = {st_slab_operand(slab, 0), st_slab_operand(&image, 0)};
+        ST_TRY(st_rule_run(&rule, ghosts, ST_COUNT_OF(operands), operands));
+    }
+    return STENCIL_OK;
+}
+
+/* Work-items march along the slowest axis, so they are far fewer along it than st_rule_run's. */
+static struct st_range range_for(const struct acoustic *acoustic, const struct st_rule *rule,
+                                 struct st_box box)
+{
+    enum { PLANES_PER_ITEM = 32 };
+    const int slowest = acoustic->solver.grid->axes - 1;
+    if (rule->lanes == 1) {
+        box.high[slowest] =
+            box.low[slowest] + st_divide_up(st_box_extent(box, slowest), PLANES_PER_ITEM);
+        struct st_range range = st_range_for_box(rule, box, ST_TOO_LARGE);
+        range.groups[0] = st_divide_up(st_box_extent(box, 0), range.group_size);
+        return range;
+    }
+    struct st_range range = st_range_for_box(rule, box, ST_TOO_LARGE);
+    if (slowest == 2) {
+        range.groups[0] = 1;
+        range.groups[1] = st_divide_up(st_box_extent(box, 1), 32);
+        range.groups[2] = 1;
+    }
+    return range;
+}
+
+static stencil_status update(const struct acoustic *acoustic, int64_t step, struct st_box box)
+{
+    enum { FIELDS = 4 };
+    const struct acoustic_domain *domain = &acoustic->domain;
+    struct st_operand operands[FIELDS + ST_FACES] = {
+        st_operand(domain->levels[step % 2], 0), st_operand(domain->levels[1 - step % 2], 0),
+        st_operand(acoustic->velocity.field, 0), st_operand(acoustic->density.field, 0)};
+    for (int face = 0; face < ST_FACES; face++) {
+        operands[FIELDS + face] =
+            acoustic_operand_at(domain->memory[face], st_acoustic_layer(&domain->layout, face));
+    }
+    struct st_rule rule;
+    ST_TRY(step_rule(acoustic, "take_step", &rule));
+    const struct acoustic_layers layers = st_acoustic_layers(&domain->layout);
+    st_push(rule.kernel, &layers, sizeof layers);
+    st_push_buffer(rule.kernel, domain->profile);
+    st_push_index(rule.kernel, step + 1 - acoustic->solver.window_start);
+    st_push_buffer(rule.kernel, acoustic->solver.alarm);
+
+    const int first = st_kernel_tell(rule.kernel);
+    struct st_box piece;
+    while (st_bind_next_piece(&rule, first, &box, ST_COUNT_OF(operands), operands, &piece)) {
+        ST_TRY(st_launch(rule.kernel, range_for(acoustic, &rule, piece)));
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
+{
+    const struct acoustic *acoustic = solver;
+    ST_TRY(st_acoustic_record(acoustic, step, box));
+    for (int face = 0; face < ST_FACES; face++) {
+        const int sign = acoustic->faces[face].mirror;
+        if (sign != 0) {
+            ST_TRY(
+                st_acoustic_mirror(acoustic, acoustic->domain.levels[step % 2], face, sign, box));
+        }
+    }
+    ST_TRY(update(acoustic, step, box));
+    return st_acoustic_inject(acoustic, step, box);
+}
+
+static struct st_handover handover(void *solver, int64_t step)
+{
+    return (struct st_handover){acoustic_of(solver)->domain.exchanges[1 - step % 2], ST_FILL};
+}
+
+stencil_status st_acoustic_take_steps(stencil_solver *solver, int64_t count)
+{
+    struct acoustic *acoustic = acoustic_of(solver);
+    ST_TRY(st_agree(solver->grid->comm, st_acoustic_load_wavelets(acoustic, count)));
+    const struct st_sweep sweep = {
+        .state = acoustic->domain.levels[0],
+        .radius = (int)acoustic->domain.layout.halo,
+        .bytes_per_cell = (acoustic->density.field ? 4 : 3) * st_type_bytes(solver->precision),
+        .solver = acoustic,
+        .launch = launch_step,
+        .handover = handover,
+    };
+    return st_sweep_run(&sweep, solver->steps, count);
+}
