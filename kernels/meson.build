@@ -19,4 +19,7 @@ kernel_sources = embed_kernel.process(
   'reduce.cl',
   'shallow_water/shallow_water.cl',
   'transform/transform.cl',
+  'user/frame.cl',
+  'user/ghosts.cl',
+  'user/swap.cl',
 )

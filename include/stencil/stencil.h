@@ -29,6 +29,7 @@
 #include <stencil/grid.h>
 #include <stencil/heat.h>
 #include <stencil/iteration.h>
+#include <stencil/kernel.h>
 #include <stencil/poisson.h>
 #include <stencil/relaxation.h>
 #include <stencil/shallow_water.h>

@@ -1,0 +1,98 @@
+/* The caller's own stencil: a rule for one cell, which the library runs on every cell of a grid.
+ *
+ * The body is a sequence of statements in OpenCL C 1.2, such as
+ *
+ *     next = u + beta * (u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1) - 4 * u);
+ *
+ * Fields and scalars are bound to it by name. What it sees has the type `real`, which is double if
+ * any bound field is, and else float:
+ *
+ *     u, u[c]                   a field in this cell; its component c, if it has several
+ *     u(dx, dy), u(dx, dy, c)   the same that many cells away, with an offset for each axis
+ *     cell.x, .y, .z            this cell's position in metres, and its index cell.i, .j, .k (long)
+ *     grid.dx, .dy, .dz         the spacing in metres, and the size grid.nx, .ny, .nz (long)
+ *     step                      the number of steps that the kernel took before this one (long)
+ *
+ * The result has the same bits on one device for every layout, mapping, blocking and rank count,
+ * however a run is cut into calls. On a distributed grid, set every rank's kernel up alike; the
+ * next run refuses a difference. */
+#ifndef STENCIL_KERNEL_H
+#define STENCIL_KERNEL_H
+
+#include <stencil/field.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct stencil_kernel stencil_kernel;
+
+/* `body` reads cells up to `radius` (0 to 64) away along each axis, diagonals included. */
+STENCIL_API stencil_status stencil_kernel_create(stencil_grid *grid, int radius, const char *body,
+                                                 stencil_kernel **kernel);
+STENCIL_API void stencil_kernel_destroy(stencil_kernel *kernel);
+
+/* Functions, constants and macros for the body to use. NULL, the default, is none. */
+STENCIL_API stencil_status stencil_kernel_set_preamble(stencil_kernel *kernel, const char *text);
+
+/* A kernel takes up to 16 fields of its grid, of any type and layout, and retains them. A name is
+ * a C identifier of up to 31 characters. Binding it again replaces its field by one of the same
+ * type and number of components, and keeps its rotation and its boundaries. */
+
+/* The body may read `field` anywhere within the radius. */
+STENCIL_API stencil_status stencil_kernel_bind_input(stencil_kernel *kernel, const char *name,
+                                                     stencil_field *field);
+
+/* The body may read and assign `field`, but only in its own cell, since the neighbours may or may
+ * not have been written yet. What it does not assign keeps its value. */
+STENCIL_API stencil_status stencil_kernel_bind_output(stencil_kernel *kernel, const char *name,
+                                                      stencil_field *field);
+
+/* One of up to 64 constants. A new value needs no new compilation. */
+STENCIL_API stencil_status stencil_kernel_set_scalar(stencil_kernel *kernel, const char *name,
+                                                     double value);
+
+/* After each step the input `older` takes the values of `newer`. Calls chain: before from u, and u
+ * from next. The output at the end of a chain takes the values that drop out of its start. The
+ * fields of a chain have one type, layout and number of components. */
+STENCIL_API stencil_status stencil_kernel_rotate(stencil_kernel *kernel, const char *older,
+                                                 const char *newer);
+
+/* Boundaries decide what the input `name` holds beyond a face, for one component or for
+ * STENCIL_ALL_COMPONENTS. They mean what they do in stencil/conditions.h, so a Dirichlet condition
+ * on a node-centred grid also sets the wall nodes of the field itself. Where none is set, an input
+ * follows the one that it takes its values from, and failing that has du/dn = 0. They can change
+ * between runs. Periodicity belongs to the grid. */
+STENCIL_API stencil_status stencil_kernel_set_dirichlet(stencil_kernel *kernel, const char *name,
+                                                        int component, stencil_face face,
+                                                        double value);
+STENCIL_API stencil_status stencil_kernel_set_neumann(stencil_kernel *kernel, const char *name,
+                                                      int component, stencil_face face,
+                                                      double value);
+STENCIL_API stencil_status stencil_kernel_set_robin(stencil_kernel *kernel, const char *name,
+                                                    int component, stencil_face face, double a,
+                                                    double b, double value);
+
+/* Collective. As stencil_solver_set_face_values, for a condition that was set on one component. */
+STENCIL_API stencil_status stencil_kernel_set_face_values(stencil_kernel *kernel, const char *name,
+                                                          int component, stencil_face face,
+                                                          stencil_type type, int64_t count,
+                                                          const void *data);
+
+/* Collective. Takes `steps` steps, and blocks. Each field then holds what its name would hold in
+ * the next step, in the buffer that the caller wrapped or was lent, if any. Halos are overwritten,
+ * and widened to the radius where they need to be and can.
+ *
+ * The first run, which may have no steps, compiles the body. STENCIL_ERROR_COMPILE quotes the line
+ * at fault, also for a constant offset that is out of reach. One that is computed is caught as it
+ * is used: that run ends with STENCIL_ERROR_ARGUMENT, and what it has written is meaningless. */
+STENCIL_API stencil_status stencil_kernel_run(stencil_kernel *kernel, int64_t steps);
+
+/* The steps taken so far. */
+STENCIL_API int64_t stencil_kernel_steps(const stencil_kernel *kernel);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

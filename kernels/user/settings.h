@@ -1,0 +1,30 @@
+/* What the host tells the kernels of this folder. Both compilers read this file. */
+#ifndef ST_KERNELS_USER_SETTINGS_H
+#define ST_KERNELS_USER_SETTINGS_H
+
+#include "../shared.h"
+
+enum { ST_MOST_BOUND_FIELDS = 16, ST_MOST_SCALARS = 64 };
+
+/* In a buffer, since the fields use up the 1024 bytes of arguments that every device allows. */
+struct st_body_numbers {
+    st_real first_position[3], spacing[3];
+    st_real scalars[ST_MOST_SCALARS];
+};
+
+/* The alarm is 0, or tells of an access out of reach: 1 + field + ST_MOST_BOUND_FIELDS line. */
+
+/* The conditions a u + b du/dn = value on the two faces of an axis, each scaled so that fp32 can
+ * hold its terms. */
+struct st_ghost_numbers {
+    st_real a[2], b_over_spacing[2], value[2];
+    st_real scale[2]; /* for the values of a table */
+};
+
+struct st_ghost_places {
+    st_index wall[2];  /* the index of the outermost cells */
+    st_index depth[2]; /* the layers to fill beyond them; negative if not even they are wanted */
+    st_index is_node_centred, components;
+};
+
+#endif

@@ -1,0 +1,233 @@
+/* The conditions that the caller sets on the faces of a kernel's inputs. */
+#include "solvers/kernel/kernel.h"
+
+#include "base/hash.h"
+#include "grid/transfer.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+const struct st_boundary *st_boundary_of(const struct st_binding *binding, int component, int face)
+{
+    static const struct st_boundary mirror = {.condition = {.b = 1}};
+    for (; binding; binding = binding->newer) {
+        if (binding->boundaries[component][face].is_set) {
+            return &binding->boundaries[component][face];
+        }
+    }
+    return &mirror;
+}
+
+uint64_t st_hash_boundaries(const struct st_binding *binding, uint64_t hash)
+{
+    for (int component = 0; component < binding->field->shape.components; component++) {
+        for (int face = 0; face < 2 * binding->field->grid->axes; face++) {
+            const struct st_condition on = st_boundary_of(binding, component, face)->condition;
+            hash = st_hash_numbers(hash, 4, (const double[]){on.a, on.b, on.value, on.varies});
+        }
+    }
+    return hash;
+}
+
+void st_release_boundaries(struct st_binding *binding)
+{
+    for (int component = 0; component < binding->field->shape.components; component++) {
+        for (int face = 0; face < ST_FACES; face++) {
+            st_buffer_destroy(binding->boundaries[component][face].table.buffer);
+        }
+    }
+    free(binding->boundaries);
+}
+
+static stencil_status find_input(stencil_kernel *kernel, const char *name, stencil_face face,
+                                 struct st_binding **binding)
+{
+    ST_TRY(st_find_binding(kernel, name, binding));
+    ST_REQUIRE(!(*binding)->is_output,
+               "\"%s\" is an output; set the boundary of the input that takes its values", name);
+    ST_REQUIRE((unsigned)face < ST_FACES && st_has_wall(kernel->grid, (int)face),
+               "face %d takes no boundary condition: it is periodic, or a %d-D grid lacks it",
+               (int)face, kernel->grid->axes);
+    return STENCIL_OK;
+}
+
+static stencil_status check_value(const struct st_binding *binding, double value)
+{
+    ST_REQUIRE(fabs(value) <= (binding->field->shape.type == STENCIL_F64 ? DBL_MAX : FLT_MAX),
+               "a boundary value is %g; it must be finite in the precision of \"%s\"", value,
+               binding->name);
+    return STENCIL_OK;
+}
+
+static stencil_status set_condition(stencil_kernel *kernel, const char *name, int component,
+                                    stencil_face face, struct st_condition condition)
+{
+    struct st_binding *binding = NULL;
+    struct st_components chosen;
+    ST_TRY(find_input(kernel, name, face, &binding));
+    ST_TRY(st_select_components(binding->field, component, &chosen));
+    ST_TRY(check_value(binding, condition.value));
+    for (int c = chosen.first; c < chosen.first + chosen.count; c++) {
+        binding->boundaries[c][face].is_set = true;
+        binding->boundaries[c][face].condition = condition;
+    }
+    return STENCIL_OK;
+}
+
+stencil_status stencil_kernel_set_dirichlet(stencil_kernel *kernel, const char *name, int component,
+                                            stencil_face face, double value)
+{
+    ST_ENTER();
+    return set_condition(kernel, name, component, face,
+                         (struct st_condition){.a = 1, .value = value});
+}
+
+stencil_status stencil_kernel_set_neumann(stencil_kernel *kernel, const char *name, int component,
+                                          stencil_face face, double value)
+{
+    ST_ENTER();
+    return set_condition(kernel, name, component, face,
+                         (struct st_condition){.b = 1, .value = value});
+}
+
+stencil_status stencil_kernel_set_robin(stencil_kernel *kernel, const char *name, int component,
+                                        stencil_face face, double a, double b, double value)
+{
+    ST_ENTER();
+    ST_REQUIRE(a >= 0 && b >= 0 && a + b > 0 && isfinite(a + b),
+               "a is %g and b is %g; they must be finite, not negative, and not both 0", a, b);
+    return set_condition(kernel, name, component, face,
+                         (struct st_condition){.a = a, .b = b, .value = value});
+}
+
+/* The values along a face, on their way from the caller to the device. */
+struct face_values {
+    const stencil_kernel *kernel;
+    struct st_binding *binding;
+    int face;
+    struct st_box cells; /* all that lie next to the face */
+    double *values;
+};
+
+/* Leaves this rank's values among zeros. */
+static stencil_status take_own_values(struct face_values *all, struct st_host_array given,
+                                      int64_t count)
+{
+    const stencil_grid *grid = all->kernel->grid;
+    const int axis = all->face / 2;
+    all->cells = grid->whole;
+    all->cells.low[axis] = all->face % 2 == 0 ? 0 : grid->whole.high[axis] - 1;
+    all->cells.high[axis] = all->cells.low[axis] + 1;
+    ST_REQUIRE(st_box_cells(all->cells) <= INT_MAX,
+               "the face has %" PRId64 " cells, and values can vary over %d at most",
+               st_box_cells(all->cells), INT_MAX);
+    all->values = st_allocate(st_box_cells(all->cells), sizeof *all->values);
+    if (!all->values) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    const struct st_box own = st_wall_cells(grid, all->face);
+    if (st_box_is_empty(own)) {
+        return STENCIL_OK;
+    }
+    ST_REQUIRE(count == st_box_cells(own),
+               "count is %" PRId64 ", and this rank has %" PRId64 " cells next to the face", count,
+               st_box_cells(own));
+    ST_TRY(st_check_host_array(given, count, count));
+    given.view = st_dense_view(own);
+    const struct st_host_array whole = {
+        .to = all->values, .type = STENCIL_F64, .view = st_dense_view(all->cells)};
+    st_host_copy(own, whole, given);
+    for (int64_t i = 0; i < st_box_cells(all->cells); i++) {
+        ST_TRY(check_value(all->binding, all->values[i]));
+    }
+    return STENCIL_OK;
+}
+
+/* Beyond the face's rim the values repeat: all of them along a periodic axis, else the last. */
+static double value_near(const struct face_values *all, struct st_box cell)
+{
+    const stencil_grid *grid = all->kernel->grid;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t size = grid->whole.high[axis];
+        cell.low[axis] = grid->periodic[axis] ? (cell.low[axis] % size + size) % size
+                                              : st_clamp(cell.low[axis], 0, size - 1);
+    }
+    return all->values[st_element(st_dense_view(all->cells), cell.low, 0)];
+}
+
+static stencil_status make_table(const struct face_values *all, struct st_slab *table)
+{
+    const stencil_grid *grid = all->kernel->grid;
+    const int axis = all->face / 2;
+    struct st_tiling rimmed = {
+        st_held_box(grid, (struct st_shape){.halo = all->kernel->radius}, all->cells), {1, 1, 1}};
+    rimmed.box.low[axis] = all->cells.low[axis];
+    rimmed.box.high[axis] = all->cells.high[axis];
+
+    const stencil_type type = st_real_type(all->binding->field->shape.type);
+    const int64_t count = st_box_cells(rimmed.box);
+    char *stored = st_allocate(count, st_type_bytes(type));
+    if (!stored) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        const double value = value_near(all, st_tile(&rimmed, i));
+        st_store_reals(type, 1, &value, stored + i * st_type_bytes(type));
+    }
+    table->view = st_dense_view(rimmed.box);
+    table->view.origin += rimmed.box.low[axis] * table->view.stride[axis];
+    table->view.stride[axis] = 0;
+    const stencil_status status =
+        st_buffer_create_from(grid->context, count * st_type_bytes(type), stored, &table->buffer);
+    free(stored);
+    return status;
+}
+
+/* Collective. A cell has one owner and zeros elsewhere, so a sum of the bits is its value. */
+static stencil_status share_values(const struct face_values *all, struct st_slab *table)
+{
+    struct st_comm *comm = all->kernel->grid->comm;
+    ST_TRY(st_comm_combine(comm, ST_SUM, (int)st_box_cells(all->cells), (void *)all->values));
+    return st_agree(comm, make_table(all, table));
+}
+
+static stencil_status admit_values(stencil_kernel *kernel, const char *name, int component,
+                                   struct st_host_array given, int64_t count,
+                                   struct face_values *all)
+{
+    ST_TRY(find_input(kernel, name, (stencil_face)all->face, &all->binding));
+    ST_TRY(st_check_component(all->binding->field, component));
+    return take_own_values(all, given, count);
+}
+
+stencil_status stencil_kernel_set_face_values(stencil_kernel *kernel, const char *name,
+                                              int component, stencil_face face, stencil_type type,
+                                              int64_t count, const void *data)
+{
+    ST_ENTER();
+    ST_NEED(kernel);
+    struct face_values all = {.kernel = kernel, .face = (int)face};
+    struct st_slab table = {0};
+    stencil_status status = admit_values(
+        kernel, name, component, (struct st_host_array){.from = data, .type = type}, count, &all);
+    const int64_t target[] = {all.binding ? all.binding - kernel->fields : 0, component, face};
+    status = st_agree_alike(kernel->grid->comm, status, "the name, the component or the face",
+                            ST_COUNT_OF(target), target);
+    if (status == STENCIL_OK) {
+        status = share_values(&all, &table);
+    }
+    free(all.values);
+    if (status != STENCIL_OK) {
+        st_buffer_destroy(table.buffer);
+        return status;
+    }
+    struct st_boundary *boundary = &all.binding->boundaries[component][face];
+    struct st_condition condition = st_boundary_of(all.binding, component, (int)face)->condition;
+    condition.varies = true;
+    st_buffer_destroy(boundary->table.buffer);
+    *boundary = (struct st_boundary){true, condition, table};
+    return STENCIL_OK;
+}

@@ -1,0 +1,129 @@
+/* Where a kernel's values lie during a run, and how they get back to the caller's fields. */
+#include "solvers/kernel/kernel.h"
+
+#include "grid/exchange.h"
+
+extern const char st_swap_cl[];
+
+static bool is_pinned(const stencil_field *field)
+{
+    bool is_lent = false;
+    for (int n = 0; n < field->storage.count; n++) {
+        is_lent |= field->storage.slabs[n].is_lent;
+    }
+    return is_lent || field->fixed_because;
+}
+
+/* A solver's state has no exchange, since its halo is the solver's business. */
+static bool has_halo(const stencil_kernel *kernel, const stencil_field *field)
+{
+    return field->exchange && field->shape.halo >= kernel->radius;
+}
+
+/* Collective. */
+static stencil_status make_stand_in(const stencil_kernel *kernel, struct st_binding *binding)
+{
+    const struct st_shape own = binding->field->shape;
+    const struct st_shape shape = {own.type, own.components, own.layout, STENCIL_ROWS_ALIGNED,
+                                   .halo = kernel->radius};
+    stencil_field *made = NULL;
+    ST_TRY(st_field_create(kernel->grid, shape, &made));
+    const stencil_status status = st_exchange_create(made, NULL, false, &made->exchange);
+    if (status != STENCIL_OK) {
+        stencil_field_destroy(made);
+        return status;
+    }
+    binding->stand_in = made;
+    return STENCIL_OK;
+}
+
+/* Collective. */
+static stencil_status provide_halo(const stencil_kernel *kernel, struct st_binding *binding)
+{
+    stencil_field *field = binding->field;
+    const bool lacks_halo = st_needs_halo(kernel, binding) && !has_halo(kernel, field);
+    enum { PINNED, OUTDATED, FINDINGS };
+    int64_t on_any_rank[FINDINGS] = {
+        [PINNED] = is_pinned(field),
+        [OUTDATED] = binding->stand_in && binding->stand_in->shape.layout != field->shape.layout};
+    ST_TRY(lacks_halo ? st_comm_combine(kernel->grid->comm, ST_GREATEST, FINDINGS, on_any_rank)
+                      : STENCIL_OK);
+    if (!lacks_halo || !on_any_rank[PINNED] || on_any_rank[OUTDATED]) {
+        stencil_field_destroy(binding->stand_in);
+        binding->stand_in = NULL;
+    }
+    if (!lacks_halo || binding->stand_in) {
+        return STENCIL_OK;
+    }
+    return on_any_rank[PINNED] ? make_stand_in(kernel, binding)
+                               : st_field_set_halo(field, kernel->radius);
+}
+
+stencil_status st_provide_halos(stencil_kernel *kernel)
+{
+    for (int n = 0; n < kernel->field_count; n++) {
+        ST_TRY(provide_halo(kernel, &kernel->fields[n]));
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_check_in(const struct st_binding *binding)
+{
+    return binding->stand_in
+               ? st_field_copy(binding->stand_in, binding->field, st_all_components(binding->field))
+               : STENCIL_OK;
+}
+
+static bool can_trade_buffers(const stencil_field *a, const stencil_field *b)
+{
+    return !is_pinned(a) && !is_pinned(b) && a->shape.rows == b->shape.rows &&
+           a->shape.halo == b->shape.halo && a->storage.thickness == b->storage.thickness;
+}
+
+static stencil_status swap_values(const stencil_kernel *kernel, stencil_field *a, stencil_field *b)
+{
+    if (can_trade_buffers(a, b)) {
+        for (int n = 0; n < a->storage.count; n++) {
+            struct st_buffer *was_a = a->storage.slabs[n].buffer;
+            a->storage.slabs[n].buffer = b->storage.slabs[n].buffer;
+            b->storage.slabs[n].buffer = was_a;
+        }
+        return STENCIL_OK;
+    }
+    struct st_rule rule;
+    ST_TRY(st_rule_get(kernel->grid->context, (struct st_source){.text = st_swap_cl}, a->shape.type,
+                       kernel->mapping, "swap", &rule));
+    st_push_index(rule.kernel, a->shape.components);
+    const struct st_operand operands[] = {st_operand(a, 0), st_operand(b, 0)};
+    return st_rule_run(&rule, kernel->grid->box, ST_COUNT_OF(operands), operands);
+}
+
+/* During a run the names move and the values stay. Here the values catch up, a turn at a time. */
+static stencil_status turn_chain(const stencil_kernel *kernel, const struct st_binding *start,
+                                 int64_t steps)
+{
+    const struct st_binding *last_turn = st_giver_after(start, steps);
+    for (const struct st_binding *turn = start; turn != last_turn; turn = turn->newer) {
+        for (const struct st_binding *link = start; link->newer; link = link->newer) {
+            ST_TRY(swap_values(kernel, st_working_field(link), st_working_field(link->newer)));
+        }
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_check_out(const stencil_kernel *kernel, int64_t steps)
+{
+    const struct st_binding *end = kernel->fields + kernel->field_count;
+    for (const struct st_binding *binding = kernel->fields; binding < end; binding++) {
+        ST_TRY(binding->older ? STENCIL_OK : turn_chain(kernel, binding, steps));
+    }
+    for (const struct st_binding *binding = kernel->fields; binding < end; binding++) {
+        stencil_field *field = binding->field;
+        if (binding->stand_in && st_rotates(binding)) {
+            ST_TRY(st_field_copy(field, binding->stand_in, st_all_components(field)));
+        }
+        /* Held nodes are set before they are read, which the latest have not been. */
+        ST_TRY(st_fill_ghosts(kernel, binding, field, kernel->grid->box, 0));
+    }
+    return STENCIL_OK;
+}
