@@ -7,11 +7,7 @@ extern const char st_swap_cl[];
 
 static bool is_pinned(const stencil_field *field)
 {
-    bool is_lent = false;
-    for (int n = 0; n < field->storage.count; n++) {
-        is_lent |= field->storage.slabs[n].is_lent;
-    }
-    return is_lent || field->fixed_because;
+    return field->is_state || st_field_is_lent(field);
 }
 
 /* A solver's state has no exchange, since its halo is the solver's business. */
@@ -74,20 +70,18 @@ stencil_status st_check_in(const struct st_binding *binding)
                : STENCIL_OK;
 }
 
+/* Each field keeps its exchange, which must fit the other's storage. */
 static bool can_trade_buffers(const stencil_field *a, const stencil_field *b)
 {
     return !is_pinned(a) && !is_pinned(b) && a->shape.rows == b->shape.rows &&
-           a->shape.halo == b->shape.halo && a->storage.thickness == b->storage.thickness;
+           a->shape.layout == b->shape.layout && a->shape.halo == b->shape.halo &&
+           a->storage.thickness == b->storage.thickness;
 }
 
 static stencil_status swap_values(const stencil_kernel *kernel, stencil_field *a, stencil_field *b)
 {
     if (can_trade_buffers(a, b)) {
-        for (int n = 0; n < a->storage.count; n++) {
-            struct st_buffer *was_a = a->storage.slabs[n].buffer;
-            a->storage.slabs[n].buffer = b->storage.slabs[n].buffer;
-            b->storage.slabs[n].buffer = was_a;
-        }
+        st_field_swap_storage(a, b);
         return STENCIL_OK;
     }
     struct st_rule rule;

@@ -1,0 +1,11 @@
+kernel_harness_dep = declare_dependency(
+  link_with: static_library('kernel-harness', 'harness.c', 'reference.c', dependencies: test_deps),
+  dependencies: test_deps,
+)
+
+foreach name : ['bad_input', 'buffers', 'results']
+  test('kernel_' + name,
+    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: kernel_harness_dep),
+    protocol: 'tap', env: test_env, suite: 'solvers', timeout: 600,
+  )
+endforeach

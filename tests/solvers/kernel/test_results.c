@@ -1,0 +1,212 @@
+/* The caller's kernels against plain C and exact results, and against themselves bit for bit. */
+#include "harness.h"
+
+enum { VARIANTS = 7 };
+static const double spacing[] = {0.5, 0.75, 0.25};
+
+static stencil_grid *uneven_grid(stencil_context *context, int axes, const int64_t *size,
+                                 unsigned periodic, stencil_centring centring)
+{
+    stencil_grid *grid = NULL;
+    assert_ok(stencil_grid_create(context, axes, size, spacing, &grid));
+    for (int axis = 0; axis < axes; axis++) {
+        assert_ok(stencil_grid_set_periodic(grid, axis, periodic >> axis & 1));
+    }
+    return place_grid(grid, centring);
+}
+
+/* Each kind of condition comes to each face on both centrings, and then the periodic cases. */
+static void compare_variants(stencil_context *context, int axes, const int64_t *size,
+                             stencil_type type, stencil_layout layout)
+{
+    for (int n = 0; n < 2 * VARIANTS + (1 << axes) - 1; n++) {
+        const unsigned periodic = n < 2 * VARIANTS ? 0 : (unsigned)(n - 2 * VARIANTS + 1);
+        stencil_grid *grid = uneven_grid(context, axes, size, periodic, (stencil_centring)(n % 2));
+        struct trial trial = {n, type, layout, .rows = STENCIL_ROWS_ALIGNED};
+        start_trial(&trial, grid);
+        const int steps = 3 + n % 3;
+        assert_ok(stencil_kernel_run(trial.kernel, steps));
+        assert_int_equal(stencil_kernel_steps(trial.kernel), steps);
+        compare_with_reference(&trial, steps, type == STENCIL_F64 ? 1e-13 : 2e-5);
+        end_trial(&trial);
+        stencil_grid_destroy(grid);
+    }
+}
+
+static void a_line_matches_plain_c(void **state)
+{
+    compare_variants(*state, 1, (int64_t[]){37}, STENCIL_F32, STENCIL_SOA);
+}
+
+static void a_plane_matches_plain_c(void **state)
+{
+    compare_variants(*state, 2, (int64_t[]){37, 9}, STENCIL_F32, STENCIL_SOA);
+}
+
+static void a_box_matches_plain_c(void **state)
+{
+    compare_variants(*state, 3, (int64_t[]){19, 5, 4}, STENCIL_F64, STENCIL_AOS);
+}
+
+struct way {
+    stencil_mapping mapping;
+    stencil_layout layout;
+    stencil_rows rows;
+    int halo;
+    bool lends;
+    int block_steps, block_rows, allocation_limit, steps_per_call;
+};
+
+static uint64_t outcome(stencil_context *context, int axes, unsigned periodic, struct way way)
+{
+    enum { STEPS = 14 };
+    assert_ok(stencil_context_set_mapping(context, way.mapping));
+    assert_ok(stencil_context_set_blocking(context, way.block_steps, way.block_rows));
+    assert_ok(stencil_context_set_allocation_limit(context, way.allocation_limit));
+    const int64_t *size = axes == 2 ? (int64_t[]){45, 53} : (int64_t[]){21, 13, 17};
+    stencil_grid *grid = uneven_grid(context, axes, size, periodic, (stencil_centring)(axes % 2));
+    struct trial trial = {(int)periodic,
+                          axes == 2 ? STENCIL_F32 : STENCIL_F64,
+                          way.layout ? way.layout : (axes == 2 ? STENCIL_SOA : STENCIL_AOS),
+                          way.rows ? way.rows : STENCIL_ROWS_ALIGNED,
+                          way.halo,
+                          .lends = way.lends};
+    start_trial(&trial, grid);
+    const int per_call = way.steps_per_call ? way.steps_per_call : STEPS;
+    for (int step = 0; step < STEPS; step += per_call) {
+        assert_ok(stencil_kernel_run(trial.kernel, per_call));
+    }
+    assert_that((stencil_field_slabs(trial.fields[U]) > 1) == (way.allocation_limit > 0));
+    stencil_grid_destroy(grid);
+    return end_trial(&trial);
+}
+
+static void compare_ways(stencil_context *context, int axes, const struct way *ways, int count)
+{
+    for (unsigned periodic = 0; periodic < 3; periodic++) {
+        const uint64_t expected = outcome(context, axes, periodic, (struct way){.block_steps = 1});
+        for (int n = 0; n < count; n++) {
+            assert_int_equal(outcome(context, axes, periodic, ways[n]), expected);
+        }
+    }
+    assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_AUTO));
+    assert_ok(stencil_context_set_blocking(context, 0, 0));
+    assert_ok(stencil_context_set_allocation_limit(context, 0));
+}
+
+static void every_way_of_running_gives_the_same_bits(void **state)
+{
+    const struct way in_2d[] = {
+        {STENCIL_MAPPING_CELL, STENCIL_AOS, .block_steps = 2, .block_rows = 16},
+        {.rows = STENCIL_ROWS_PACKED, .halo = 3, .block_steps = 4, .block_rows = 5},
+        {.block_steps = 3, .block_rows = 1, .steps_per_call = 7},
+        {.steps_per_call = 1},
+        {.lends = true, .steps_per_call = 2},
+        {.lends = true, .halo = RADIUS, .steps_per_call = 7},
+        {.allocation_limit = 6000, .block_steps = 2},
+    };
+    const struct way in_3d[] = {
+        {.block_steps = 3, .block_rows = 4},
+        {.allocation_limit = 50000, .steps_per_call = 2},
+    };
+    compare_ways(*state, 2, in_2d, COUNT(in_2d));
+    compare_ways(*state, 3, in_3d, COUNT(in_3d));
+}
+
+/* u = 2 + 3 x meets each of these conditions, so the ghosts must go on along that line. */
+static void check_straight_line(stencil_context *context, stencil_centring centring, double a,
+                                double b)
+{
+    enum { SIZE = 9, REACH = 3 };
+    stencil_grid *grid = uneven_grid(context, 1, (int64_t[]){SIZE}, 0, centring);
+    stencil_field *u = make_field(grid, (struct storage){STENCIL_F64, 1, 1, 1, 0});
+    stencil_field *seen = make_field(grid, (struct storage){STENCIL_F64, 2, 1, 1, 0});
+    double values[SIZE];
+    for (int i = 0; i < SIZE; i++) {
+        values[i] = 2 + 3 * stencil_grid_coordinate(grid, 0, i);
+    }
+    assert_ok(stencil_field_write(u, 0, STENCIL_F64, SIZE, values));
+    stencil_kernel *kernel = NULL;
+    assert_ok(stencil_kernel_create(grid, REACH, "seen[0] = u(-3); seen[1] = u(3);", &kernel));
+    assert_ok(stencil_kernel_bind_input(kernel, "u", u));
+    assert_ok(stencil_kernel_bind_output(kernel, "seen", seen));
+    for (int side = 0; side < 2; side++) {
+        const int outward = side ? 1 : -1;
+        const double wall = values[side ? SIZE - 1 : 0] + outward * 3 * spacing[0] * centring / 2;
+        const double value = a * wall + b * 3 * outward;
+        const stencil_face face = (stencil_face)side;
+        assert_ok(b == 0   ? stencil_kernel_set_dirichlet(kernel, "u", 0, face, value)
+                  : a == 0 ? stencil_kernel_set_neumann(kernel, "u", 0, face, value)
+                           : stencil_kernel_set_robin(kernel, "u", 0, face, a, b, value));
+    }
+    assert_ok(stencil_kernel_run(kernel, 1));
+    for (int side = 0; side < 2; side++) {
+        double actual[SIZE];
+        assert_ok(stencil_field_read(seen, side, STENCIL_F64, SIZE, actual));
+        for (int i = 0; i < SIZE; i++) {
+            assert_near(actual[i], values[i] + 3 * (side ? REACH : -REACH) * spacing[0], 1e-13);
+        }
+    }
+    stencil_kernel_destroy(kernel);
+    stencil_field_destroy(seen);
+    stencil_field_destroy(u);
+    stencil_grid_destroy(grid);
+}
+
+static void ghosts_continue_a_straight_line(void **state)
+{
+    for (int centring = 0; centring < 2; centring++) {
+        check_straight_line(*state, (stencil_centring)centring, 1, 0);
+        check_straight_line(*state, (stencil_centring)centring, 0, 1);
+        check_straight_line(*state, (stencil_centring)centring, 1.5, 0.7);
+    }
+}
+
+/* A glider moves one cell along each axis in four steps. The run also spans several of the host's
+ * visits, and its slabs are alike, so that the driver carries blocks of steps through them. */
+static void a_glider_in_bytes_comes_round_the_torus(void **state)
+{
+    enum { SIDE = 67 };
+    assert_ok(stencil_context_set_allocation_limit(*state, 3000));
+    assert_ok(stencil_context_set_blocking(*state, 3, 4));
+    stencil_grid *grid = make_grid(*state, (int64_t[3]){SIDE, SIDE}, 3);
+    stencil_field *alive = make_field(grid, (struct storage){STENCIL_U8, 1, 1, 1, 0});
+    stencil_field *next = make_field(grid, (struct storage){STENCIL_U8, 1, 1, 1, 0});
+    const uint8_t glider[] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
+    assert_ok(stencil_field_write_box(alive, 0, (int64_t[]){5, 9}, (int64_t[]){8, 12}, NULL,
+                                      STENCIL_U8, COUNT(glider), glider));
+    const uint64_t start = checksum_of(alive);
+    stencil_kernel *life = NULL;
+    assert_ok(stencil_kernel_create(grid, 1,
+                                    "real count = 0;\n"
+                                    "for (int y = -1; y <= 1; y++)\n"
+                                    "    for (int x = -1; x <= 1; x++) count += alive(x, y);\n"
+                                    "next = count == 3 || (alive && count == 4);",
+                                    &life));
+    assert_ok(stencil_kernel_bind_input(life, "alive", alive));
+    assert_ok(stencil_kernel_bind_output(life, "next", next));
+    assert_ok(stencil_kernel_rotate(life, "alive", "next"));
+    assert_ok(stencil_kernel_run(life, 3));
+    assert_that(checksum_of(alive) != start && stencil_field_slabs(alive) > 1);
+    assert_ok(stencil_kernel_run(life, 4 * SIDE - 3));
+    assert_int_equal(checksum_of(alive), start);
+    stencil_kernel_destroy(life);
+    stencil_field_destroy(next);
+    stencil_field_destroy(alive);
+    stencil_grid_destroy(grid);
+    assert_ok(stencil_context_set_allocation_limit(*state, 0));
+    assert_ok(stencil_context_set_blocking(*state, 0, 0));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_line_matches_plain_c),
+        cmocka_unit_test(a_plane_matches_plain_c),
+        cmocka_unit_test(a_box_matches_plain_c),
+        cmocka_unit_test(every_way_of_running_gives_the_same_bits),
+        cmocka_unit_test(ghosts_continue_a_straight_line),
+        cmocka_unit_test(a_glider_in_bytes_comes_round_the_torus),
+    };
+    return run_tap(tests, open_context, close_context);
+}
