@@ -14,7 +14,7 @@ struct settings {
     int f16;
     bool alone;
     bool paper;
-    const char *peer; /* a command, or NULL */
+    const char *peer, *second_peer; /* commands, or NULL */
 };
 
 enum { MAX_FIGURES = 32, FIGURE_TEXT = 64 };
@@ -41,5 +41,6 @@ typedef stencil_status bench_case(struct program *program, const struct settings
 
 bench_case bench_swe;
 bench_case bench_d3q19;
+bench_case bench_heat;
 
 #endif

@@ -11,6 +11,7 @@ static const struct {
 } cases[] = {
     {"swe", bench_swe},
     {"d3q19", bench_d3q19},
+    {"heat", bench_heat},
 };
 enum { CASES = sizeof cases / sizeof *cases };
 
@@ -134,10 +135,9 @@ int main(int argc, char **argv)
     struct settings settings = {.rounds = MIN_ROUNDS, .mapping = -1};
     const struct flag flags[] = {
         {.help = "What to measure"},
-        {"--size", "NXxNY[xNZ]", "of the whole grid (default: 2000x2000, and 256^3)", parse_size,
+        {"--size", "NXxNY[xNZ]", "of the whole grid (default: the case's own)", parse_size,
          &settings.size},
-        {"--steps", "N", "in each round (default: 48 for swe, 24 for d3q19)", parse_count,
-         &settings.steps},
+        {"--steps", "N", "in each round (default: the case's own)", parse_count, &settings.steps},
         {"--rounds", "N", "timed, of which the median counts (default: 5)", parse_count,
          &settings.rounds},
         {"--storage", "f32|f16", "f16 where the solver offers it (default: f32)", parse_choice,
@@ -151,8 +151,9 @@ int main(int argc, char **argv)
         {"--alone", NULL, "race against the ceiling only", parse_switch, &settings.alone},
         {"--paper", NULL, "d3q19: also AoS, packed rows, and nx from 32 to 512", parse_switch,
          &settings.paper},
-        {"--peer", "COMMAND", "d3q19: also race this program, as run.sh does lbmpy", parse_text,
+        {"--peer", "COMMAND", "also race this program, as run.sh does lbmpy", parse_text,
          &settings.peer},
+        {"--second-peer", "COMMAND", "heat: and this one", parse_text, &settings.second_peer},
         {0},
     };
     const struct command command = {
@@ -161,8 +162,9 @@ int main(int argc, char **argv)
                  "Times a solver through the public API, in turn with the memory's bandwidth and\n"
                  "with its peers, and checks its result. Under mpirun the peers are the other\n"
                  "transport and the same ranks without the exchange. Without CASE, all are run.\n\n"
-                 "  swe    shallow water with islands and open edges\n"
-                 "  d3q19  a lid-driven cavity with its walls\n",
+                 "  swe    shallow water with islands and open edges, 2000x2000\n"
+                 "  heat   a plate with cold edges, 8192x8192, also as a user kernel\n"
+                 "  d3q19  a lid-driven cavity with its walls, 256x256x256\n",
         .example = "  stencil-bench swe --size 4000x2000 --json\n",
         .flags = flags,
         .takes_operand = true,

@@ -21,6 +21,7 @@ endforeach
 bench_dep = declare_dependency(
   sources: [
     files('ceiling.c', 'd3q19.c', 'lineup.c', 'main.c', 'peer.c', 'race.c', 'swe.c'),
+    files('heat.c', 'plate.c'),
     files('../../tests/reference/fields.c', '../../tests/reference/flow_problem.c',
       '../../tests/reference/flow_reference.c', '../../tests/reference/swe_problem.c'),
     embed_kernel.process('ceiling.cl'),

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs every benchmark: run.sh BUILD_DIR [arguments of stencil-bench]
 #
-# First as one process on the best device, and the flow solver on the CPU against lbmpy. Then, where
+# First as one process on the best device, and on the CPU against other libraries. Then, where
 # there is MPI, on the CPU as RANKS one-thread ranks (default 2), and beside them as one process with
 # that many threads. A case to run alone goes first among the arguments.
 set -eu
@@ -13,14 +13,20 @@ ranks=${RANKS:-2}
 
 "$bench" "$@"
 
-race_lbmpy() {
-    printf '\n== Against lbmpy ==\n' >&2
-    "$(dirname "$0")/lbmpy.sh" "$build" "$@"
+# race CASE SCRIPT PEERS [arguments], unless the arguments name another case.
+race() {
+    name=$1 script=$2 peers=$3
+    shift 3
+    case ${1-} in
+    "$name") shift ;;
+    '' | -*) ;;
+    *) return 0 ;;
+    esac
+    printf '\n== Against %s ==\n' "$peers" >&2
+    "$(dirname "$0")/$script" "$build" "$@"
 }
-case ${1-} in
-d3q19) (shift && race_lbmpy "$@") ;;
-'' | -*) race_lbmpy "$@" ;;
-esac
+race d3q19 lbmpy.sh lbmpy "$@"
+race heat heat.sh 'Devito and pystencils' "$@"
 
 if ! command -v mpirun >/dev/null || ! ldd "$bench" | grep -q libmpi; then
     echo "Without MPI, the distributed benchmark is left out." >&2
