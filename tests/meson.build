@@ -5,6 +5,8 @@ test_env = environment({
   # Compiled programs stay in the build folder, and out of the user's own caches.
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   'POCL_CACHE_DIR': meson.current_build_dir() / 'cache/pocl',
+  # The benchmarks' plain C peers would spin between loops, on cores that other tests need.
+  'OMP_WAIT_POLICY': 'passive',
   # Open MPI, set through the environment so that other launchers meet no flag that they lack:
   # also as root, with more ranks than cores, unbound, and over shared memory alone.
   'OMPI_ALLOW_RUN_AS_ROOT': '1',

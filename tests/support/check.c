@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool is_brief(void)
+{
+    return getenv("STENCIL_TEST_BRIEF") != NULL;
+}
+
 void check_fail(const char *file, int line, const char *format, ...)
 {
     va_list arguments;

@@ -6,6 +6,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -38,6 +39,10 @@
  * a failure, so this gives the result itself and turns cmocka's line into a comment. */
 #define skip_because(reason)                                                                       \
     (print_message("ok # SKIP %s\n# ", (reason)), _skip(__FILE__, __LINE__))
+
+/* True where STENCIL_TEST_BRIEF is set, as it is under the sanitizers. They watch only the host, so
+ * a test may then thin out cases that differ only in their numbers or in the kernel that runs. */
+bool is_brief(void);
 
 /* Runs an array of CMUnitTest, speaking TAP. The result is main's exit status. */
 #define run_tap(tests, setup, teardown)                                                            \

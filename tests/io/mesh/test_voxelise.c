@@ -455,6 +455,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(bad_arguments_are_refused_and_move_nothing),
     };
     fixture_start(argc, argv);
-    position_stride = argc > 1 ? 3 : 1;
+    position_stride = (argc > 1 ? 3 : 1) * (is_brief() ? 3 : 1);
     return fixture_finish(run_tap(tests, create_scratch_file, remove_scratch_file));
 }

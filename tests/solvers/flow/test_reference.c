@@ -216,7 +216,7 @@ static void each_storage(void **state)
         {STENCIL_F16, {.aos = true}},
     };
     for (int v = 0; v < COUNT(variants); v++) {
-        for (int s = 0; s < COUNT(sizes); s++) {
+        for (int s = is_brief() ? v % 3 : 0; s < COUNT(sizes); s += is_brief() ? 3 : 1) {
             try_with(eventful_flow(sizes[s]), variants[v].type, variants[v].method);
             try_with(wrapped(eventful_flow(sizes[s]), 1 + (unsigned)s % 7), variants[v].type,
                      variants[v].method);

@@ -207,7 +207,8 @@ static void matches_the_reference(void **state)
                    {STENCIL_MAPPING_CELL, STENCIL_AOS}};
     for (int k = 0; k < COUNT(kernels); k++) {
         assert_ok(stencil_context_set_mapping(context, kernels[k].mapping));
-        for (int s = 0; s < COUNT(sizes); s++) {
+        /* In brief, the kernels share the sizes out. */
+        for (int s = is_brief() ? k : 0; s < COUNT(sizes); s += is_brief() ? COUNT(kernels) : 1) {
             /* Each size meets both kinds of rows, and so does each precision. */
             const stencil_rows rows[2] = {STENCIL_ROWS_ALIGNED, STENCIL_ROWS_PACKED};
             const stencil_layout layout = kernels[k].layout;
