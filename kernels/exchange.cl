@@ -39,3 +39,13 @@ __kernel void merge(__global const struct st_run *runs, const long count, __glob
         }
     }
 }
+
+/* The one kernel that takes the values as numbers. It has the runs from `first` on. */
+__kernel void add(__global const struct st_run *runs, const long first, const long count,
+                  __global st_real *field, __global const st_real *message)
+{
+    runs += first;
+    FOR_EACH_ELEMENT (run, i, runs, count) {
+        field[run.in_field + i * run.stride] += message[run.in_message + i];
+    }
+}

@@ -10,7 +10,9 @@
 
 struct st_comm;
 
-enum st_combine { ST_SUM, ST_LEAST, ST_GREATEST };
+/* ST_SUM_OF_DOUBLES takes the values as the bits of doubles, and may round differently on each
+ * rank. */
+enum st_combine { ST_SUM, ST_LEAST, ST_GREATEST, ST_SUM_OF_DOUBLES };
 
 enum { ST_LONGEST_MESSAGE = INT32_MAX }; /* in bytes */
 

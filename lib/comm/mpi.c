@@ -124,10 +124,12 @@ static stencil_status conclude(struct st_comm *comm, int result, const char *cal
 static stencil_status combine(struct st_comm *comm, enum st_combine how, int count, int64_t *values)
 {
     ST_TRY(check_usable(comm));
-    const MPI_Op operations[] = {[ST_SUM] = MPI_SUM, [ST_LEAST] = MPI_MIN, [ST_GREATEST] = MPI_MAX};
-    MPI_Datatype type = how == ST_SUM ? MPI_UINT64_T : MPI_INT64_T;
+    MPI_Op operation = how == ST_LEAST ? MPI_MIN : how == ST_GREATEST ? MPI_MAX : MPI_SUM;
+    MPI_Datatype type = how == ST_SUM_OF_DOUBLES ? MPI_DOUBLE
+                        : how == ST_SUM          ? MPI_UINT64_T
+                                                 : MPI_INT64_T;
     MPI_Request request = MPI_REQUEST_NULL;
-    const int result = MPI_Iallreduce(MPI_IN_PLACE, values, count, type, operations[how],
+    const int result = MPI_Iallreduce(MPI_IN_PLACE, values, count, type, operation,
                                       mpi_of(comm)->native, &request);
     return conclude(comm, result, "MPI_Iallreduce", &request);
 }

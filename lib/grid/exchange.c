@@ -93,20 +93,23 @@ static bool is_idle(const struct st_exchange *exchange)
     return exchange->plan[ST_OWNED].length == 0 && exchange->plan[ST_HALO].length == 0;
 }
 
-static stencil_status get_rules(struct st_exchange *exchange)
+static stencil_status get_rule(const stencil_field *field, stencil_type real, const char *name,
+                               struct st_rule *rule)
 {
-    static const char *const names[KERNELS] = {"pack", "unpack", "merge"};
-    const stencil_grid *grid = exchange->field->grid;
     static const char *const elements[] = {[STENCIL_F32] = "-DELEMENT=uint",
                                            [STENCIL_F64] = "-DELEMENT=ulong",
                                            [STENCIL_F16] = "-DELEMENT=ushort",
                                            [STENCIL_U8] = "-DELEMENT=uchar"};
-    const struct st_source source = {st_exchange_cl,
-                                     .defines = elements[exchange->field->shape.type]};
-    const stencil_mapping mapping = st_context_traits(grid->context)->mapping;
+    const struct st_source source = {st_exchange_cl, .defines = elements[field->shape.type]};
+    stencil_context *context = field->grid->context;
+    return st_rule_get(context, source, real, st_context_traits(context)->mapping, name, rule);
+}
+
+static stencil_status get_rules(struct st_exchange *exchange)
+{
+    static const char *const names[KERNELS] = {"pack", "unpack", "merge"};
     for (int i = 0; i < KERNELS; i++) {
-        ST_TRY(st_rule_get(grid->context, source, STENCIL_F32, mapping, names[i],
-                           &exchange->rules[i]));
+        ST_TRY(get_rule(exchange->field, STENCIL_F32, names[i], &exchange->rules[i]));
     }
     return STENCIL_OK;
 }
@@ -208,6 +211,38 @@ static stencil_status run_kernel(const struct st_exchange *exchange, int which, 
         struct st_range range = st_range_for_list(rule, plan->length / plan->slabs);
         range.groups[0] = st_min(range.groups[0], runs);
         ST_TRY(st_launch(rule->kernel, range));
+    }
+    return STENCIL_OK;
+}
+
+/* Several halos may mirror one cell, so each box of them has a launch of its own. */
+static stencil_status add_halos(const struct st_exchange *exchange)
+{
+    const stencil_field *field = exchange->field;
+    const struct st_halo_side *plan = &exchange->plan[ST_OWNED];
+    if (is_idle(exchange)) {
+        return STENCIL_OK;
+    }
+    struct st_rule rule;
+    ST_TRY(get_rule(field, field->shape.type, "add", &rule));
+    for (int slab = 0; slab < plan->slabs; slab++) {
+        const struct st_run_list *list = &plan->in_slab[slab];
+        for (int64_t box = 0; box < list->boxes; box++) {
+            const int64_t first = box > 0 ? list->box_ends[box - 1] : 0;
+            const int64_t runs = list->box_ends[box] - first;
+            if (runs == 0) {
+                continue;
+            }
+            st_kernel_seek(rule.kernel, 0);
+            st_push_buffer(rule.kernel, exchange->sides[ST_OWNED].runs[slab]);
+            st_push_index(rule.kernel, first);
+            st_push_index(rule.kernel, runs);
+            st_push_buffer(rule.kernel, field->storage.slabs[slab].buffer);
+            st_push_buffer(rule.kernel, exchange->in.values);
+            struct st_range range = st_range_for_list(&rule, runs * list->runs[first].length);
+            range.groups[0] = st_min(range.groups[0], runs);
+            ST_TRY(st_launch(rule.kernel, range));
+        }
     }
     return STENCIL_OK;
 }
@@ -320,6 +355,9 @@ stencil_status st_exchange_finish(struct st_exchange *exchange)
         (void)st_sticky_keep(&exchange->failure, receive(exchange));
     }
     ST_TRY(st_sticky_check(&exchange->failure));
+    if (exchange->flow == ST_ADD) {
+        return add_halos(exchange);
+    }
     return run_kernel(exchange, exchange->flow == ST_FILL ? UNPACK : MERGE, exchange->in);
 }
 

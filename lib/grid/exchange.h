@@ -11,11 +11,13 @@ enum st_flow {
     ST_FILL,
     /* Halo slots that were written since the last fill go back to their owners. That is how a
      * solver that streams in place hands populations to a neighbour. */
-    ST_RETURN
+    ST_RETURN,
+    /* Halos are added to the cells that they mirror, in a fixed order. For fp32 and fp64. */
+    ST_ADD
 };
 
 /* Collective. The exchange must be destroyed before the field. Only one that `returns` can take
- * ST_RETURN. */
+ * ST_RETURN or ST_ADD. */
 stencil_status st_exchange_create(const stencil_field *field, const struct st_halo_filter *filter,
                                   bool returns, struct st_exchange **exchange);
 void st_exchange_destroy(struct st_exchange *exchange);

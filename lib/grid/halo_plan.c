@@ -80,6 +80,13 @@ static stencil_status list_box(const struct walk *walk, int slab, struct st_box 
             ST_TRY(list_component(walk, slab, box, component));
         }
     }
+    struct st_run_list *list = &walk->side->in_slab[slab];
+    int64_t *ends = st_reserve(list->box_ends, &list->box_capacity, list->boxes + 1, sizeof *ends);
+    if (!ends) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    list->box_ends = ends;
+    ends[list->boxes++] = list->count;
     return STENCIL_OK;
 }
 
@@ -218,6 +225,7 @@ void st_halo_side_release(struct st_halo_side *side)
 {
     for (int i = 0; i < side->slabs; i++) {
         free(side->in_slab[i].runs);
+        free(side->in_slab[i].box_ends);
     }
     free(side->in_slab);
     free(side->segments);

@@ -21,6 +21,9 @@ struct st_halo_filter {
 struct st_run_list {
     struct st_run *runs;
     int64_t count, capacity;
+    /* Where the runs of each box end. Those of one box share no element. */
+    int64_t *box_ends;
+    int64_t boxes, box_capacity;
 };
 
 /* What is exchanged with one other rank, in elements. */
