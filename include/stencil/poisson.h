@@ -73,7 +73,7 @@ typedef enum stencil_poisson_method {
     /* The same with each subdomain made periodic, behind a layer of zeros. Much slower. */
     STENCIL_POISSON_SCHWARZ_FFT = 3,
     /* One transform solve over the whole grid, which is exact for a constant k without a mask.
-     * Several ranks must divide the grid along one axis only. */
+     * Several ranks must divide the grid along one axis only, and in their order. */
     STENCIL_POISSON_DIRECT = 4
 } stencil_poisson_method;
 
@@ -99,8 +99,9 @@ STENCIL_API stencil_status stencil_poisson_set_overlap(stencil_solver *solver, i
  */
 STENCIL_API stencil_status stencil_poisson_set_levels(stencil_solver *solver, int levels);
 
-/* The precision of the preconditioner. The default is STENCIL_F32, which is faster and does not
- * limit the accuracy of an fp64 solver; STENCIL_F64 needs one. */
+/* The precision of the preconditioner. STENCIL_F32 is faster, and does not limit the accuracy of an
+ * fp64 solver; STENCIL_F64 needs one. The default is the solver's own where STENCIL_POISSON_DIRECT
+ * is exact, and so needs one iteration, and otherwise STENCIL_F32. */
 STENCIL_API stencil_status stencil_poisson_set_local_precision(stencil_solver *solver,
                                                                stencil_type type);
 

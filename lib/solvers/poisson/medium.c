@@ -1,0 +1,125 @@
+/* The coefficient and the mask, and the one field that kernels see of both. */
+#include "grid/reduce.h"
+#include "solvers/poisson/poisson.h"
+
+static struct st_shape medium_shape(const struct poisson *poisson)
+{
+    return (struct st_shape){poisson->solver.precision, 1, STENCIL_SOA, STENCIL_ROWS_ALIGNED,
+                             .halo = 1};
+}
+
+/* Collective. After a failure `*medium` must still be destroyed. */
+static stencil_status make_medium(const struct poisson *poisson, stencil_field *coefficient,
+                                  const stencil_field *mask, stencil_field **medium)
+{
+    stencil_grid *grid = poisson->solver.grid;
+    if (mask) {
+        ST_TRY(st_field_create(grid, medium_shape(poisson), medium));
+        ST_TRY(st_agree(grid->comm, st_poisson_mix_medium(poisson, *medium, coefficient, mask)));
+    } else if (coefficient) {
+        *medium = st_field_retain(coefficient);
+    }
+    return *medium ? st_field_fill_halo(*medium) : STENCIL_OK;
+}
+
+static void swap(stencil_field **a, stencil_field **b)
+{
+    stencil_field *former = *a;
+    *a = *b;
+    *b = former;
+}
+
+/* Collective. If `status` allows, `copy` takes the place of the coefficient or the mask in `place`.
+ * Otherwise it is destroyed. */
+static stencil_status replace(struct poisson *poisson, stencil_field **place, stencil_field *copy,
+                              stencil_status status)
+{
+    stencil_field *medium = NULL;
+    swap(place, &copy);
+    if (status == STENCIL_OK) {
+        status = make_medium(poisson, poisson->coefficient, poisson->mask, &medium);
+    }
+    if (status == STENCIL_OK) {
+        swap(&poisson->medium, &medium);
+        poisson->media++;
+    } else {
+        swap(place, &copy);
+    }
+    stencil_field_destroy(copy);
+    stencil_field_destroy(medium);
+    return status;
+}
+
+/* Collective. `status` is the outcome of further checks. */
+static stencil_status agree_on_field(const stencil_solver *solver, const stencil_field *field,
+                                     const char *name, stencil_status status)
+{
+    if (status == STENCIL_OK && field) {
+        status = st_check_fit(solver->grid, field, name, 1);
+    }
+    return st_agree_alike(solver->grid->comm, status, "whether a field is given", 1,
+                          (const int64_t[]){field != NULL});
+}
+
+/* Collective. Refuses `field`, naming the first cell that holds `value`. */
+static stencil_status refuse_value(const stencil_field *field, const char *name, double value,
+                                   const char *rule)
+{
+    int64_t cell[3] = {0};
+    ST_TRY(st_field_find(field, value, cell));
+    return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s is %g at %s; %s", name, value,
+                   st_cell_text(cell, field->grid->axes).text, rule);
+}
+
+static stencil_status admit_coefficient(const struct poisson *poisson, const stencil_field *given,
+                                        stencil_field **copy)
+{
+    struct st_interval range;
+    ST_TRY(st_field_clone(given, 0, medium_shape(poisson), copy));
+    ST_TRY(st_field_check_finite(*copy, "coefficient", &range));
+    return range.least > 0 ? STENCIL_OK
+                           : refuse_value(*copy, "coefficient", range.least,
+                                          "it must be positive, and a mask makes a cell solid");
+}
+
+stencil_status stencil_poisson_set_coefficient(stencil_solver *solver,
+                                               const stencil_field *coefficient)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_poisson_method));
+    ST_TRY(agree_on_field(solver, coefficient, "coefficient", STENCIL_OK));
+    struct poisson *poisson = (struct poisson *)solver;
+    stencil_field *copy = NULL;
+    const stencil_status status =
+        coefficient ? admit_coefficient(poisson, coefficient, &copy) : STENCIL_OK;
+    return replace(poisson, &poisson->coefficient, copy, status);
+}
+
+static stencil_status admit_mask(const stencil_field *given, stencil_field **copy)
+{
+    struct st_interval range;
+    ST_TRY(st_field_range(given, &range));
+    if (range.greatest > STENCIL_POISSON_HELD) {
+        return refuse_value(given, "mask", range.greatest,
+                            "it must be 0 (unknown), 1 (solid) or 2 (held)");
+    }
+    const struct st_shape shape = {STENCIL_U8, 1, STENCIL_SOA, .rows = STENCIL_ROWS_ALIGNED};
+    return st_field_clone(given, 0, shape, copy);
+}
+
+static stencil_status check_mask_type(const stencil_field *mask)
+{
+    ST_REQUIRE(!mask || mask->shape.type == STENCIL_U8, "the mask must be of type STENCIL_U8");
+    return STENCIL_OK;
+}
+
+stencil_status stencil_poisson_set_mask(stencil_solver *solver, const stencil_field *mask)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &st_poisson_method));
+    ST_TRY(agree_on_field(solver, mask, "mask", check_mask_type(mask)));
+    struct poisson *poisson = (struct poisson *)solver;
+    stencil_field *copy = NULL;
+    const stencil_status status = mask ? admit_mask(mask, &copy) : STENCIL_OK;
+    return replace(poisson, &poisson->mask, copy, status);
+}

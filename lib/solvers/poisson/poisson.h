@@ -1,0 +1,142 @@
+/* The parts of the Poisson solver.
+ *
+ * The functions that queue work return nothing. A rank on which one fails notes that, and goes on
+ * exchanging messages until the next sum tells the others. */
+#ifndef ST_SOLVERS_POISSON_POISSON_H
+#define ST_SOLVERS_POISSON_POISSON_H
+
+#include "grid/exchange.h"
+#include "kernels/poisson/settings.h"
+#include "solvers/poisson/preconditioner.h"
+#include "solvers/solver.h"
+
+struct poisson_settings {
+    double shift, mean_tolerance;
+    stencil_poisson_method method;
+    int subdomains, overlap, levels;
+    stencil_type local_type; /* 0: automatic */
+    bool scales;
+};
+
+/* What a pass over the medium finds out about the equation. */
+struct poisson_survey {
+    double volume; /* the unknowns, with those on walls counted half */
+    double mean_k;
+    bool is_singular;
+};
+
+/* Where each pass leaves its sums. A step needs those of the step before, so two take turns. */
+enum poisson_slot {
+    POISSON_RESIDUAL = 0,
+    POISSON_ALIGNMENT = 2,
+    POISSON_CURVATURE = 4,
+    POISSON_GUESS = 5,
+    POISSON_SLOTS
+};
+
+enum poisson_kernel {
+    POISSON_ADD_PARTIALS,
+    POISSON_APPLY,
+    POISSON_PREPARE,
+    POISSON_HAND_OVER,
+    POISSON_ALIGN,
+    POISSON_TURN,
+    POISSON_DESCEND,
+    POISSON_KERNELS
+};
+
+enum { POISSON_PARTS = STENCIL_POISSON_TIME_PRECONDITIONER + 1 };
+
+/* Made by the first solve. */
+struct poisson_room {
+    stencil_field *r, *p, *q;
+    stencil_field *x; /* only for a solution in another precision */
+    struct st_exchange *halo_of_p;
+    struct st_buffer *partials, *scalars;
+    int64_t *of_ranks;
+    struct st_rule rules[POISSON_KERNELS];
+};
+
+struct poisson {
+    stencil_solver solver;
+    struct poisson_settings settings;
+    stencil_field *coefficient, *mask;
+    stencil_field *medium; /* as in kernels/poisson/domain.cl */
+    int64_t media;         /* how many there have been */
+
+    struct poisson_room room;
+    /* Each is kept while the hash of what it depends on stays the same. */
+    uint64_t surveyed_for, preconditioner_for;
+    struct poisson_survey survey;
+    struct preconditioner preconditioner;
+
+    /* Of the solve that is under way, or was the latest. */
+    struct st_walls walls, walls_at_zero;
+    double removed_mean;
+    double scale; /* r is the residual times this power of two */
+    double sums[POISSON_SLOTS][POISSON_SUMS];
+    struct st_sticky trouble, shared_trouble;
+
+    bool times;
+    double seconds[POISSON_PARTS], lap_started;
+};
+
+extern const struct st_method st_poisson_method;
+
+/* set_up.c. Collective. Makes or renews what a solve needs. */
+stencil_status st_poisson_set_up(struct poisson *poisson, const stencil_field *solution);
+void st_poisson_release_room(struct poisson_room *room);
+
+/* solve.c */
+stencil_status st_poisson_solve(stencil_solver *solver, const stencil_field *right_side,
+                                stencil_field *solution);
+
+/* sums.c */
+
+enum { POISSON_MOST_GROUPS = 2048, POISSON_SUMS_AND_FAILURE = POISSON_SUMS + 1 };
+
+static inline void st_poisson_note(struct poisson *poisson, stencil_status status)
+{
+    (void)st_sticky_keep(&poisson->trouble, status);
+}
+
+/* With timing on, waits for the device and counts the time since the last lap towards `part`. */
+void st_poisson_lap(struct poisson *poisson, stencil_poisson_part part);
+
+/* A kernel that sums, with its arguments set up to the buffer of partial sums. */
+struct poisson_pass {
+    const struct st_rule *rule;
+    int count;
+    const struct st_operand *operands;
+    stencil_poisson_part part;
+    int slot;
+    int first_argument; /* 0 until the pass has run on a box */
+};
+
+/* Runs the pass on one more box of this rank's cells. */
+void st_poisson_run_pass(struct poisson *poisson, struct poisson_pass *pass, struct st_box box);
+/* Collective. Completes the sums in `slot` with those of the other ranks. */
+void st_poisson_share_sums(struct poisson *poisson, int slot);
+/* To follow a pass that sums. Brings `sums` up to date, and gives every rank the same status. */
+stencil_status st_poisson_fetch_sums(struct poisson *poisson);
+
+/* passes.c: the kernels of kernels/poisson/poisson.cl. Those that sum are collective. */
+
+stencil_status st_poisson_get_rules(struct poisson *poisson);
+stencil_status st_poisson_mix_medium(const struct poisson *poisson, stencil_field *medium,
+                                     const stencil_field *coefficient, const stencil_field *mask);
+
+/* Sums into POISSON_GUESS. */
+void st_poisson_prepare(struct poisson *poisson, const struct st_walls *walls, stencil_field *to,
+                        double gain, const stencil_field *from, double offset);
+/* q = A p, with walls at 0. Sums into POISSON_CURVATURE. */
+void st_poisson_apply(struct poisson *poisson);
+/* r = the residual of p. Sums into POISSON_RESIDUAL. */
+void st_poisson_find_residual(struct poisson *poisson, const stencil_field *right_side);
+
+/* Step `step` since r was last computed afresh. `residual` is the norm of r. Returns the slots that
+ * it used, of which `residual` is that of the new r. */
+struct poisson_slots st_poisson_take_step(struct poisson *poisson, stencil_field *x, int64_t step,
+                                          double residual);
+
+#endif

@@ -1,0 +1,227 @@
+#include "solvers/poisson/schwarz.h"
+
+#include "base/checked.h"
+#include "base/error.h"
+#include "grid/exchange.h"
+#include "solvers/poisson/coarse.h"
+
+#include <stdlib.h>
+
+/* Subdomains of one size and with the same ends, which are solved together. */
+struct batch {
+    struct st_box_problem problem;
+    struct st_slab arrays; /* a component for each, indexed from 0 */
+    struct st_box_solver *solver;
+};
+
+struct member {
+    struct st_box box;
+    int64_t batch, place;
+};
+
+struct schwarz {
+    stencil_field *vector; /* its halo is the overlap */
+    struct st_exchange *exchange;
+    struct st_rule move;
+    int64_t rim; /* the layers of zeros around a subdomain in its array */
+
+    struct member *members;
+    struct batch *batches;
+    int64_t member_count, batch_count;
+    struct coarse *coarse;
+};
+
+static bool are_alike(const struct st_box_problem *a, const struct st_box_problem *b)
+{
+    for (int axis = 0; axis < a->axes; axis++) {
+        if (a->axis[axis].size != b->axis[axis].size ||
+            a->axis[axis].ends[0] != b->axis[axis].ends[0] ||
+            a->axis[axis].ends[1] != b->axis[axis].ends[1]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void enrol(struct schwarz *schwarz, const struct model *model, struct st_box box)
+{
+    struct st_box_problem problem = st_model_on(model, schwarz->vector->shape.type, box);
+    for (int axis = 0; schwarz->rim > 0 && axis < problem.axes; axis++) {
+        problem.axis[axis].size += 2 * schwarz->rim;
+        problem.axis[axis].ends[0] = problem.axis[axis].ends[1] = ST_END_PERIODIC;
+    }
+    int64_t batch = 0;
+    while (batch < schwarz->batch_count && !are_alike(&schwarz->batches[batch].problem, &problem)) {
+        batch++;
+    }
+    if (batch == schwarz->batch_count) {
+        problem.boxes = 0;
+        schwarz->batches[schwarz->batch_count++].problem = problem;
+    }
+    schwarz->members[schwarz->member_count++] =
+        (struct member){box, batch, schwarz->batches[batch].problem.boxes++};
+}
+
+static stencil_status equip(struct batch *batch, const stencil_grid *grid)
+{
+    const struct st_box_problem *problem = &batch->problem;
+    batch->arrays.box = (struct st_box){.high = {1, 1, 1}};
+    for (int axis = 0; axis < problem->axes; axis++) {
+        batch->arrays.box.high[axis] = problem->axis[axis].size;
+    }
+    const struct st_shape shape = {problem->type, (int)problem->boxes, STENCIL_SOA,
+                                   .rows = STENCIL_ROWS_PACKED};
+    const int64_t bytes = st_lay_out(grid, shape, batch->arrays.box, &batch->arrays.view);
+    ST_TRY(st_buffer_create(grid->context, bytes, &batch->arrays.buffer));
+    return st_box_solver_create(grid->context, problem, &batch->solver);
+}
+
+static stencil_status make_subdomains(struct schwarz *schwarz, const struct model *model,
+                                      const struct subdomains *plan)
+{
+    if (schwarz->vector->storage.count > 1) {
+        return ST_FAIL(STENCIL_ERROR_MEMORY,
+                       "the preconditioner needs a rank's part of a field in one allocation, and "
+                       "the device's limit cuts it in %d; use more ranks or STENCIL_POISSON_CG",
+                       schwarz->vector->storage.count);
+    }
+    ST_TRY(st_local_rule(model, schwarz->vector->shape.type, "move", &schwarz->move));
+    const int64_t count = plan->parts[0] * plan->parts[1] * plan->parts[2];
+    schwarz->members = st_allocate(count + 1, sizeof *schwarz->members);
+    schwarz->batches = st_allocate(count + 1, sizeof *schwarz->batches);
+    if (!schwarz->members || !schwarz->batches) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        enrol(schwarz, model, st_subdomain(model, plan, i));
+    }
+    for (int64_t i = 0; i < schwarz->batch_count; i++) {
+        ST_TRY(equip(&schwarz->batches[i], model->grid));
+    }
+    return STENCIL_OK;
+}
+
+stencil_status st_schwarz_create(const struct model *model, struct preconditioner_choices choices,
+                                 struct schwarz **schwarz)
+{
+    stencil_grid *grid = model->grid;
+    struct subdomains plan;
+    ST_TRY(st_subdomains_plan(model, choices, &plan));
+    struct schwarz *made = *schwarz = st_allocate(1, sizeof *made);
+    ST_TRY(st_agree(grid->comm, made ? STENCIL_OK : STENCIL_ERROR_MEMORY));
+    made->rim = choices.method == STENCIL_POISSON_SCHWARZ_FFT;
+
+    const bool has_seams =
+        grid->comm->size > 1 || grid->periodic[0] || grid->periodic[1] || grid->periodic[2];
+    const struct st_shape shape = {choices.type, 1, STENCIL_SOA, STENCIL_ROWS_ALIGNED,
+                                   .halo = has_seams ? plan.overlap : 0};
+    ST_TRY(st_field_create(grid, shape, &made->vector));
+    if (shape.halo > 0) {
+        ST_TRY(st_exchange_create(made->vector, NULL, true, &made->exchange));
+    }
+    ST_TRY(st_agree(grid->comm, make_subdomains(made, model, &plan)));
+    if (choices.levels == 2 || (choices.levels == STENCIL_POISSON_AUTOMATIC && plan.are_several)) {
+        return st_agree(grid->comm,
+                        st_coarse_create(model, &plan, made->vector, made->rim > 0, &made->coarse));
+    }
+    return STENCIL_OK;
+}
+
+void st_schwarz_destroy(struct schwarz *schwarz)
+{
+    if (!schwarz) {
+        return;
+    }
+    st_coarse_destroy(schwarz->coarse);
+    for (int64_t i = 0; i < schwarz->batch_count; i++) {
+        st_box_solver_destroy(schwarz->batches[i].solver);
+        st_buffer_destroy(schwarz->batches[i].arrays.buffer);
+    }
+    free(schwarz->batches);
+    free(schwarz->members);
+    st_exchange_destroy(schwarz->exchange);
+    stencil_field_destroy(schwarz->vector);
+    free(schwarz);
+}
+
+struct st_operand st_schwarz_vector(const struct schwarz *schwarz)
+{
+    return st_operand(schwarz->vector, 0);
+}
+
+static stencil_status move(const struct schwarz *schwarz, bool adds, struct st_box box,
+                           struct st_operand to, struct st_operand from)
+{
+    st_kernel_seek(schwarz->move.kernel, 0);
+    st_push_index(schwarz->move.kernel, adds);
+    return st_rule_run(&schwarz->move, box, 2, (const struct st_operand[]){to, from});
+}
+
+static stencil_status clear(const struct schwarz *schwarz, struct st_box box, struct st_operand to)
+{
+    return move(schwarz, false, box, to, st_operand(NULL, 0));
+}
+
+/* The member's array, indexed as the grid is. */
+static struct st_slab array_of(const struct schwarz *schwarz, const struct member *member)
+{
+    struct st_slab array = schwarz->batches[member->batch].arrays;
+    int64_t corner[3] = {0};
+    for (int axis = 0; axis < schwarz->vector->grid->axes; axis++) {
+        corner[axis] = schwarz->rim - member->box.low[axis];
+    }
+    array.view.origin = st_element(array.view, corner, (int)member->place);
+    return array;
+}
+
+static stencil_status solve_subdomains(const struct schwarz *schwarz)
+{
+    for (int64_t i = 0; i < schwarz->member_count; i++) {
+        const struct member *member = &schwarz->members[i];
+        if (schwarz->rim > 0) {
+            struct st_slab *arrays = &schwarz->batches[member->batch].arrays;
+            ST_TRY(clear(schwarz, arrays->box, st_slab_operand(arrays, (int)member->place)));
+        }
+        struct st_slab array = array_of(schwarz, member);
+        ST_TRY(move(schwarz, false, member->box, st_slab_operand(&array, 0),
+                    st_schwarz_vector(schwarz)));
+    }
+    for (int64_t i = 0; i < schwarz->batch_count; i++) {
+        const struct batch *batch = &schwarz->batches[i];
+        const struct st_box_array arrays = {batch->arrays.buffer, batch->arrays.view};
+        ST_TRY(st_box_solve(batch->solver, arrays, arrays));
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status add_answers(const struct schwarz *schwarz)
+{
+    const stencil_field *vector = schwarz->vector;
+    const struct st_box held = st_held_box(vector->grid, vector->shape, vector->grid->box);
+    ST_TRY(clear(schwarz, held, st_schwarz_vector(schwarz)));
+    ST_TRY(schwarz->coarse ? st_coarse_answer(schwarz->coarse) : STENCIL_OK);
+    for (int64_t i = 0; i < schwarz->member_count; i++) {
+        struct st_slab array = array_of(schwarz, &schwarz->members[i]);
+        ST_TRY(move(schwarz, true, schwarz->members[i].box, st_schwarz_vector(schwarz),
+                    st_slab_operand(&array, 0)));
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status exchange(const struct schwarz *schwarz, enum st_flow flow)
+{
+    return schwarz->exchange ? st_exchange_run(schwarz->exchange, flow) : STENCIL_OK;
+}
+
+stencil_status st_schwarz_apply(struct schwarz *schwarz)
+{
+    stencil_status status = schwarz->coarse ? st_coarse_ask(schwarz->coarse) : STENCIL_OK;
+    status = st_first_failure(status, exchange(schwarz, ST_FILL));
+    if (status == STENCIL_OK) {
+        status = solve_subdomains(schwarz);
+    }
+    if (status == STENCIL_OK) {
+        status = add_answers(schwarz);
+    }
+    return st_first_failure(status, exchange(schwarz, ST_ADD));
+}

@@ -1,0 +1,216 @@
+/* What a solve needs before it starts, and when each part of that must be made again. */
+#include "base/checked.h"
+#include "base/hash.h"
+#include "solvers/poisson/poisson.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+static struct st_shape vector_shape(const struct poisson *poisson, int halo)
+{
+    return (struct st_shape){poisson->solver.precision, 1, STENCIL_SOA, STENCIL_ROWS_ALIGNED,
+                             .halo = halo};
+}
+
+void st_poisson_release_room(struct poisson_room *room)
+{
+    st_exchange_destroy(room->halo_of_p);
+    stencil_field_destroy(room->r);
+    stencil_field_destroy(room->p);
+    stencil_field_destroy(room->q);
+    stencil_field_destroy(room->x);
+    st_buffer_destroy(room->partials);
+    st_buffer_destroy(room->scalars);
+    free(room->of_ranks);
+    *room = (struct poisson_room){0};
+}
+
+static stencil_status make_room_for_sums(struct poisson *poisson)
+{
+    const stencil_grid *grid = poisson->solver.grid;
+    struct poisson_room *room = &poisson->room;
+    const int64_t bytes = POISSON_SUMS * st_type_bytes(poisson->solver.precision);
+    ST_TRY(st_buffer_create(grid->context, POISSON_MOST_GROUPS * bytes, &room->partials));
+    ST_TRY(st_buffer_create(grid->context, POISSON_SLOTS * bytes, &room->scalars));
+    room->of_ranks = st_allocate(grid->comm->size, POISSON_SUMS_AND_FAILURE * sizeof(int64_t));
+    return room->of_ranks ? st_poisson_get_rules(poisson) : STENCIL_ERROR_MEMORY;
+}
+
+static stencil_status make_room(struct poisson *poisson)
+{
+    stencil_grid *grid = poisson->solver.grid;
+    struct poisson_room *room = &poisson->room;
+    ST_TRY(st_agree(grid->comm, make_room_for_sums(poisson)));
+    ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &room->r));
+    ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &room->q));
+    ST_TRY(st_field_create(grid, vector_shape(poisson, 1), &room->p));
+    return st_exchange_create(room->p, NULL, false, &room->halo_of_p);
+}
+
+static void find_walls(struct poisson *poisson)
+{
+    poisson->walls = st_walls_of(&poisson->solver.conditions, poisson->solver.grid);
+    poisson->walls_at_zero = poisson->walls;
+    for (int face = 0; face < ST_FACES; face++) {
+        poisson->walls_at_zero.numbers.value[face] = 0;
+        poisson->walls_at_zero.places.values_at[face] = -1;
+    }
+}
+
+static stencil_status sum_of_unknowns(struct poisson *poisson, const stencil_field *field,
+                                      double *sum)
+{
+    st_poisson_prepare(poisson, &poisson->walls_at_zero, poisson->room.q, 0, field, 0);
+    ST_TRY(st_poisson_fetch_sums(poisson));
+    *sum = poisson->sums[POISSON_GUESS][POISSON_VALUES];
+    return STENCIL_OK;
+}
+
+/* Solids can hide a Dirichlet wall, so a problem with a medium is asked: it is singular if the
+ * operator takes a constant to 0, which it does without rounding. */
+static stencil_status survey_medium(struct poisson *poisson, struct poisson_survey *survey)
+{
+    double sum_of_k = 0;
+    st_poisson_prepare(poisson, &poisson->walls_at_zero, poisson->room.p, 0, NULL, 1);
+    st_poisson_apply(poisson);
+    ST_TRY(sum_of_unknowns(poisson, poisson->room.p, &survey->volume));
+    ST_TRY(sum_of_unknowns(poisson, poisson->medium, &sum_of_k));
+    survey->is_singular =
+        survey->volume > 0 && poisson->sums[POISSON_CURVATURE][POISSON_MAGNITUDES] == 0;
+    survey->mean_k = survey->volume > 0 ? sum_of_k / survey->volume : 1;
+    return STENCIL_OK;
+}
+
+static bool is_dirichlet(const struct poisson *poisson, int face)
+{
+    return st_has_wall(poisson->solver.grid, face) && poisson->solver.conditions.on[face].b == 0;
+}
+
+static uint64_t dirichlet_faces(const struct poisson *poisson)
+{
+    uint64_t faces = 0;
+    for (int face = 0; face < ST_FACES; face++) {
+        faces |= (uint64_t)is_dirichlet(poisson, face) << face;
+    }
+    return faces;
+}
+
+static bool floats_freely(const struct poisson *poisson)
+{
+    return dirichlet_faces(poisson) == 0 && poisson->settings.shift == 0;
+}
+
+static stencil_status survey(struct poisson *poisson)
+{
+    const uint64_t key =
+        st_hash_numbers(ST_HASH_START + dirichlet_faces(poisson), 2,
+                        (const double[]){(double)poisson->media, poisson->settings.shift});
+    if (key == poisson->surveyed_for) {
+        return STENCIL_OK;
+    }
+    const stencil_grid *grid = poisson->solver.grid;
+    struct poisson_survey found = {.volume = 1, .mean_k = 1, .is_singular = floats_freely(poisson)};
+    for (int axis = 0; axis < grid->axes; axis++) {
+        double length = (double)grid->whole.high[axis];
+        for (int face = 2 * axis; face < 2 * axis + 2; face++) {
+            if (grid->centring == STENCIL_NODE_CENTRED && st_has_wall(grid, face)) {
+                length -= is_dirichlet(poisson, face) ? 1 : 0.5;
+            }
+        }
+        found.volume *= length;
+    }
+    if (poisson->medium) {
+        ST_TRY(survey_medium(poisson, &found));
+    }
+    poisson->survey = found;
+    poisson->surveyed_for = key;
+    return STENCIL_OK;
+}
+
+static enum st_end end_at(const struct poisson *poisson, int face)
+{
+    const stencil_grid *grid = poisson->solver.grid;
+    if (!st_has_wall(grid, face)) {
+        return ST_END_PERIODIC;
+    }
+    if (grid->centring == STENCIL_NODE_CENTRED) {
+        return is_dirichlet(poisson, face) ? ST_END_DIRICHLET_NODE : ST_END_NEUMANN_NODE;
+    }
+    return is_dirichlet(poisson, face) ? ST_END_DIRICHLET_FACE : ST_END_NEUMANN_FACE;
+}
+
+/* In units of the finest spacing, and of the mean coefficient. */
+static struct model model_of(const struct poisson *poisson)
+{
+    stencil_grid *grid = poisson->solver.grid;
+    struct model model = {.grid = grid, .unknowns = grid->whole};
+    double finest = DBL_MAX;
+    double longest = 0;
+    for (int axis = 0; axis < grid->axes; axis++) {
+        finest = fmin(finest, grid->spacing[axis]);
+        longest = fmax(longest, grid->spacing[axis] * (double)grid->whole.high[axis]);
+    }
+    for (int axis = 0; axis < grid->axes; axis++) {
+        model.weight[axis] = pow(finest / grid->spacing[axis], 2);
+        model.ends[axis][0] = end_at(poisson, 2 * axis);
+        model.ends[axis][1] = end_at(poisson, 2 * axis + 1);
+        model.unknowns.low[axis] += model.ends[axis][0] == ST_END_DIRICHLET_NODE;
+        model.unknowns.high[axis] -= model.ends[axis][1] == ST_END_DIRICHLET_NODE;
+    }
+    model.shift = poisson->settings.shift * finest * finest / poisson->survey.mean_k;
+    /* Held cells and scaling both give the model a right side with a mean, which it must not drop.
+     */
+    const bool scales = poisson->settings.scales && poisson->coefficient;
+    if (floats_freely(poisson) && (scales || !poisson->survey.is_singular)) {
+        model.shift = pow(finest / longest, 2);
+    }
+    return model;
+}
+
+static stencil_status renew_preconditioner(struct poisson *poisson)
+{
+    const struct poisson_settings *settings = &poisson->settings;
+    const struct model model = model_of(poisson);
+    const stencil_type own = poisson->solver.precision;
+    const struct preconditioner_choices choices = {
+        .method = settings->method,
+        .subdomains = settings->subdomains,
+        .overlap = settings->overlap,
+        .levels = settings->levels,
+        .type = settings->local_type ? settings->local_type : STENCIL_F32,
+        .direct_type = settings->local_type ? settings->local_type
+                       : poisson->medium    ? STENCIL_F32
+                                            : own};
+    const double numbers[] = {model.shift,    choices.method, choices.subdomains, choices.overlap,
+                              choices.levels, choices.type,   choices.direct_type};
+    const uint64_t key =
+        st_hash_numbers(ST_HASH_START + dirichlet_faces(poisson), ST_COUNT_OF(numbers), numbers);
+    if (key == poisson->preconditioner_for) {
+        return STENCIL_OK;
+    }
+    st_preconditioner_release(&poisson->preconditioner);
+    const stencil_status status =
+        st_preconditioner_create(&model, choices, poisson->room.q, &poisson->preconditioner);
+    if (status != STENCIL_OK) {
+        st_preconditioner_release(&poisson->preconditioner);
+    }
+    poisson->preconditioner_for = status == STENCIL_OK ? key : 0;
+    return status;
+}
+
+stencil_status st_poisson_set_up(struct poisson *poisson, const stencil_field *solution)
+{
+    struct poisson_room *room = &poisson->room;
+    const stencil_status status = room->halo_of_p ? STENCIL_OK : make_room(poisson);
+    if (status != STENCIL_OK) {
+        st_poisson_release_room(room);
+        return status;
+    }
+    if (solution->shape.type != poisson->solver.precision && !room->x) {
+        ST_TRY(st_field_create(poisson->solver.grid, vector_shape(poisson, 0), &room->x));
+    }
+    find_walls(poisson);
+    ST_TRY(survey(poisson));
+    return renew_preconditioner(poisson);
+}
