@@ -16,6 +16,8 @@ kernel_sources = embed_kernel.process(
   'exchange.cl',
   'field.cl',
   'flow/flow.cl',
+  'poisson/poisson.cl',
+  'poisson/poisson_local.cl',
   'reduce.cl',
   'shallow_water/shallow_water.cl',
   'transform/transform.cl',

@@ -63,8 +63,8 @@ STENCIL_API double stencil_poisson_removed_mean(const stencil_solver *solver);
 /* The method. All are conjugate gradients, and differ in the preconditioner. */
 
 typedef enum stencil_poisson_method {
-    /* STENCIL_POISSON_DIRECT where that applies, unless several subdomains per rank were asked for;
-     * else STENCIL_POISSON_SCHWARZ_DST. */
+    /* STENCIL_POISSON_DIRECT where that applies, unless several subdomains per rank were asked for
+     * or many ranks have thin slices; else STENCIL_POISSON_SCHWARZ_DST. */
     STENCIL_POISSON_AUTO = 0,
     STENCIL_POISSON_CG = 1, /* none */
     /* Additive Schwarz: the sum of exact solves on overlapping subdomains, by sine and cosine

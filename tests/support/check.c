@@ -1,6 +1,7 @@
 #include "support/check.h"
 
 #include <inttypes.h>
+#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,4 +54,9 @@ void *allocate(int64_t count, size_t size)
         fail_with("no memory for %" PRId64 " elements of %zu bytes", count, size);
     }
     return memory;
+}
+
+bool use_decimal_comma(void)
+{
+    return setenv("LOCPATH", LOCALE_FOLDER, 1) == 0 && setlocale(LC_NUMERIC, "comma");
 }

@@ -48,6 +48,10 @@ bool is_brief(void);
 #define run_tap(tests, setup, teardown)                                                            \
     (cmocka_set_message_output(CM_OUTPUT_TAP), cmocka_run_group_tests(tests, setup, teardown) != 0)
 
+/* Switches LC_NUMERIC to a locale with a decimal comma, if one could be made. The test then
+ * `depends` on comma_locale. */
+bool use_decimal_comma(void);
+
 /* Zeroed memory for `count` elements, to be freed by the caller. Fails the test if there is none.
  */
 __attribute__((returns_nonnull)) void *allocate(int64_t count, size_t size);

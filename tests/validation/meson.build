@@ -25,6 +25,21 @@ foreach name : ['flow_bodies', 'flow_cavity', 'flow_exact']
   endif
 endforeach
 
+test('poisson_exact',
+  executable('test_poisson_exact', 'test_poisson_exact.c',
+    dependencies: [figure_dep, poisson_harness_dep],
+  ),
+  protocol: 'tap', env: test_env, suite: 'exact', timeout: 600)
+if mpirun.found()
+  program = executable('test_poisson_counts', 'test_poisson_counts.c',
+    dependencies: [poisson_harness_dep, ranks_dep],
+  )
+  test('poisson_counts', mpirun, args: [mpirun_args, '2', program],
+    protocol: 'tap', env: test_env, suite: 'exact', timeout: 600)
+  test('poisson_counts_long', mpirun, args: [mpirun_args, '2', program, 'long'],
+    protocol: 'tap', env: all_cores_env, suite: 'validate', timeout: 1800, is_parallel: false)
+endif
+
 # Plain C takes 2e10 updates here, so it gets every core and vector. This build of it is linked
 # first, and stands in for the usual one.
 openmp_dep = dependency('openmp', required: false)

@@ -29,6 +29,14 @@ static int stacking_axis(const struct model *model)
     return axis;
 }
 
+/* Every rank gathers five planes from each of the others, which must not outweigh its own. */
+static bool is_worth_stacking(const struct model *model)
+{
+    const int64_t ranks = model->grid->comm->size;
+    return ranks <= 4 ||
+           5 * ranks <= 2 * st_box_extent(model->unknowns, stacking_axis(model)) / ranks;
+}
+
 /* z lives in the spare field's memory, of which fp32 in an fp64 field takes the first half. */
 static stencil_status create_direct(const struct model *model, stencil_type type,
                                     const stencil_field *spare,
@@ -63,9 +71,10 @@ stencil_status st_preconditioner_create(const struct model *model,
     if (st_box_is_empty(model->unknowns)) {
         choices.method = STENCIL_POISSON_CG;
     } else if (choices.method == STENCIL_POISSON_AUTO) {
-        choices.method = is_stacked && slabs == 1 && choices.subdomains == 1
-                             ? STENCIL_POISSON_DIRECT
-                             : STENCIL_POISSON_SCHWARZ_DST;
+        choices.method =
+            is_stacked && is_worth_stacking(model) && slabs == 1 && choices.subdomains == 1
+                ? STENCIL_POISSON_DIRECT
+                : STENCIL_POISSON_SCHWARZ_DST;
     }
     preconditioner->method = choices.method;
     if (choices.method == STENCIL_POISSON_CG) {

@@ -96,6 +96,13 @@ static uint64_t dirichlet_faces(const struct poisson *poisson)
     return faces;
 }
 
+/* A hash of `numbers`, and of the kind of each wall. */
+static uint64_t key_of(const struct poisson *poisson, int count, const double *numbers)
+{
+    const uint64_t faces = dirichlet_faces(poisson);
+    return st_hash_numbers(st_hash(ST_HASH_START, &faces, sizeof faces), count, numbers);
+}
+
 static bool floats_freely(const struct poisson *poisson)
 {
     return dirichlet_faces(poisson) == 0 && poisson->settings.shift == 0;
@@ -104,8 +111,7 @@ static bool floats_freely(const struct poisson *poisson)
 static stencil_status survey(struct poisson *poisson)
 {
     const uint64_t key =
-        st_hash_numbers(ST_HASH_START + dirichlet_faces(poisson), 2,
-                        (const double[]){(double)poisson->media, poisson->settings.shift});
+        key_of(poisson, 2, (const double[]){(double)poisson->media, poisson->settings.shift});
     if (key == poisson->surveyed_for) {
         return STENCIL_OK;
     }
@@ -178,14 +184,15 @@ static stencil_status renew_preconditioner(struct poisson *poisson)
         .subdomains = settings->subdomains,
         .overlap = settings->overlap,
         .levels = settings->levels,
-        .type = settings->local_type ? settings->local_type : STENCIL_F32,
+        .type = settings->local_type     ? settings->local_type
+                : settings->overlap == 0 ? own
+                                         : STENCIL_F32,
         .direct_type = settings->local_type ? settings->local_type
                        : poisson->medium    ? STENCIL_F32
                                             : own};
     const double numbers[] = {model.shift,    choices.method, choices.subdomains, choices.overlap,
                               choices.levels, choices.type,   choices.direct_type};
-    const uint64_t key =
-        st_hash_numbers(ST_HASH_START + dirichlet_faces(poisson), ST_COUNT_OF(numbers), numbers);
+    const uint64_t key = key_of(poisson, ST_COUNT_OF(numbers), numbers);
     if (key == poisson->preconditioner_for) {
         return STENCIL_OK;
     }

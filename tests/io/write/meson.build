@@ -1,13 +1,3 @@
-# A locale with a decimal comma, made from the C library's sources where they are installed.
-localedef = find_program('localedef', required: false)
-comma_locale = []
-if localedef.found() and import('fs').is_file('/usr/share/i18n/locales/de_DE')
-  comma_locale = custom_target(
-    output: 'comma',
-    command: [localedef, '--no-archive', '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'],
-  )
-endif
-
 # The tests leave their files in the build folder, where the pictures can be looked at.
 write_test_deps = [test_deps, stencil_io_dep, netcdf_dep, png_dep]
 foreach name : ['csv', 'picture']

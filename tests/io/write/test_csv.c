@@ -68,8 +68,7 @@ static void numbers_are_short(void **state)
 static void numbers_ignore_the_locale(void **state)
 {
     (void)state;
-    assert_int_equal(setenv("LOCPATH", ".", 1), 0);
-    if (!setlocale(LC_NUMERIC, "comma")) {
+    if (!use_decimal_comma()) {
         skip_because("no locale with a decimal comma could be made");
         return;
     }
