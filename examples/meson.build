@@ -29,6 +29,15 @@ if have_io
     install: true,
     install_rpath: program_rpath,
   )
+  stencil_seismic = executable('stencil-seismic',
+    'seismic/earth.c', 'seismic/files.c', 'seismic/layers.c', 'seismic/main.c',
+    'seismic/pictures.c', 'seismic/places.c', 'seismic/report.c', 'seismic/section.c',
+    'seismic/simulation.c', 'seismic/timing.c',
+    c_args: strict_warnings,
+    dependencies: example_drawing_dep,
+    install: true,
+    install_rpath: program_rpath,
+  )
 endif
 
 subdir('bench')

@@ -160,10 +160,16 @@ typedef enum stencil_colours {
 
 /* Shows `columns` by `rows` values, x fastest; NaN is left blank. `edges` holds x before the first
  * column and after the last, then y likewise, and the cells divide those spans evenly on their
- * axis's scale. A new image discards the land and the contours. */
+ * axis's scale. A new image discards the backdrop, the land and the contours. */
 STENCIL_API stencil_status stencil_picture_set_image(stencil_picture *picture, int64_t columns,
                                                      int64_t rows, const double *values,
                                                      const double *edges, stencil_colours colours);
+
+/* Lets a second quantity show through the image, as the earth does behind a wave: the colours
+ * darken by up to a third as `values` rise from their least to their greatest. NaN has no effect.
+ * `count` is the image's cells. */
+STENCIL_API stencil_status stencil_picture_set_backdrop(stencil_picture *picture, int64_t count,
+                                                        const double *values);
 
 /* Covers the image with land, or an obstacle, wherever `elevation` is 0 or more, and outlines it.
  * Higher ground is shaded in relief; a mask of 0 and -1 is flat. `count` is the image's cells. */

@@ -1,4 +1,4 @@
-/* The coloured cells, and the land over them. */
+/* The coloured cells, the backdrop behind them and the land over them. */
 #include "colours.h"
 #include "page.h"
 
@@ -17,6 +17,7 @@ typedef struct painter {
     const sio_image *image;
     double summit;        /* the highest elevation */
     double typical_slope; /* of the land, in the units of slope_at */
+    double backdrop[2];   /* its least and its greatest value */
 } painter;
 
 static double height_at(const sio_image *image, int64_t x, int64_t y)
@@ -49,6 +50,29 @@ static void survey_land(painter *self)
         }
     }
     self->typical_slope = cells > 0 ? sqrt(squares / cells) : 0;
+}
+
+static void survey_backdrop(painter *self)
+{
+    const sio_image *image = self->image;
+    self->backdrop[0] = INFINITY;
+    self->backdrop[1] = -INFINITY;
+    for (int64_t cell = 0; image->backdrop && cell < image->size[0] * image->size[1]; cell++) {
+        if (isfinite(image->backdrop[cell])) {
+            self->backdrop[0] = fmin(self->backdrop[0], image->backdrop[cell]);
+            self->backdrop[1] = fmax(self->backdrop[1], image->backdrop[cell]);
+        }
+    }
+}
+
+/* How far the backdrop takes a cell's colour towards black. */
+static double shade_at(const painter *self, int64_t cell)
+{
+    const double half_span = self->backdrop[1] / 2 - self->backdrop[0] / 2; /* cannot overflow */
+    if (half_span <= 0 || !isfinite(self->image->backdrop[cell])) {
+        return 0;
+    }
+    return (self->image->backdrop[cell] / 2 - self->backdrop[0] / 2) / half_span / 3;
 }
 
 static sio_colour land_colour(const painter *self, double elevation, double slope)
@@ -91,6 +115,7 @@ static sio_colour colour_at(const painter *self, double u, double v)
     const double y = sio_clamp(v - 0.5, 0, rows - 1);
     blend land = {0, 0, 0};
     blend water = {0, 0, 0};
+    double shade = 0;
     for (int corner = 0; corner < 4; corner++) {
         const int64_t column = (int64_t)x + corner % 2;
         const int64_t row = (int64_t)y + corner / 2;
@@ -99,6 +124,7 @@ static sio_colour colour_at(const painter *self, double u, double v)
         if (weight <= 0) {
             continue; /* which covers the cells past the last column and row */
         }
+        shade += weight * shade_at(self, cell);
         if (sio_is_land(image, cell)) {
             land = (blend){land.weight + weight, land.sum + weight * image->elevation[cell],
                            land.slope + weight * slope_at(image, cell)};
@@ -110,7 +136,7 @@ static sio_colour colour_at(const painter *self, double u, double v)
         return land_colour(self, land.sum / land.weight, land.slope / land.weight);
     }
     const bool is_blank = 2 * water.weight < 1 - land.weight;
-    return is_blank ? BLANK : value_colour(self, water.sum / water.weight);
+    return is_blank ? BLANK : sio_mix(value_colour(self, water.sum / water.weight), 0, shade);
 }
 
 /* Where `fraction` of an axis lies, in cells from the image's edge. */
@@ -142,6 +168,7 @@ void sio_draw_image(sio_page *page)
 {
     painter self = {.page = page, .image = &page->picture->image};
     survey_land(&self);
+    survey_backdrop(&self);
     const sio_rect frame = page->frame;
     const sio_point first = {cell_position(page, 0, 0), cell_position(page, 1, 1)};
     const sio_point step = {(cell_position(page, 0, 1) - first.x) / (frame.right - frame.left),

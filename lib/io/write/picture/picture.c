@@ -44,6 +44,7 @@ static void free_series(sio_series *series)
 static void free_image(sio_image *image)
 {
     free(image->values);
+    free(image->backdrop);
     free(image->elevation);
     free(image->contoured);
     free(image->suffix);
@@ -159,17 +160,31 @@ static stencil_status check_layer(const char *call, const sio_image *image, int6
     return STENCIL_OK;
 }
 
+static stencil_status replace_layer(const char *call, const sio_image *image, int64_t count,
+                                    const double *values, double **layer)
+{
+    SIO_TRY(check_layer(call, image, count));
+    double *copy = NULL;
+    SIO_TRY(sio_copy_values(values, count, &copy));
+    free(*layer);
+    *layer = copy;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_picture_set_backdrop(stencil_picture *picture, int64_t count,
+                                            const double *values)
+{
+    SIO_NEED(picture);
+    SIO_NEED(values);
+    return replace_layer(__func__, &picture->image, count, values, &picture->image.backdrop);
+}
+
 stencil_status stencil_picture_set_land(stencil_picture *picture, int64_t count,
                                         const double *elevation)
 {
     SIO_NEED(picture);
     SIO_NEED(elevation);
-    SIO_TRY(check_layer(__func__, &picture->image, count));
-    double *copy = NULL;
-    SIO_TRY(sio_copy_values(elevation, count, &copy));
-    free(picture->image.elevation);
-    picture->image.elevation = copy;
-    return STENCIL_OK;
+    return replace_layer(__func__, &picture->image, count, elevation, &picture->image.elevation);
 }
 
 /* Sets the multiples of the image's interval that lie among `values`. */

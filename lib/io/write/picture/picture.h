@@ -16,6 +16,7 @@ typedef struct sio_image {
     double edges[2][2];
     stencil_colours colours;
     double *values;    /* NULL: the picture has no image */
+    double *backdrop;  /* NULL: none */
     double *elevation; /* NULL: no land */
     double *contoured; /* NULL: no contours */
     double interval;

@@ -1,0 +1,121 @@
+#include "files.h"
+
+#include "pictures.h"
+#include "report.h"
+
+#include <inttypes.h>
+
+bool has_table(const struct simulation *simulation)
+{
+    return simulation->settings->receivers.count <= FEW_RECEIVERS || !simulation->fits_segy;
+}
+
+/* A table remembers a failure, and ending a row reports it. */
+static stencil_status write_heading(const struct simulation *simulation, stencil_csv *table)
+{
+    stencil_csv_add_text(table, "shot");
+    stencil_csv_add_text(table, "time_s");
+    for (int64_t i = 0; i < simulation->settings->receivers.count; i++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "receiver_%" PRId64, i + 1);
+        stencil_csv_add_text(table, name);
+    }
+    return stencil_csv_end_row(table);
+}
+
+static stencil_status create_here(const struct simulation *simulation, struct trace_files *files)
+{
+    char path[PATH_SIZE];
+    if (simulation->fits_segy) {
+        TRY(program_out_path(simulation->program, SHOTS_FILE, path));
+        TRY(stencil_shots_create(path, describe_run(simulation).text, simulation->samples,
+                                 simulation->interval, &files->segy));
+    } else {
+        program_warn(simulation->program,
+                     "SEG-Y holds up to %d samples, a whole number of microseconds apart, and not "
+                     "%" PRId64
+                     " at %g s; choose a --sample-interval, or make do with " TRACES_FILE,
+                     STENCIL_SHOTS_MOST_SAMPLES, simulation->samples, simulation->interval);
+    }
+    if (!has_table(simulation)) {
+        return STENCIL_OK;
+    }
+    TRY(program_out_path(simulation->program, TRACES_FILE, path));
+    TRY(stencil_csv_create(path, &files->table));
+    return write_heading(simulation, files->table);
+}
+
+stencil_status trace_files_create(const struct simulation *simulation, struct trace_files *files)
+{
+    const struct program *program = simulation->program;
+    const bool writes = program->out && program->rank == 0;
+    return program_agree(program, writes ? create_here(simulation, files) : STENCIL_OK);
+}
+
+static stencil_status add_here(const struct simulation *simulation, int64_t shot,
+                               const struct trace_files *files)
+{
+    const struct places *receivers = &simulation->settings->receivers;
+    for (int64_t n = 0; files->table && n < simulation->samples; n++) {
+        stencil_csv_add_number(files->table, STENCIL_F64, (double)shot + 1);
+        stencil_csv_add_number(files->table, STENCIL_F64, (double)n * simulation->interval);
+        for (int64_t i = 0; i < receivers->count; i++) {
+            stencil_csv_add_number(files->table, simulation->program->precision,
+                                   simulation->traces[i * simulation->samples + n]);
+        }
+        TRY(stencil_csv_end_row(files->table));
+    }
+    if (!files->segy) {
+        return STENCIL_OK;
+    }
+    return stencil_shots_add(files->segy, receivers->axes,
+                             place_at(&simulation->settings->sources, shot), receivers->count,
+                             receivers->positions, simulation->traces);
+}
+
+stencil_status trace_files_add(const struct simulation *simulation, int64_t shot,
+                               const struct trace_files *files)
+{
+    return program_agree(simulation->program, add_here(simulation, shot, files));
+}
+
+stencil_status trace_files_close(const struct simulation *simulation, struct trace_files *files,
+                                 stencil_status status)
+{
+    const stencil_status segy = stencil_shots_close(files->segy);
+    const stencil_status table = stencil_csv_close(files->table);
+    if (status != STENCIL_OK) {
+        return status;
+    }
+    return program_agree(simulation->program, table != STENCIL_OK ? table : segy);
+}
+
+struct file_name snapshots_name(const struct simulation *simulation, int64_t shot)
+{
+    struct file_name name = {"snapshots.nc"};
+    if (simulation->shots > 1) {
+        (void)snprintf(name.text, sizeof name.text, "snapshots_%04" PRId64 ".nc", shot + 1);
+    }
+    return name;
+}
+
+stencil_status snapshots_create(const struct simulation *simulation, int64_t shot,
+                                stencil_netcdf **file)
+{
+    const struct earth *earth = simulation->earth;
+    const int down = earth->axes - 1;
+    char path[PATH_SIZE];
+    TRY(program_out_path(simulation->program, snapshots_name(simulation, shot).text, path));
+    TRY(stencil_netcdf_create(earth->grid, path, file));
+    TRY(stencil_netcdf_set_axis(*file, down, "depth", "m", earth->size[down], NULL));
+    TRY(stencil_netcdf_set_text(*file, NULL, "comment", describe_run(simulation).text));
+    return stencil_netcdf_define(*file, "pressure", STENCIL_NETCDF_SERIES,
+                                 simulation->program->precision, NULL, "acoustic pressure");
+}
+
+stencil_status snapshots_add(const struct simulation *simulation, const stencil_field *pressure,
+                             stencil_netcdf *file)
+{
+    TRY(stencil_netcdf_add_time(file, stencil_solver_time(simulation->solver)));
+    return stencil_netcdf_write(file, "pressure", pressure, 0, NULL);
+}

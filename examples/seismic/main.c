@@ -1,0 +1,212 @@
+/* stencil-seismic: fires shots through an earth model. docs/stencil-seismic.md is its manual.
+ *
+ * To see how the library is used, read earth.c and then simulation.c.
+ */
+#include "files.h"
+#include "pictures.h"
+#include "report.h"
+#include "stepping.h"
+#include "timing.h"
+
+#include <math.h>
+
+static const char usage[] =
+    "Usage: stencil-seismic [--velocity FILE|M_PER_S] [FLAG]...\n"
+    "\n"
+    "Fires shots through a 2-D or 3-D acoustic earth model, and records them as SEG-Y. Lengths "
+    "are\n"
+    "in metres, and the last axis is depth. Without flags it runs a built-in layered model. Runs\n"
+    "unchanged under mpirun.\n";
+
+static const char example[] =
+    "  stencil-seismic --velocity marmousi.vp --size 500x174 --spacing 20 --free-surface \\\n"
+    "      --source 5000,40 --receiver-line 0,40:9980,40:500 --frequency 6 --duration 5 \\\n"
+    "      --sample-interval 0.004 --out marmousi\n";
+
+enum { MOST_ABSORBING = 1024 };
+
+/* What is kept of a shot's wavefield as it runs. */
+struct watch {
+    const struct simulation *simulation;
+    struct section *section;
+    int64_t picture_step; /* -1: none */
+    stencil_netcdf *file; /* or NULL */
+    int64_t interval;     /* in steps */
+};
+
+static stencil_status look(void *user, int64_t *next_visit)
+{
+    const struct watch *watch = user;
+    const struct simulation *simulation = watch->simulation;
+    const int64_t done = stencil_solver_steps(simulation->solver);
+    const bool is_due = watch->file && done % watch->interval == 0;
+    *next_visit =
+        next_multiple(done, watch->interval,
+                      done < watch->picture_step ? watch->picture_step : simulation->steps);
+    if (!is_due && done != watch->picture_step) {
+        return STENCIL_OK;
+    }
+    stencil_field *pressure;
+    TRY(stencil_solver_get_field(simulation->solver, "pressure", &pressure));
+    stencil_status status = is_due ? snapshots_add(simulation, pressure, watch->file) : STENCIL_OK;
+    if (status == STENCIL_OK && done == watch->picture_step) {
+        status = section_take_pressure(simulation, pressure, watch->section);
+    }
+    stencil_field_destroy(pressure);
+    return status;
+}
+
+static stencil_status fire(const struct simulation *simulation, int64_t shot,
+                           struct section *section, double *seconds)
+{
+    const double interval = simulation->settings->snapshot_interval / simulation->dt;
+    const bool is_drawn = simulation->program->out && shot == simulation->shots - 1;
+    struct watch watch = {simulation, section, is_drawn ? snapshot_step(simulation) : -1, NULL, 0};
+    stencil_status status = simulation_aim(simulation, shot);
+    if (status == STENCIL_OK && interval > 0) {
+        watch.interval = llround(fmax(1, fmin(interval, (double)simulation->steps + 1)));
+        status = snapshots_create(simulation, shot, &watch.file);
+    }
+    if (status == STENCIL_OK) {
+        status = step_between_visits(simulation->program, simulation->solver,
+                                     earth_cells(simulation->earth), simulation->steps, look,
+                                     &watch, seconds);
+    }
+    const stencil_status closed = stencil_netcdf_close(watch.file);
+    return status != STENCIL_OK ? status : closed;
+}
+
+static stencil_status fire_all(const struct simulation *simulation, struct section *section,
+                               struct trace_files *files, double *seconds)
+{
+    TRY(trace_files_create(simulation, files));
+    for (int64_t shot = 0; shot < simulation->shots; shot++) {
+        TRY(fire(simulation, shot, section, seconds));
+        TRY(simulation_read_traces(simulation));
+        TRY(trace_files_add(simulation, shot, files));
+        report_shot(simulation, shot, *seconds);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status simulate(struct program *program, struct settings *settings,
+                               struct earth *earth, struct simulation *simulation,
+                               struct section *section)
+{
+    TRY(program_agree(program, earth_open(program, settings, earth)));
+    TRY(earth_load(program, settings, earth));
+    TRY(simulation_create(program, settings, earth, simulation));
+    TRY(section_create(simulation, section));
+    earth_release(earth);
+    TRY(program_create_out(program));
+    report_plan(simulation);
+
+    program->running = true;
+    struct trace_files files = {0};
+    double seconds = 0;
+    TRY(program->out ? draw_model(simulation, section) : STENCIL_OK);
+    TRY(trace_files_close(simulation, &files, fire_all(simulation, section, &files, &seconds)));
+    TRY(program->out ? draw_shot(simulation, section) : STENCIL_OK);
+    return report_results(simulation, seconds);
+}
+
+static stencil_status check_settings(const struct settings *settings, const struct program *program)
+{
+    const int64_t order = settings->order;
+    const struct rule rules[] = {
+        {true, order >= 2 && order <= 16 && order % 2 == 0,
+         "--order must be an even number from 2 to 16"},
+        {true, settings->absorb <= MOST_ABSORBING, "--absorb must be from 0 to 1024 cells"},
+        {settings->velocity_unit >= 0, settings->velocity.file || settings->velocity.constant > 0,
+         "--velocity-unit needs --velocity"},
+        {settings->snapshot_time > 0, program->out, "--snapshot-at needs --out DIR"},
+        {settings->snapshot_interval > 0, program->out, "--snapshot-every needs --out DIR"},
+    };
+    return check_rules(rules, sizeof rules / sizeof *rules);
+}
+
+static stencil_status run(struct program *program, void *settings)
+{
+    TRY(check_settings(settings, program));
+    TRY(program_open_device(program));
+
+    struct earth earth = {0};
+    struct simulation simulation = {0};
+    struct section section = {0};
+    const stencil_status status = simulate(program, settings, &earth, &simulation, &section);
+    section_destroy(&section);
+    simulation_destroy(&simulation);
+    earth_destroy(&earth);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings s = {.velocity_unit = -1,
+                         .sources.kind = "source",
+                         .receivers.kind = "receiver",
+                         .steps = -1,
+                         .order = 8,
+                         .absorb = 20};
+    /* clang-format off */
+    const struct flag flags[] = {
+        {.help = "The model"},
+        {"--velocity", "FILE|M_PER_S", "SEG-Y, netCDF, raw float32, or a constant",
+         parse_velocity, &s.velocity},
+        {"--velocity-unit", "m/s|km/s|ft/s", "of its values (default: the file's, else m/s)",
+         parse_choice, &s.velocity_unit},
+        {"--density", "FILE", "on the same nodes (default: uniform)", parse_text, &s.density},
+        {"--size", "NXxNZ|NXxNYxNZ", "nodes of a raw file, a constant or the built-in model",
+         parse_size, &s.size},
+        {"--spacing", "M", "between nodes, or DX,DZ or DX,DY,DZ\n"
+                           "(default: the file's; 10 without one)", parse_spacing, &s.spacing},
+        {"--origin", "X,Y[,Z]", "of the first node (default: the file's, else 0)",
+         parse_tuple, &s.origin},
+        {"--raw-order", "zyx|zxy|xyz", "the axes of a raw file, fastest first\n"
+                                       "(default: zyx, a C array v[x][y][z])",
+         parse_choice, &s.raw_order},
+
+        {.help = "The survey (a place is X,DEPTH or X,Y,DEPTH; repeat a place or a line for more)"},
+        {"--source", "PLACE", "one shot each (default: two nodes below the middle)",
+         parse_place, &s.sources},
+        {"--source-line", "FROM:TO:N", "N in even steps between two places",
+         parse_line, &s.sources},
+        {"--sources", "FILE", "a row for each", parse_text, &s.sources.file},
+        {"--simultaneous", NULL, "fire all the sources as one shot", parse_switch, &s.simultaneous},
+        {"--receiver", "PLACE", "(default: a line along x, two nodes deep)",
+         parse_place, &s.receivers},
+        {"--receiver-line", "FROM:TO:N", "as for sources", parse_line, &s.receivers},
+        {"--receivers", "FILE", "a row for each", parse_text, &s.receivers.file},
+        {"--frequency", "HZ", "of the wavelet's peak (default: 5 points per wavelength)",
+         parse_positive, &s.frequency},
+        {"--wavelet", "FILE", "a SEG-Y trace to fire (default: a Ricker wavelet)",
+         parse_text, &s.wavelet},
+
+        {.help = "The run"},
+        {"--duration", "S", "of each shot (default: until the deepest echo is back)",
+         parse_positive, &s.duration},
+        {"--steps", "N", "stop after N steps, or after --duration if that is sooner",
+         parse_count, &s.steps},
+        {"--dt", "S", "time step (default: chosen for accuracy)", parse_positive, &s.dt},
+        {"--order", "N", "in space: even, from 2 to 16 (default: 8)", parse_count, &s.order},
+        {"--absorb", "CELLS", "of CPML outside the model (default: 20)", parse_count, &s.absorb},
+        {"--free-surface", NULL, "hold the pressure at 0 on the top",
+         parse_switch, &s.free_surface},
+
+        {.help = "The results"},
+        {"--sample-interval", "S", "of the traces (default: the time step)",
+         parse_positive, &s.sample_interval},
+        {"--snapshot-at", "S", "the time of snapshot.png", parse_positive, &s.snapshot_time},
+        {"--snapshot-every", "S", "write the pressure as netCDF that often",
+         parse_positive, &s.snapshot_interval},
+        {"--title", "TEXT", "for pictures and files (default: the model's name)",
+         parse_text, &s.title},
+        {0},
+    };
+    /* clang-format on */
+    const struct command command = {"stencil-seismic", usage, example, flags, false, run, &s};
+    const int exit_status = program_main(&command, argc, argv);
+    places_free(&s.sources);
+    places_free(&s.receivers);
+    return exit_status;
+}

@@ -1,0 +1,51 @@
+/* The solver with its survey, its clock and the traces of the latest shot. */
+#ifndef SEISMIC_SIMULATION_H
+#define SEISMIC_SIMULATION_H
+
+#include "earth.h"
+
+struct wavelet {
+    double *samples; /* NULL for a Ricker wavelet */
+    int64_t count;
+    double interval;
+};
+
+struct peak {
+    double value; /* the sample of largest size, with its sign */
+    double time;
+};
+
+struct simulation {
+    const struct program *program;
+    const struct settings *settings;
+    const struct earth *earth;
+    stencil_solver *solver;
+    struct wavelet wavelet;
+    int64_t shots;
+
+    double frequency;
+    double points_per_wavelength;
+    double courant;
+    double dt, dt_limit;
+    int64_t steps;
+    double interval; /* between the samples of a trace */
+    int64_t samples;
+    bool fits_segy;
+
+    /* Of the latest shot, on rank 0. */
+    double *traces; /* a receiver's samples after another's */
+    struct peak *peaks;
+};
+
+/* Collective. Also completes the sources and the receivers of `settings`. */
+stencil_status simulation_create(const struct program *program, struct settings *settings,
+                                 const struct earth *earth, struct simulation *simulation);
+void simulation_destroy(struct simulation *simulation);
+
+/* Collective. Puts the solver at rest, with the sources of that shot. */
+stencil_status simulation_aim(const struct simulation *simulation, int64_t shot);
+
+/* Collective. Fills `traces` and `peaks`. */
+stencil_status simulation_read_traces(const struct simulation *simulation);
+
+#endif
