@@ -45,7 +45,9 @@ stencil_bench = executable('stencil-bench', c_args: strict_warnings, dependencie
 
 # The tutorial is for reading, so it is built and tested but not installed.
 tutorials = []
-foreach name : ['1-fields', '2-wave'] + (mpi_dep.found() ? ['3-ranks', '4-halos'] : []) + ['5-flow']
+lessons = ['1-fields', '2-wave'] + (mpi_dep.found() ? ['3-ranks', '4-halos'] : []) + ['5-flow']
+lessons += '10-acoustic'
+foreach name : lessons
   tutorials += executable('tutorial-' + name, 'tutorial' / name + '.c',
     c_args: strict_warnings,
     dependencies: [stencil_dep, mpi_dep, math_dep],

@@ -53,4 +53,5 @@ if have_io
 endif
 if get_option('examples')
   subdir('programs')
+  subdir('peers')
 endif

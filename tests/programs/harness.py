@@ -1,5 +1,7 @@
 """Runs the programs as a user does, on input files made up on the spot."""
 
+import ctypes
+import ctypes.util
 import json
 import math
 import os
@@ -18,16 +20,46 @@ needs_mpi = unittest.skipUnless(MPIRUN, "this build has no MPI")
 
 
 def execute(command, env=None, **options):
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300, **options}
     return subprocess.run(
         [str(word) for word in command],
         env={**os.environ, **(env or {})},
         stdin=subprocess.DEVNULL,
         encoding="utf-8",
-        timeout=300,
         check=False,
         **options,
     )
+
+
+def read_netcdf(path, name):
+    """A variable's values, flattened, as the netCDF library reads them."""
+    netcdf = ctypes.CDLL(ctypes.util.find_library("netcdf"))
+
+    def call(function, *arguments):
+        if getattr(netcdf, function)(*arguments) != 0:
+            raise OSError(f"{function} failed for {name} in {path}")
+
+    file, variable, rank = ctypes.c_int(), ctypes.c_int(), ctypes.c_int()
+    axes, length = (ctypes.c_int * 8)(), ctypes.c_size_t()
+    call("nc_open", bytes(path), 0, ctypes.byref(file))
+    call("nc_inq_varid", file, name.encode(), ctypes.byref(variable))
+    call("nc_inq_var", file, variable, None, None, ctypes.byref(rank), axes, None)
+    count = 1
+    for axis in axes[: rank.value]:
+        call("nc_inq_dimlen", file, axis, ctypes.byref(length))
+        count *= length.value
+    values = (ctypes.c_double * count)()
+    call("nc_get_var_double", file, variable, values)
+    call("nc_close", file)
+    return list(values)
+
+
+def published(name):
+    """The path of a file under STENCIL_TEST_DATA. Skips the test if there is none."""
+    path = Path(os.environ.get("STENCIL_TEST_DATA", "/"), name)
+    if not path.exists():
+        raise unittest.SkipTest(f"STENCIL_TEST_DATA has no {name}")
+    return path
 
 
 class ProgramTest(unittest.TestCase):

@@ -13,6 +13,9 @@ if have_io
   foreach name : ['tsunami_input', 'tsunami_output', 'tsunami_physics', 'tsunami_ranks', 'maule']
     programs_under_test += {name: stencil_tsunami}
   endforeach
+  foreach name : ['seismic_input', 'seismic_results']
+    programs_under_test += {name: stencil_seismic}
+  endforeach
   foreach name : ['flow_input', 'flow_results']
     programs_under_test += {name: stencil_flow}
   endforeach

@@ -9,7 +9,7 @@ import json
 import os
 from pathlib import Path
 
-from harness import DEMO, PROGRAMS, ProgramTest, execute
+from harness import DEMO, PROGRAMS, ProgramTest, execute, published
 
 ETOPO5 = Path("/usr/share/ferret-vis/data/etopo5.cdf")
 RUN = "--region -95/-69/-45/-10 --resolution 5 --hours 3.6 --gauge buoy:-86.392,-17.975"
@@ -17,9 +17,7 @@ RUN = "--region -95/-69/-45/-10 --resolution 5 --hours 3.6 --gauge buoy:-86.392,
 
 class Maule(ProgramTest):
     def run_over(self, name, *flags):
-        relief = Path(os.environ.get("STENCIL_TEST_DATA", "/"), "tsunami", name)
-        if not relief.exists():
-            self.skipTest(f"STENCIL_TEST_DATA has no tsunami/{name}")
+        relief = published(f"tsunami/{name}")
         return self.results(RUN, "--bathymetry", relief, "--fault", DEMO / "maule2010.csv", *flags)
 
     def assert_first_crest(self, gauge):

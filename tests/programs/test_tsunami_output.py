@@ -1,40 +1,15 @@
 """What stencil-tsunami prints and writes."""
 
 import csv
-import ctypes
-import ctypes.util
 import math
 import os
 import pty
 import struct
 
-from harness import DEMO, PROGRAMS, ProgramTest, execute
+from harness import DEMO, PROGRAMS, ProgramTest, execute, read_netcdf
 
 RUN = "--bathymetry coast.asc --fault quake.csv --steps 40 --gauge sea:-75.6,-30.2"
 MISSING = 1e30
-
-
-def read_netcdf(path, name):
-    """A variable's values, flattened, as the netCDF library reads them."""
-    netcdf = ctypes.CDLL(ctypes.util.find_library("netcdf"))
-
-    def call(function, *arguments):
-        if getattr(netcdf, function)(*arguments) != 0:
-            raise OSError(f"{function} failed for {name} in {path}")
-
-    file, variable, rank = ctypes.c_int(), ctypes.c_int(), ctypes.c_int()
-    axes, length = (ctypes.c_int * 8)(), ctypes.c_size_t()
-    call("nc_open", bytes(path), 0, ctypes.byref(file))
-    call("nc_inq_varid", file, name.encode(), ctypes.byref(variable))
-    call("nc_inq_var", file, variable, None, None, ctypes.byref(rank), axes, None)
-    count = 1
-    for axis in axes[: rank.value]:
-        call("nc_inq_dimlen", file, axis, ctypes.byref(length))
-        count *= length.value
-    values = (ctypes.c_double * count)()
-    call("nc_get_var_double", file, variable, values)
-    call("nc_close", file)
-    return list(values)
 
 
 class Output(ProgramTest):

@@ -22,6 +22,9 @@ class Tutorial(ProgramTest):
         speed = float(self.printed("5-flow", "speed in the middle"))
         self.assertAlmostEqual(speed, 80 * 1e-3**2 / (8 * 1e-3), delta=5e-5)
 
+    def test_acoustic_sounds_the_depth_of_the_rock(self):
+        self.assertAlmostEqual(float(self.printed("10-acoustic", "sounded depth")), 402.5, delta=1.5)
+
     @needs_mpi
     def test_ranks_gives_one_checksum(self):
         one, four = (self.printed("3-ranks", "checksum", ranks=ranks) for ranks in (1, 4))

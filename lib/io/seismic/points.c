@@ -89,7 +89,7 @@ static struct header as_header(const struct sio_text *text)
 static stencil_status imply_header(struct reader *reader)
 {
     const struct sio_text *text = &reader->text;
-    const size_t first = !sio_is_number(text->fields[0]);
+    const size_t first = text->count > (size_t)reader->axes && !sio_is_number(text->fields[0]);
     if (text->count - first != (size_t)reader->axes) {
         return SIO_MALFORMED(text,
                              "the row has %zu numbers, and a point of this model %d; give just "
@@ -158,6 +158,9 @@ static stencil_status read_point(struct reader *reader)
         return SIO_MALFORMED(text, "the row has %zu fields, but the %s has %zu", text->count,
                              header->line ? "header" : "first row", header->count);
     }
+    if (sio_is_among(sio_key_of(text->fields[0]).text, "total totals sum")) {
+        return SIO_MALFORMED(text, "a row of totals is no point; remove it");
+    }
     double place[COORDINATES] = {0};
     for (int i = 0; i < COORDINATES; i++) {
         const struct column *column = &header->columns[i];
@@ -191,14 +194,17 @@ static bool is_header(const struct header *header, int axes)
 /* Above the table, words with a stray number are a title. A first row with a slip in it is not. */
 static bool is_title(const struct sio_text *text)
 {
-    size_t with_digits = 0;
+    size_t numeric = 0;
     for (size_t i = 0; i < text->count; i++) {
         const char *field = text->fields[i];
-        with_digits += strpbrk(field, "0123456789") && !strchr(field, ' ');
+        numeric += sio_is_digit(field[strspn(field, "+-.")]);
     }
-    const bool lacks_x = sio_is_among(sio_key_of(text->fields[0]).text, " nan na inf null none");
-    return 2 * with_digits <= text->count && !(lacks_x && with_digits > 0) &&
-           !(sio_is_number(text->fields[0]) && text->count <= 3);
+    if (numeric == 0 || text->separator != ' ') {
+        return numeric == 0;
+    }
+    const bool lacks_x = sio_is_among(sio_key_of(text->fields[0]).text, "nan na inf null none");
+    const bool starts_like_a_row = lacks_x || sio_is_number(text->fields[0]);
+    return 2 * numeric <= text->count && !(starts_like_a_row && text->count <= 3);
 }
 
 static stencil_status read_line(struct reader *reader)

@@ -278,6 +278,17 @@ static void land_and_gaps_cover_the_image(void **state)
     assert_true(lightness(at(0.8125, 0.5)) > lightness(at(0.9375, 0.5)) + 10);
 }
 
+static void a_backdrop_darkens_the_image(void **state)
+{
+    (void)state;
+    stencil_picture *picture = image_of(level, unit_square, STENCIL_COLOURS_GREY);
+    assert_ok(stencil_picture_set_range(picture, STENCIL_PICTURE_COLOUR, 0, 1));
+    assert_ok(stencil_picture_set_backdrop(picture, CELLS, cells_of(ramp)));
+    measure(picture, "backdrop.png");
+    assert_near(grey_at(0.1, 0.5), 1 - 0.1 / 3, 0.01);
+    assert_near(grey_at(0.9, 0.2), 1 - 0.9 / 3, 0.01);
+}
+
 /* The darkest grey within a pixel of a circle about the frame's centre. */
 static double darkest_on_circle(double distance, double angle)
 {
@@ -396,6 +407,7 @@ static stencil_picture *awkward_picture(uint64_t *seed)
     }
     const int64_t columns = random_integer(seed, 1, 4);
     (void)stencil_picture_set_image(picture, columns, 6 / columns, numbers, numbers + 6, 0);
+    (void)stencil_picture_set_backdrop(picture, 6, numbers + 8);
     (void)stencil_picture_set_land(picture, 6, numbers + 10);
     (void)stencil_picture_set_contours(picture, 6, numbers + 12, numbers[16], NULL);
     (void)stencil_picture_add_marker(picture, "Marker", 0, numbers[17], numbers[18]);
@@ -480,6 +492,7 @@ int main(void)
         cmocka_unit_test(images_keep_their_shape),
         cmocka_unit_test(colour_maps_are_ordered_by_lightness),
         cmocka_unit_test(colour_scales_diverge_about_zero_or_count_decades),
+        cmocka_unit_test(a_backdrop_darkens_the_image),
         cmocka_unit_test(land_and_gaps_cover_the_image),
         cmocka_unit_test(contours_follow_their_levels),
         cmocka_unit_test(markers_find_their_place_across_the_date_line),

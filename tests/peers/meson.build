@@ -1,0 +1,7 @@
+# Comparisons with other programs, which are installed from PyPI into the build folder.
+if have_io
+  peers_env = programs_env
+  peers_env.set('PYTHONPATH', meson.project_source_root() / 'tests/programs')
+  test('marmousi-devito', python, args: [tap_runner, files('test_marmousi.py')],
+    depends: stencil_seismic, protocol: 'tap', env: peers_env, suite: 'validate', timeout: 1800)
+endif

@@ -1,0 +1,150 @@
+"""What stencil-seismic computes, prints and writes."""
+
+import csv
+import math
+
+from harness import needs_mpi, published, read_netcdf
+from seismic import SeismicTest, read_with_segyio
+
+SMALL = "--size 61x41 --duration 0.3"
+PICTURES = ("model.png", "gather.png", "snapshot.png")
+
+
+def ricker(time, frequency):
+    a = (math.pi * frequency * (time - 1.5 / frequency)) ** 2
+    return (1 - 2 * a) * math.exp(-a)
+
+
+class Shots(SeismicTest):
+    def trace(self, flags, column="receiver_1"):
+        self.output(f"{flags} --out shot")
+        with (self.folder / "shot/traces.csv").open() as table:
+            return [float(row[column]) for row in csv.DictReader(table)]
+
+    def test_without_arguments_it_runs_the_layered_model(self):
+        text = self.output()
+        self.assertIn("Layered model, 1500 to 4000 m/s", text)
+        self.assertRegex(text, r"5 points per wavelength, Courant number 0\.\d+")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_point_source_in_3d_with_its_ghost_and_its_geometry(self):
+        source, receiver = (1105.5, 2102, 152), (1305, 2130.25, 208)
+        run = "--velocity 2000 --size 41x25x31 --origin 1000,2000,0 --frequency 12 --absorb 10"
+        places = ("--source", ",".join(map(str, source)), "--receiver", ",".join(map(str, receiver)))
+        found = self.results(f"{run} --dt 0.001 --duration 0.45 --free-surface --out shot", *places)
+        direct = math.dist(source, receiver)
+        ghost = math.dist((*source[:2], -source[2]), receiver)
+        self.assertAlmostEqual(found["receivers"][0]["peak"] * 4 * math.pi * direct, 1, delta=0.02)
+        self.assertAlmostEqual(found["receivers"][0]["peak_time_s"], 0.125 + direct / 2000, delta=1e-3)
+        self.assertEqual((found["points_per_wavelength"], found["courant"]), (20 / 3, 0.2))
+
+        shot = read_with_segyio(self.folder / "shot/shots.sgy")
+        exact = [
+            sum(ricker(ms / 1000 - abs(r) / 2000, 12) / (4 * math.pi * r) for r in (direct, -ghost))
+            for ms in shot["times_ms"]
+        ]
+        self.assertLess(math.dist(shot["traces"][0], exact), 0.01 * math.hypot(*exact))
+        header = shot["headers"][0]
+        names = ("SourceX", "SourceY", "SourceDepth", "GroupX", "GroupY", "ReceiverGroupElevation")
+        self.assertEqual([header[name] / 1000 for name in names], [*source, *receiver[:2], -208])
+        self.assertEqual(header["offset"], round(math.dist(source[:2], receiver[:2])))
+
+    def test_segyio_reads_a_survey_of_several_shots(self):
+        (self.folder / "sources.csv").write_text("x (km);depth (m)\n0,1;25\n0,4505;30\n")
+        run = f"{SMALL} --receiver-line 0,12.5:550,12.5:12 --sample-interval 0.002"
+        found = self.results(f"{run} --sources sources.csv --title Bay --out survey")
+        shots = read_with_segyio(self.folder / "survey/shots.sgy")
+        self.assertEqual(shots["times_ms"], list(range(0, 301, 2)))
+        self.assertRegex(shots["text"], r"^C 1 Title +Bay .*C40 END TEXTUAL HEADER +$")
+        binary = {"Traces": 12, "Format": 5, "MeasurementSystem": 1, "SEGYRevision": 256}
+        self.assertLessEqual(binary.items(), shots["binary"].items())
+        self.assertEqual(len(shots["headers"]), 24)
+        for number, header in enumerate(shots["headers"]):
+            shot, receiver = divmod(number, 12)
+            x, depth = ((100, 25), (450.5, 30))[shot]
+            expected = {
+                "TRACE_SEQUENCE_FILE": number + 1,
+                "FieldRecord": shot + 1,
+                "TraceNumber": receiver + 1,
+                "SourceGroupScalar": -1000,
+                "ElevationScalar": -1000,
+                "SourceX": 1000 * x,
+                "SourceY": 0,
+                "SourceDepth": 1000 * depth,
+                "GroupX": 50000 * receiver,
+                "ReceiverGroupElevation": -12500,
+                "CDP_X": 500 * (x + 50 * receiver),
+                "TRACE_SAMPLE_COUNT": 151,
+                "TRACE_SAMPLE_INTERVAL": 2000,
+            }
+            self.assertEqual({name: header[name] for name in expected}, expected)
+            self.assertAlmostEqual(header["offset"], 50 * receiver - x, delta=0.5)
+        for trace, receiver in zip(shots["traces"][12:], found["receivers"], strict=True):
+            self.assertAlmostEqual(max(trace, key=abs) / receiver["peak"], 1, delta=1e-6)
+
+        alone = self.results(f"{run} --source 450.5,30")
+        for key in ("checksum", "receivers"):
+            self.assertEqual(alone[key], found[key], "the first shot left something behind")
+
+    def test_simultaneous_sources_add_up(self):
+        run = f"{SMALL} --source-line 200,30:400,50:2 --receiver 310,100"
+        both = self.trace(f"{run} --simultaneous")
+        each = self.trace(run)
+        summed = [a + b for a, b in zip(each[: len(both)], each[len(both) :], strict=True)]
+        self.assertLess(math.dist(both, summed), 1e-4 * math.hypot(*both))
+
+    def test_a_sampled_wavelet_acts_like_the_formula(self):
+        self.write_segy("wavelet.sgy", 2000, [[-3 * ricker(n / 500, 10) for n in range(151)]])
+        run = f"{SMALL} --receiver 310,100 --dt 0.001"
+        sampled = self.results(f"{run} --wavelet wavelet.sgy")
+        formula = self.results(f"{run} --frequency 10")
+        self.assertAlmostEqual(sampled["frequency"], 10, delta=1.5)
+        ratio = sampled["receivers"][0]["peak"] / formula["receivers"][0]["peak"]
+        self.assertAlmostEqual(ratio, -3, delta=0.003)
+
+    def test_a_denser_floor_echoes_a_third_of_the_wave(self):
+        self.write_raw("rho.bin", (41, 51), lambda x, z: 1000 if z <= 30 else 2000)
+        run = "--velocity 2000 --size 41x51 --source 200,200 --frequency 12 --dt 0.001 --steps 350"
+        run += " --receiver 200,100 --receiver 200,490"
+        with_floor = self.trace(f"{run} --density rho.bin")
+        echo = max(a - b for a, b in zip(with_floor, self.trace(run), strict=True))
+        # The echo travels 310 m, and so does a direct wave from 20 m higher to the second receiver.
+        direct = self.results(run.replace("200,200", "200,180"))["receivers"][1]["peak"]
+        self.assertAlmostEqual(echo / direct, 1 / 3, delta=0.015)
+
+    def test_snapshots_hold_what_a_receiver_records(self):
+        trace = self.trace(f"{SMALL} --dt 0.001 --receiver 350,100 --snapshot-every 0.1")
+        path = self.folder / "shot/snapshots.nc"
+        self.assertEqual(read_netcdf(path, "depth")[10], 100)
+        self.assertEqual([round(time, 9) for time in read_netcdf(path, "time")], [0, 0.1, 0.2, 0.3])
+        pressure = read_netcdf(path, "pressure")[35 + 61 * 10 :: 61 * 41]
+        self.assertLess(math.dist(pressure, trace[::100]), 1e-6 * max(trace))
+
+    def test_traces_that_segy_cannot_hold_go_into_a_table(self):
+        done = self.launch("--velocity 1500 --size 41x31 --spacing 1e-4 --steps 20 --out tank")
+        self.assertIn("microseconds", done.stderr)
+        self.assertEqual({path.name for path in self.folder.glob("tank/*")}, {*PICTURES, "traces.csv"})
+
+    def test_marmousi_is_the_same_as_raw_floats_and_as_segy(self):
+        run = "--source 5000,1500 --steps 20 --velocity"
+        segy = self.results(run, published("seismic/marmousi2_vp_20m.sgy"))
+        raw = self.results(
+            f"--size 500x174 --spacing 20 {run}", published("seismic/marmousi_II_marine.vp")
+        )
+        self.assertEqual(segy["checksum"], raw["checksum"])
+        self.assertEqual((segy["size"], segy["spacing"]), ([500, 174], [20, 20]))
+        self.assertAlmostEqual(segy["velocity_mean"] * segy["cells"], 257998244.1, delta=0.1)
+
+    @needs_mpi
+    def test_three_ranks_give_the_checksum_and_the_files_of_one(self):
+        columns = [[1500 + 7 * x + 20 * z for z in range(43)] for x in range(47)]
+        self.write_segy("v.sgy", 10000, columns)
+        for model in ("--velocity v.sgy --out {}", "--size 47x43"):
+            run = f"{model} --free-surface --source-line 105,33:301,207:2 --steps 60"
+            one, three = self.results(run.format(1)), self.results(run.format(3), ranks=3)
+            self.assertEqual(three["ranks"], 3)
+            for key in ("checksum", "receivers", "dt", "velocity_mean"):
+                self.assertEqual(three[key], one[key], key)
+        for name in (*PICTURES, "shots.sgy"):
+            ours, theirs = (self.folder / f"{ranks}/{name}" for ranks in (1, 3))
+            self.assertTrue(ours.read_bytes() == theirs.read_bytes(), name)
