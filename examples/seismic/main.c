@@ -85,6 +85,8 @@ static stencil_status fire_all(const struct simulation *simulation, struct secti
         TRY(simulation_read_traces(simulation));
         TRY(trace_files_add(simulation, shot, files));
         report_shot(simulation, shot, *seconds);
+        /* The solver would repeat its warnings for every shot. */
+        TRY(stencil_context_set_log(simulation->program->context, NULL, NULL));
     }
     return STENCIL_OK;
 }

@@ -165,7 +165,7 @@ static stencil_status paint_gather(stencil_picture *picture, const void *user)
     TRY(stencil_picture_set_size(picture, 1200, 1100));
     TRY(stencil_picture_set_stretch(picture, true));
     TRY(stencil_picture_set_range(picture, STENCIL_PICTURE_Y, edges[3], edges[2]));
-    TRY(clip_colours(picture, columns * rows, simulation->traces, 0.95));
+    TRY(clip_colours(picture, columns * rows, simulation->traces, 0.9));
 
     double *image;
     TRY(allocate_reals(columns * rows, &image));
@@ -227,7 +227,7 @@ stencil_status draw_shot(const struct simulation *simulation, const struct secti
                    sources->count > simulation->shots ? "Sources together, the first" : "Source",
                    joined(sources->axes, place_at(sources, simulation->shots - 1), ", ").text,
                    settings->wavelet ? "wavelet" : "Ricker wavelet", simulation->frequency,
-                   is_few ? "" : "; no gain, clipped at the 95th percentile");
+                   is_few ? "" : "; no gain, clipped at the 90th percentile");
     TRY(draw(&scene, GATHER_PICTURE, "shot gather", subtitle,
              is_few ? paint_curves : paint_gather));
 

@@ -33,7 +33,11 @@ static void describe_model(const struct simulation *simulation, struct descripti
     if (earth->format) {
         append(lines, " (%s)", earth->format);
     }
-    append(lines, ", %.5g to %.5g m/s\n", earth->slowest, earth->fastest);
+    append(lines, ", %.5g", earth->slowest);
+    if (earth->fastest > earth->slowest) {
+        append(lines, " to %.5g", earth->fastest);
+    }
+    append(lines, " m/s\n");
     if (density) {
         append(lines, "Density   %s\n", file_name(density));
     }

@@ -22,7 +22,9 @@ class Marmousi(ProgramTest):
         segy = published("seismic/marmousi2_vp_20m.sgy")
         raw = published("seismic/marmousi_II_marine.vp")
         self.output(f"{SHOT} --duration 4 --out . --velocity", segy)
-        python = self.checked(HERE.parents[1] / "examples/bench/peers.sh", PROGRAMS.parent, "devito")
+        python = self.checked(
+            HERE.parents[1] / "examples/bench/peers.sh", PROGRAMS.parent, "devito"
+        )
         peer = (python, HERE / "devito_marmousi.py", raw, self.folder / "shots.sgy")
         figures = json.loads(self.checked(*peer))
         for name, figure in figures.items():

@@ -16,7 +16,7 @@ try:
     import segyio
 except ImportError:
     sys.exit(77)
-with segyio.open(sys.argv[1]) as file:
+with segyio.open(sys.argv[1], ignore_geometry=True) as file:
     named = lambda header: {str(key): value for key, value in header.items()}
     json.dump({
         "text": bytes(file.text[0]).decode(),

@@ -6,7 +6,6 @@ at 11760 s. docs/tsunami.md has the comparison.
 
 import csv
 import json
-import os
 from pathlib import Path
 
 from harness import DEMO, PROGRAMS, ProgramTest, execute, published

@@ -71,7 +71,7 @@ class Refusals(SeismicTest):
 
     def test_a_run_without_end(self):
         self.refused("--velocity 2000 --size 41x31 --duration 1e300", "--duration")
-        self.refused(f"{UNIFORM} --sample-interval 1e-300", "--sample-interval")
+        self.refused(f"{UNIFORM} --dt 0.001 --sample-interval 1e-300", "--sample-interval")
         self.refused(f"{UNIFORM} --snapshot-at 5 --out shot", "after the end")
 
     def test_faulty_lists_and_wavelets(self):
@@ -118,7 +118,9 @@ class Warnings(SeismicTest):
         self.write_raw("v.bin", (41, 31), lambda x, z: 1500 + 50 * z)
         self.assertEqual(self.warnings(RAW), "")
         self.assertIn("--raw-order", self.warnings(f"{RAW} --size 31x41"))
-        self.assertIn("--raw-order", self.warnings(f"{RAW} --raw-order xyz"))
+        self.write_raw("v.bin", (31, 41), lambda z, x: 1500 + 50 * z)
+        self.assertIn("--raw-order", self.warnings(RAW))
+        self.assertEqual(self.warnings(f"{RAW} --raw-order xyz"), "")
 
     def test_a_silent_source_and_coarse_samples(self):
         text = self.warnings(f"{UNIFORM} --free-surface --source 200,0 --sample-interval 0.02")
@@ -127,4 +129,6 @@ class Warnings(SeismicTest):
 
     def test_a_spacing_that_contradicts_the_file(self):
         self.write_segy("v.sgy", 4000, [[2000] * 31] * 41)
-        self.assertIn("4 m apart in depth", self.warnings("--velocity v.sgy --spacing 10 --steps 2"))
+        self.assertIn(
+            "4 m apart in depth", self.warnings("--velocity v.sgy --spacing 10 --steps 2")
+        )

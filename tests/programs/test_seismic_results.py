@@ -30,12 +30,19 @@ class Shots(SeismicTest):
     def test_a_point_source_in_3d_with_its_ghost_and_its_geometry(self):
         source, receiver = (1105.5, 2102, 152), (1305, 2130.25, 208)
         run = "--velocity 2000 --size 41x25x31 --origin 1000,2000,0 --frequency 12 --absorb 10"
-        places = ("--source", ",".join(map(str, source)), "--receiver", ",".join(map(str, receiver)))
+        places = (
+            "--source",
+            ",".join(map(str, source)),
+            "--receiver",
+            ",".join(map(str, receiver)),
+        )
         found = self.results(f"{run} --dt 0.001 --duration 0.45 --free-surface --out shot", *places)
         direct = math.dist(source, receiver)
         ghost = math.dist((*source[:2], -source[2]), receiver)
         self.assertAlmostEqual(found["receivers"][0]["peak"] * 4 * math.pi * direct, 1, delta=0.02)
-        self.assertAlmostEqual(found["receivers"][0]["peak_time_s"], 0.125 + direct / 2000, delta=1e-3)
+        self.assertAlmostEqual(
+            found["receivers"][0]["peak_time_s"], 0.125 + direct / 2000, delta=1e-3
+        )
         self.assertEqual((found["points_per_wavelength"], found["courant"]), (20 / 3, 0.2))
 
         shot = read_with_segyio(self.folder / "shot/shots.sgy")
@@ -123,7 +130,9 @@ class Shots(SeismicTest):
     def test_traces_that_segy_cannot_hold_go_into_a_table(self):
         done = self.launch("--velocity 1500 --size 41x31 --spacing 1e-4 --steps 20 --out tank")
         self.assertIn("microseconds", done.stderr)
-        self.assertEqual({path.name for path in self.folder.glob("tank/*")}, {*PICTURES, "traces.csv"})
+        self.assertEqual(
+            {path.name for path in self.folder.glob("tank/*")}, {*PICTURES, "traces.csv"}
+        )
 
     def test_marmousi_is_the_same_as_raw_floats_and_as_segy(self):
         run = "--source 5000,1500 --steps 20 --velocity"

@@ -23,7 +23,9 @@ class Tutorial(ProgramTest):
         self.assertAlmostEqual(speed, 80 * 1e-3**2 / (8 * 1e-3), delta=5e-5)
 
     def test_acoustic_sounds_the_depth_of_the_rock(self):
-        self.assertAlmostEqual(float(self.printed("10-acoustic", "sounded depth")), 402.5, delta=1.5)
+        self.assertAlmostEqual(
+            float(self.printed("10-acoustic", "sounded depth")), 402.5, delta=1.5
+        )
 
     @needs_mpi
     def test_ranks_gives_one_checksum(self):

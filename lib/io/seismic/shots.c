@@ -57,7 +57,7 @@ static stencil_status write_text_header(const stencil_shots *file, const char *d
     enum { KEY_CARDS = 8 };
     static const char key[] =
         "Synthetic shot gathers from libstencil. Lengths in metres. Header bytes:\n"
-        "  shot 9 and 189, receiver 13 and 193, offset 37\n"
+        "  shot 9, receiver 13, offset 37\n"
         "  source x 73, y 77; receiver x 81, y 85; midpoint x 181, y 185; scalar 71\n"
         "  source depth 49; receiver elevation (minus its depth) 41; scalar 69\n"
         "Samples are big-endian IEEE float32, from time 0.\n"
@@ -244,9 +244,6 @@ static stencil_status write_trace_header(const stencil_shots *file, const struct
         {SEGY_TR_SAMPLE_INTER, file->microseconds},
         {SEGY_TR_CDP_X, counted(shot, (source.x + receiver.x) / 2)},
         {SEGY_TR_CDP_Y, counted(shot, (source.y + receiver.y) / 2)},
-        /* With these, a reader that expects a cube finds one: shots by receivers by time. */
-        {SEGY_TR_INLINE, file->shots + 1},
-        {SEGY_TR_CROSSLINE, number + 1},
     };
     char header[SEGY_TRACE_HEADER_SIZE] = {0};
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {
