@@ -169,7 +169,7 @@ int main(int argc, char **argv)
          parse_choice, &s.raw_order},
 
         {.help = "The survey (a place is X,DEPTH or X,Y,DEPTH; repeat a place or a line for more)"},
-        {"--source", "PLACE", "one shot each (default: two nodes below the middle)",
+        {"--source", "PLACE", "one shot each (default: central, two nodes deep)",
          parse_place, &s.sources},
         {"--source-line", "FROM:TO:N", "N in even steps between two places",
          parse_line, &s.sources},
