@@ -99,9 +99,9 @@ STENCIL_API stencil_status stencil_poisson_set_overlap(stencil_solver *solver, i
  */
 STENCIL_API stencil_status stencil_poisson_set_levels(stencil_solver *solver, int levels);
 
-/* The precision of the preconditioner. STENCIL_F32 is faster, and does not limit the accuracy of an
- * fp64 solver; STENCIL_F64 needs one. The default is the solver's own where STENCIL_POISSON_DIRECT
- * is exact, and so needs one iteration, and otherwise STENCIL_F32. */
+/* The precision of the preconditioner: STENCIL_F32 or the solver's own. fp32 is faster and does not
+ * limit the accuracy, but can cost iterations. It is the default, except where
+ * STENCIL_POISSON_DIRECT is exact and where the levels were set to 1. */
 STENCIL_API stencil_status stencil_poisson_set_local_precision(stencil_solver *solver,
                                                                stencil_type type);
 

@@ -174,22 +174,25 @@ static struct model model_of(const struct poisson *poisson)
     return model;
 }
 
+/* Rounding to fp32 costs iterations where the direct method would need only one, and where one
+ * level of Schwarz would stay among the few modes that a symmetric problem has. */
+static stencil_type local_type(const struct poisson *poisson, bool rounding_costs)
+{
+    const stencil_type automatic = rounding_costs ? poisson->solver.precision : STENCIL_F32;
+    return poisson->settings.local_type ? poisson->settings.local_type : automatic;
+}
+
 static stencil_status renew_preconditioner(struct poisson *poisson)
 {
     const struct poisson_settings *settings = &poisson->settings;
     const struct model model = model_of(poisson);
-    const stencil_type own = poisson->solver.precision;
     const struct preconditioner_choices choices = {
         .method = settings->method,
         .subdomains = settings->subdomains,
         .overlap = settings->overlap,
         .levels = settings->levels,
-        .type = settings->local_type     ? settings->local_type
-                : settings->overlap == 0 ? own
-                                         : STENCIL_F32,
-        .direct_type = settings->local_type ? settings->local_type
-                       : poisson->medium    ? STENCIL_F32
-                                            : own};
+        .type = local_type(poisson, settings->levels == 1),
+        .direct_type = local_type(poisson, !poisson->medium)};
     const double numbers[] = {model.shift,    choices.method, choices.subdomains, choices.overlap,
                               choices.levels, choices.type,   choices.direct_type};
     const uint64_t key = key_of(poisson, ST_COUNT_OF(numbers), numbers);
