@@ -71,6 +71,17 @@ INLINE vreal wall_value(const walls *of, int face, span at)
     return face < 2 ? (vreal)(*first) : load_where(cells_of(at), first, 1, (vreal)0);
 }
 
+/* `u`, with the values of Dirichlet walls in the nodes that they hold. */
+INLINE vreal with_held_walls(const walls *of, int axes, span at, vreal u)
+{
+    FOR_UNROLLED (face, 0, 2 * axes) {
+        if (touches_wall(of, face, at) && is_held_wall(of, face)) {
+            u = next_to_wall(of, face, at) ? of->numbers.gain[face] * wall_value(of, face, at) : u;
+        }
+    }
+    return u;
+}
+
 /* A number for each side of a cell along one axis. */
 typedef struct {
     vreal low, high;

@@ -3,8 +3,10 @@
  * A condition holds on the wall, which runs through the outermost values of a node-centred grid and
  * half a cell beyond those of a cell-centred one. n is the normal that points out of the grid.
  * Every face starts as Dirichlet with the value 0, and stencil_solver_set_wall is Neumann with 0.
- * Conditions can change between steps, or between solves. A periodic face refuses them. Where
- * Dirichlet faces of a node-centred grid meet, the one with the higher number sets the value. */
+ * Conditions can change between steps, or between solves. A periodic face refuses them.
+ *
+ * The nodes on a Dirichlet wall take its value at the next stencil_solver_advance, _finish or
+ * _solve. Where two such walls meet, the face with the higher number sets it. */
 #ifndef STENCIL_CONDITIONS_H
 #define STENCIL_CONDITIONS_H
 

@@ -4,7 +4,7 @@
 
 INLINE vreal take_step_at(const medium *m, const walls *edge, span at, field to, field from)
 {
-    const vreal next = heated(m, edge, at, load_star(edge, m->axes, from, at));
+    const vreal next = heated(m, edge, at, load_star(edge, from, at));
     store(cells_of(at), to, at, 0, next);
     return next;
 }
@@ -14,17 +14,21 @@ __kernel void take_step(const real time_step, const long step, volatile __global
                         FIELD_ARGUMENT(from), FIELD_ARGUMENT(source), FIELD_ARGUMENT(conductance))
 {
     const walls edge = WALLS(edge);
-    const medium m = {(int)axes, weights, time_step, contiguous(FIELD(conductance)),
+    const medium m = {weights, time_step, contiguous(FIELD(conductance)),
                       contiguous(FIELD(source))};
     const field to = contiguous(FIELD(to)), from = contiguous(FIELD(from));
+    vword peak = 0;
     FOR_EACH_SPAN (at, box) {
         for (const long end = end_of_open_run(&edge, at); at.x < end; at.x += LANES) {
-            watch(take_step_at(&m, NO_WALLS, whole_vector(at), to, from), alarm, step);
+            warm_up_ahead(from, at, true);
+            warm_up_ahead(to, at, false);
+            peak = higher_peak(peak, take_step_at(&m, NO_WALLS, whole_vector(at), to, from));
         }
         if (at.x < at.end) {
-            watch(take_step_at(&m, &edge, at, to, from), alarm, step);
+            peak = higher_peak(peak, take_step_at(&m, &edge, at, to, from));
         }
     }
+    watch(peak, alarm, step);
 }
 
 /* The harmonic mean, which passes the exact flux through layers in series. */
@@ -49,17 +53,15 @@ __kernel void conduct(OPERATOR_ARGUMENTS, const struct st_box box, FIELD_ARGUMEN
     const walls edge = WALLS(edge);
     const field conductance = contiguous(FIELD(conductance));
     FOR_EACH_SPAN (at, box) {
-        const star k = load_star(&edge, (int)axes, contiguous(FIELD(diffusivity)), at);
-        FOR_UNROLLED (axis, 0, 3) {
+        const star k = load_star(&edge, contiguous(FIELD(diffusivity)), at);
+        FOR_UNROLLED (axis, 0, AXES) {
             const sides beside = k.along[axis];
-            if (axis < axes) {
-                const vreal low = cells_at_wall(&edge, 2 * axis, at)
-                                      ? on_wall(&edge, k.centre, beside.high)
-                                      : between(k.centre, beside.low);
-                store(cells_of(at), conductance, at, axis, low);
-                store(cells_at_wall(&edge, 2 * axis + 1, at), conductance, stepped(at, axis, 1),
-                      axis, on_wall(&edge, k.centre, beside.low));
-            }
+            const vreal low = cells_at_wall(&edge, 2 * axis, at)
+                                  ? on_wall(&edge, k.centre, beside.high)
+                                  : between(k.centre, beside.low);
+            store(cells_of(at), conductance, at, axis, low);
+            store(cells_at_wall(&edge, 2 * axis + 1, at), conductance, stepped(at, axis, 1), axis,
+                  on_wall(&edge, k.centre, beside.low));
         }
     }
 }

@@ -21,8 +21,7 @@ enum { MOST_STEPS = FD_CELL_STEPS, COLUMNS = FD_CELL_COLUMNS };
 enum { MOST_STEPS = FD_ROW_STEPS, COLUMNS = FD_ROW_BYTES / REAL_BYTES };
 #endif
 
-/* The spare slot lets a finished row leave while the next one arrives. The cells at the ends of a
- * row read a column that stays 0. */
+/* The spare slot lets a finished row leave while the next one arrives. */
 enum { SLOTS = 2 * MOST_STEPS + 2, PITCH = COLUMNS + LANES, RING_SIZE = SLOTS * PITCH + LANES };
 
 /* This work-item's spans of a row. */
@@ -64,24 +63,38 @@ INLINE vreal load_unaligned(RING const real *first)
 #endif
 }
 
+/* The columns in use, and one on either side. They spoil, but must stay finite. */
+INLINE void clear(RING real *ring, long columns)
+{
+    const span row = {-LANES, 0, 0, min(columns + LANES, (long)COLUMNS + 1)};
+    for (int slot = 0; slot < SLOTS; slot++) {
+        FOR_EACH_SPAN_OF (at, row) {
+            *vector_in(ring + slot * PITCH, at.x) = 0;
+        }
+    }
+}
+
 typedef struct {
     RING real *below, *level, *above;
 } rows;
 
 INLINE void step_span(const medium *m, const walls *edge, span at, long column, rows r)
 {
-    const star s = {*vector_in(r.level, column),
-                    {{load_unaligned(r.level + column - 1), load_unaligned(r.level + column + 1)},
-                     {*vector_in(r.below, column), *vector_in(r.above, column)}}};
+    star s = {*vector_in(r.level, column)};
+    s.along[0] =
+        (sides){load_unaligned(r.level + column - 1), load_unaligned(r.level + column + 1)};
+#if AXES == 2
+    s.along[1] = (sides){*vector_in(r.below, column), *vector_in(r.above, column)};
+#endif
     *vector_in(r.below, column) = heated(m, edge, at, s);
 }
 
 INLINE void step_row(const medium *m, const walls *edge, span row, rows r)
 {
-    const medium plain = {2, m->weights, 0, no_field(), no_field()};
+    const medium plain = {m->weights, 0, no_field(), no_field()};
     FOR_EACH_SPAN_OF (at, row) {
         const long end = end_of_open_run(edge, at);
-        if (m->axes == 2 && !m->source.data) {
+        if (!m->source.data) {
             for (; at.x < end; at.x += LANES) {
                 step_span(&plain, NO_WALLS, whole_vector(at), at.x - row.x, r);
             }
@@ -95,15 +108,38 @@ INLINE void step_row(const medium *m, const walls *edge, span row, rows r)
     }
 }
 
-/* `tile` with `margin` more cells on each side, as far as the grid has cells. */
-INLINE struct st_box grown(struct st_box tile, long margin, int axes, const walls *edge)
+/* Holding the walls here spares a small grid two launches out of three. */
+INLINE void fetch_row(const walls *edge, field from, span row, RING real *slot)
 {
-    FOR_UNROLLED (axis, 0, 2) {
-        const long last = edge->places.index[2 * axis + 1];
-        if (axis < axes) {
-            tile.low[axis] -= last < 0 ? margin : min(margin, tile.low[axis]);
-            tile.high[axis] += last < 0 ? margin : min(margin, last + 1 - tile.high[axis]);
+    FOR_EACH_SPAN_OF (at, row) {
+        for (const long end = end_of_open_run(edge, at); at.x < end; at.x += LANES) {
+            *vector_in(slot, at.x - row.x) = load(EVERY_LANE, from, at, 0);
         }
+        if (at.x < at.end) {
+            *vector_in(slot, at.x - row.x) =
+                with_held_walls(edge, AXES, at, load(cells_of(at), from, at, 0));
+        }
+    }
+}
+
+INLINE vword deliver_row(field to, span row, RING const real *first)
+{
+    vword peak = 0;
+    FOR_EACH_SPAN_OF (at, row) {
+        const vreal value = load_unaligned(first + (at.x - row.x));
+        store(cells_of(at), to, at, 0, value);
+        peak = cells_of(at) ? higher_peak(peak, value) : peak;
+    }
+    return peak;
+}
+
+/* `tile` with `margin` more cells on each side, as far as the grid has cells. */
+INLINE struct st_box grown(struct st_box tile, long margin, const walls *edge)
+{
+    FOR_UNROLLED (axis, 0, AXES) {
+        const long last = edge->places.index[2 * axis + 1];
+        tile.low[axis] -= last < 0 ? margin : min(margin, tile.low[axis]);
+        tile.high[axis] += last < 0 ? margin : min(margin, last + 1 - tile.high[axis]);
     }
     return tile;
 }
@@ -137,26 +173,22 @@ __kernel void take_steps(const long steps, const long strip, const long height,
                          FIELD_ARGUMENT(from), FIELD_ARGUMENT(source))
 {
     const walls edge = WALLS(edge);
-    const medium m = {axes == 1 ? 1 : 2, weights, time_step, no_field(), contiguous(FIELD(source))};
+    const medium m = {weights, time_step, no_field(), contiguous(FIELD(source))};
     const field to = contiguous(FIELD(to)), from = contiguous(FIELD(from));
     const struct st_box tile = own_tile(box, strip, height);
-    const struct st_box reach = grown(tile, steps, m.axes, &edge);
+    const struct st_box reach = grown(tile, steps, &edge);
 
     RING vreal memory[RING_SIZE / LANES];
-    for (size_t i = get_local_id(0); i < RING_SIZE / LANES; i += get_local_size(0)) {
-        memory[i] = 0;
-    }
+    RING real *const ring = (RING real *)memory + LANES;
+    clear(ring, reach.high[0] - reach.low[0]);
     end_turn();
 
-    RING real *const ring = (RING real *)memory + LANES;
     RING real *newest = ring;
     for (long y = reach.low[1]; y < tile.high[1] + steps; y++) {
         newest = slot_after(ring, newest);
         const span incoming = row_of(reach, y);
         if (y < reach.high[1]) {
-            FOR_EACH_SPAN_OF (at, incoming) {
-                *vector_in(newest, at.x - incoming.x) = load(cells_of(at), from, at, 0);
-            }
+            fetch_row(&edge, from, incoming, newest);
         }
         rows r = {.below = newest};
         for (int taken = 1; taken <= steps; taken++) {
@@ -171,13 +203,10 @@ __kernel void take_steps(const long steps, const long strip, const long height,
             }
         }
         end_turn();
-        const span outgoing = row_of(tile, y - steps);
-        if (outgoing.y >= tile.low[1]) {
-            FOR_EACH_SPAN_OF (at, outgoing) {
-                const vreal value = load_unaligned(r.below + (at.x - incoming.x));
-                watch(cells_of(at) ? value : 0, alarm, step);
-                store(cells_of(at), to, at, 0, value);
-            }
+        if (y - steps >= tile.low[1]) {
+            const vword peak =
+                deliver_row(to, row_of(tile, y - steps), r.below + (tile.low[0] - reach.low[0]));
+            watch(peak, alarm, step);
         }
     }
 }

@@ -2,19 +2,12 @@
 
 #include "../conditions.cl"
 
-/* `box` is the nodes of one Dirichlet wall, whose gain turns the condition's value into theirs. */
-__kernel void hold_wall(const long wall, WALLS_ARGUMENT(edge), const struct st_box box,
-                        FIELD_ARGUMENT(u))
+/* `box` is the nodes of a Dirichlet wall. */
+__kernel void hold_wall(WALLS_ARGUMENT(edge), const struct st_box box, FIELD_ARGUMENT(u))
 {
     const walls edge = WALLS(edge);
     FOR_EACH_SPAN (at, box) {
-        vreal value = 0;
-        FOR_UNROLLED (face, 0, ST_FACES) {
-            if (face == wall) {
-                value = edge.numbers.gain[face] * wall_value(&edge, face, at);
-            }
-        }
-        store(cells_of(at), contiguous(FIELD(u)), at, 0, value);
+        store(cells_of(at), contiguous(FIELD(u)), at, 0, with_held_walls(&edge, 3, at, 0));
     }
 }
 

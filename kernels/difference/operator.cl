@@ -1,19 +1,20 @@
 /* The second-order Laplacian, which heat, wave and relaxation share.
  *
- * A rule takes `walls` as a pointer that is null for spans known to touch none. The tests for walls
- * then vanish at compile time, and the arithmetic that remains is the same. */
+ * The host defines AXES. A rule takes `walls` as a pointer that is null for spans known to touch
+ * none. The tests for walls then vanish at compile time, and the arithmetic that remains is the
+ * same. */
 
 #include "../conditions.cl"
 #include "settings.h"
 
-#define OPERATOR_ARGUMENTS const long axes, const struct fd_weights weights, WALLS_ARGUMENT(edge)
+#define OPERATOR_ARGUMENTS const struct fd_weights weights, WALLS_ARGUMENT(edge)
 
 #define NO_WALLS ((const walls *)0)
 
 /* A cell and its neighbours. */
 typedef struct {
     vreal centre;
-    sides along[3];
+    sides along[AXES];
 } star;
 
 INLINE span stepped(span at, int axis, int by)
@@ -29,39 +30,35 @@ INLINE vreal load_neighbour(const walls *edge, field u, span at, int face)
     return load(cells, u, stepped(at, face / 2, face % 2 * 2 - 1), 0);
 }
 
-INLINE star load_star(const walls *edge, int axes, field u, span at)
+INLINE star load_star(const walls *edge, field u, span at)
 {
     star s = {load(cells_of(at), u, at, 0)};
-    FOR_UNROLLED (axis, 0, 3) {
-        if (axis < axes) {
-            s.along[axis] = (sides){load_neighbour(edge, u, at, 2 * axis),
-                                    load_neighbour(edge, u, at, 2 * axis + 1)};
-        }
+    FOR_UNROLLED (axis, 0, AXES) {
+        s.along[axis] = (sides){load_neighbour(edge, u, at, 2 * axis),
+                                load_neighbour(edge, u, at, 2 * axis + 1)};
     }
     return s;
 }
 
-/* Component a of `conductance` belongs to each cell's low side along axis a. Without that field,
- * every side has 1. */
-INLINE sides conductance_of(field conductance, span at, int axis)
+/* The net flux for a conductance of 1. Away from walls it takes two operations in place of three,
+ * and one of them on other units. */
+INLINE vreal second_difference(const walls *edge, int axis, span at, vreal u, sides neighbour)
 {
-    if (!conductance.data) {
-        return (sides){1, 1};
+    const vreal inside = fma((vreal)(-2), u, neighbour.low + neighbour.high);
+    if (!touches_wall(edge, 2 * axis, at) && !touches_wall(edge, 2 * axis + 1, at)) {
+        return inside;
     }
-    return (sides){load(cells_of(at), conductance, at, axis),
-                   load(cells_of(at), conductance, stepped(at, axis, 1), axis)};
+    return cells_at_wall(edge, 2 * axis, at) || cells_at_wall(edge, 2 * axis + 1, at)
+               ? net_flux(edge, axis, at, u, neighbour, (sides){1, 1})
+               : inside;
 }
 
-/* `sum` plus the weighted net flux along every axis. */
-INLINE vreal add_fluxes(const walls *edge, int axes, struct fd_weights weights, field conductance,
-                        span at, star s, vreal sum)
+/* `sum` plus the weighted second differences. */
+INLINE vreal add_laplacian(const walls *edge, struct fd_weights weights, span at, star s, vreal sum)
 {
-    FOR_UNROLLED (axis, 0, 3) {
-        if (axis < axes) {
-            const vreal flux = net_flux(edge, axis, at, s.centre, s.along[axis],
-                                        conductance_of(conductance, at, axis));
-            sum = fma((vreal)weights.along[axis], flux, sum);
-        }
+    FOR_UNROLLED (axis, 0, AXES) {
+        const vreal difference = second_difference(edge, axis, at, s.centre, s.along[axis]);
+        sum = fma((vreal)weights.along[axis], difference, sum);
     }
     return sum;
 }
@@ -76,7 +73,7 @@ INLINE field no_field(void)
 INLINE long end_of_open_run(const walls *edge, span at)
 {
     bool is_blocked = LANES == 1 || at.x == edge->places.index[0];
-    FOR_UNROLLED (face, 2, ST_FACES) {
+    FOR_UNROLLED (face, 2, 2 * AXES) {
         is_blocked = is_blocked || touches_wall(edge, face, at);
     }
     const long end = at.end - (at.end - 1 == edge->places.index[1]);
@@ -89,10 +86,24 @@ INLINE span whole_vector(span at)
     return (span){at.x, at.y, at.z, at.x + LANES};
 }
 
-/* Lowers the alarm to `step` if a value is not finite. */
-INLINE void watch(vreal value, volatile __global int *alarm, long step)
+/* The greatest magnitude so far. Compared as integers, NaN counts as the greatest of all. */
+INLINE vword higher_peak(vword peak, vreal value)
 {
-    if (!all_lanes(fabs(value) <= REAL_MAX)) {
+    const vword bits = as_vword(fabs(value));
+    return bits > peak ? bits : peak;
+}
+
+/* Lowers the alarm to `step` if a value was not finite. */
+INLINE void watch(vword peak, volatile __global int *alarm, long step)
+{
+    if (any_lane(peak > as_vword((vreal)REAL_MAX))) {
         atomic_min(alarm, (int)step);
     }
+}
+
+/* A hint for cells that come soon, and that no earlier row has brought to the cache. */
+INLINE void warm_up_ahead(field of, span at, bool reads_neighbours)
+{
+    const span ahead = shifted(at, AXES == 3 ? 0 : 16 * LANES, AXES == 3, 0);
+    warm_up(address(of, stepped(ahead, AXES - 1, reads_neighbours), 0));
 }

@@ -3,7 +3,6 @@
 #include "operator.cl"
 
 typedef struct {
-    int axes;
     enum fd_relax_task task;
     struct fd_weights weights;
     real omega;
@@ -14,7 +13,7 @@ typedef struct {
 INLINE vreal diagonal_at(const problem *p, const walls *edge, span at)
 {
     vreal sum = 0;
-    FOR_UNROLLED (face, 0, ST_FACES) {
+    FOR_UNROLLED (face, 0, 2 * AXES) {
         vreal loss = 1;
         if (touches_wall(edge, face, at)) {
             const real on_wall = edge->numbers.loss[face] + (edge->places.is_node_centred ? 1 : 0);
@@ -28,13 +27,13 @@ INLINE vreal diagonal_at(const problem *p, const walls *edge, span at)
 INLINE vreal relaxed(const problem *p, const walls *edge, span at)
 {
     const vmask cells = cells_of(at);
-    const star s = load_star(edge, p->axes, p->from, at);
-    vmask held = held_by_walls(edge, 3, at);
+    const star s = load_star(edge, p->from, at);
+    vmask held = held_by_walls(edge, AXES, at);
     if (p->mask.data) {
         held = held || load(cells, p->mask, at, 0) != 0;
     }
     const vreal given = p->right_side.data ? load(cells, p->right_side, at, 0) : 0;
-    const vreal residual = add_fluxes(edge, p->axes, p->weights, no_field(), at, s, given);
+    const vreal residual = add_laplacian(edge, p->weights, at, s, given);
     if (p->task == FD_RELAX_RESIDUAL) {
         return held ? 0 : residual;
     }
@@ -58,6 +57,7 @@ INLINE span cross_open_run(const problem *p, span at, long end, field to)
     vreal waiting = 0;
     vmask waiting_cells = 0;
     for (; at.x < end; at.x += LANES) {
+        warm_up_ahead(p->from, at, true);
         const vreal value = relaxed(p, NO_WALLS, whole_vector(at));
         store(waiting_cells, to, shifted(at, -LANES, 0, 0), 0, waiting);
         waiting = value;
@@ -73,8 +73,7 @@ __kernel void relax(const long task, const real omega, OPERATOR_ARGUMENTS, const
                     FIELD_ARGUMENT(mask))
 {
     const walls edge = WALLS(edge);
-    const problem p = {(int)axes,
-                       (enum fd_relax_task)task,
+    const problem p = {(enum fd_relax_task)task,
                        weights,
                        omega,
                        contiguous(FIELD(from)),

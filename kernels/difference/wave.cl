@@ -4,7 +4,6 @@
 #include "operator.cl"
 
 typedef struct {
-    int axes;
     enum fd_wave_task task;
     struct fd_weights weights;
     real time_step, drag; /* drag is damping dt / 2 */
@@ -20,9 +19,9 @@ INLINE vreal damped_leapfrog(const medium *m, vreal now, vreal before, vreal pul
 
 INLINE vreal update(const medium *m, const walls *edge, span at)
 {
-    const vmask cells = cells_of(at), held = held_by_walls(edge, 3, at);
-    const star s = load_star(edge, m->axes, m->now, at);
-    vreal pull = add_fluxes(edge, m->axes, m->weights, no_field(), at, s, 0);
+    const vmask cells = cells_of(at), held = held_by_walls(edge, AXES, at);
+    const star s = load_star(edge, m->now, at);
+    vreal pull = add_laplacian(edge, m->weights, at, s, 0);
     if (m->speed.data) {
         const vreal speed = load(cells, m->speed, at, 0);
         pull *= speed * speed;
@@ -46,8 +45,7 @@ __kernel void wave(const long task, const real time_step, const real drag, const
                    FIELD_ARGUMENT(speed))
 {
     const walls edge = WALLS(edge);
-    const medium m = {(int)axes,
-                      (enum fd_wave_task)task,
+    const medium m = {(enum fd_wave_task)task,
                       weights,
                       time_step,
                       drag,
@@ -57,13 +55,17 @@ __kernel void wave(const long task, const real time_step, const real drag, const
                       contiguous(FIELD(before))};
     medium stepping = m;
     stepping.task = FD_WAVE_STEP;
+    vword peak = 0;
     FOR_EACH_SPAN (at, box) {
         const long end = task == FD_WAVE_STEP ? end_of_open_run(&edge, at) : at.x;
         for (; at.x < end; at.x += LANES) {
-            watch(update(&stepping, NO_WALLS, whole_vector(at)), alarm, step);
+            warm_up_ahead(m.now, at, true);
+            warm_up_ahead(m.before, at, false);
+            peak = higher_peak(peak, update(&stepping, NO_WALLS, whole_vector(at)));
         }
         if (at.x < at.end) {
-            watch(update(&m, &edge, at), alarm, step);
+            peak = higher_peak(peak, update(&m, &edge, at));
         }
     }
+    watch(peak, alarm, step);
 }

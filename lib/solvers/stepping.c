@@ -225,7 +225,8 @@ stencil_status stencil_solver_advance(stencil_solver *solver, int64_t steps)
 stencil_status st_solver_catch_up(stencil_solver *solver)
 {
     ST_TRY(start(solver));
-    if (solver->observed) {
+    /* A condition may have been set since, and Dirichlet walls show in the state. */
+    if (solver->observed && !solver->method->takes_conditions) {
         return STENCIL_OK;
     }
     solver->observed = true;

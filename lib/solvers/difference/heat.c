@@ -46,11 +46,6 @@ static stencil_status find_time_steps(stencil_solver *solver, struct st_time_ste
     return STENCIL_OK;
 }
 
-static stencil_status hold_walls(stencil_solver *solver)
-{
-    return st_operator_hold_walls(solver, heat_of(solver)->levels.fields[0]);
-}
-
 /* The steps that the first `passes` passes of the run take. */
 static int64_t steps_of(const struct heat *heat, int64_t passes)
 {
@@ -138,15 +133,18 @@ static int64_t steps_per_pass(const struct heat *heat)
 static stencil_status take_steps(stencil_solver *solver, int64_t count)
 {
     struct heat *heat = heat_of(solver);
-    int64_t passes = st_divide_up(count, steps_per_pass(heat));
     /* Ranks on different devices must still exchange their halos equally often. */
-    ST_TRY(st_comm_combine(solver->grid->comm, ST_GREATEST, 1, &passes));
+    int64_t most = steps_per_pass(heat);
+    ST_TRY(st_comm_combine(solver->grid->comm, ST_LEAST, 1, &most));
+    /* On a small grid it is the launches that cost, and the fused kernel needs none for walls. */
+    enum { SMALL_GRID = 1 << 14 };
+    const bool fuses = most > 1 && (count > 1 || st_box_cells(solver->grid->whole) < SMALL_GRID);
     const int values = 2 + (heat->source ? 1 : 0) + (heat->conductance ? solver->grid->axes : 0);
     const struct st_sweep sweep = {.bytes_per_cell = values * st_type_bytes(solver->precision),
-                                   .is_fused = passes < count,
-                                   .launch = passes < count ? launch_fused : launch_step};
+                                   .is_fused = fuses,
+                                   .launch = fuses ? launch_fused : launch_step};
     heat->run_steps = count;
-    return st_levels_run(&heat->levels, sweep, passes);
+    return st_levels_run(&heat->levels, sweep, st_divide_up(count, most));
 }
 
 static const struct st_method method = {
@@ -160,8 +158,9 @@ static const struct st_method method = {
     .hash_settings = hash_settings,
     .find_time_steps = find_time_steps,
     .check_state = st_levels_check_finite,
-    .start = hold_walls,
+    .start = st_levels_hold_walls,
     .take_steps = take_steps,
+    .observe = st_levels_hold_walls,
 };
 
 static stencil_status check_creation(double diffusivity, stencil_solver **solver)

@@ -96,12 +96,22 @@ stencil_status st_levels_check_finite(const stencil_solver *solver)
     return st_field_check_finite(solver->state[0].field, solver->state[0].name, &range);
 }
 
-stencil_status st_levels_refresh(struct st_levels *levels)
+stencil_status st_levels_hold_walls(stencil_solver *solver)
 {
-    const stencil_status status = st_operator_hold_walls(&levels->solver, levels->fields[0]);
+    return st_operator_hold_walls(solver, solver->state[0].field);
+}
+
+static stencil_status refresh(struct st_levels *levels, bool holds_walls)
+{
+    const stencil_status status = holds_walls ? st_levels_hold_walls(&levels->solver) : STENCIL_OK;
     return levels->exchanges[0]
                ? st_first_failure(status, st_exchange_run(levels->exchanges[0], ST_FILL))
                : status;
+}
+
+stencil_status st_levels_refresh(struct st_levels *levels)
+{
+    return refresh(levels, true);
 }
 
 /* The last pass needs none, as the next run starts with one. */
@@ -132,7 +142,7 @@ stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, in
     sweep.solver = levels;
     sweep.handovers = handovers;
     levels->passes = passes;
-    const stencil_status refreshed = st_levels_refresh(levels);
+    const stencil_status refreshed = refresh(levels, !sweep.is_fused);
     ST_TRY(st_first_failure(refreshed, st_sweep_run(&sweep, 0, passes)));
     return passes % 2 == 1 ? swap_levels(levels) : STENCIL_OK;
 }

@@ -27,12 +27,15 @@ int64_t st_levels_reach(const struct st_levels *levels);
 /* Collective. Refuses a first level that is not finite. */
 stencil_status st_levels_check_finite(const stencil_solver *solver);
 
+stencil_status st_levels_hold_walls(stencil_solver *solver);
+
 /* Collective, with this rank's status. Gives the first level its walls and its halo, since the
  * caller may have changed it or the boundaries. */
 stencil_status st_levels_refresh(struct st_levels *levels);
 
 /* Collective, with this rank's status. Completes `sweep`, which has its launch function, and runs
- * it. Pass n reads level n % 2 and writes the other. Afterwards the newest level is the first. */
+ * it. Pass n reads level n % 2 and writes the other. A fused pass holds the walls itself.
+ * Afterwards the newest level is the first. */
 stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, int64_t passes);
 
 #endif

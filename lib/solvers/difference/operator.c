@@ -22,9 +22,12 @@ stencil_status st_operator_check(const stencil_grid *grid, stencil_type type)
 stencil_status st_operator_rule(const stencil_solver *solver, const char *source, const char *name,
                                 struct st_rule *rule)
 {
-    return st_rule_get(solver->grid->context,
-                       (struct st_source){source, .flushes_subnormals = true}, solver->precision,
-                       solver->mapping, name, rule);
+    static const char *const axes[] = {"-DAXES=1", "-DAXES=2", "-DAXES=3"};
+    const struct st_source built = {
+        source, .flushes_subnormals = true,
+        .defines = source == st_levels_cl ? NULL : axes[solver->grid->axes - 1]};
+    return st_rule_get(solver->grid->context, built, solver->precision, solver->mapping, name,
+                       rule);
 }
 
 void st_operator_push(const stencil_solver *solver, const struct st_rule *rule, double factor)
@@ -35,7 +38,6 @@ void st_operator_push(const stencil_solver *solver, const struct st_rule *rule, 
         weights.along[axis] = factor / (grid->spacing[axis] * grid->spacing[axis]);
     }
     const struct st_walls walls = st_walls_of(&solver->conditions, grid);
-    st_push_index(rule->kernel, grid->axes);
     st_push_reals(rule, &weights, sizeof weights);
     st_push_walls(rule, &walls);
 }
@@ -48,7 +50,6 @@ stencil_status st_operator_hold_walls(const stencil_solver *solver, stencil_fiel
         if (st_is_held(&solver->conditions, solver->grid, face)) {
             struct st_rule rule;
             ST_TRY(st_operator_rule(solver, st_levels_cl, "hold_wall", &rule));
-            st_push_index(rule.kernel, face);
             st_push_walls(&rule, &walls);
             ST_TRY(st_rule_run(&rule, st_wall_cells(solver->grid, face), 1, &operand));
         }

@@ -116,6 +116,7 @@ static const struct st_method method = {
     .check_state = st_levels_check_finite,
     .start = start,
     .take_steps = take_steps,
+    .observe = st_levels_hold_walls,
     .result = result,
 };
 
