@@ -44,13 +44,14 @@ INLINE bool is_held_wall(const walls *of, int face)
     return (of->places.held >> face) & 1;
 }
 
-/* The cells that a Dirichlet wall holds. */
+/* The cells that a Dirichlet wall holds. With || in place of |=, LLVM 15 vectorises the cell
+ * mapping wrongly: it takes the first lane's answer for all. */
 INLINE vmask held_by_walls(const walls *of, int axes, span at)
 {
     vmask held = 0;
     FOR_UNROLLED (face, 0, 2 * axes) {
-        if (touches_wall(of, face, at) && is_held_wall(of, face)) {
-            held = held || next_to_wall(of, face, at);
+        if (touches_wall(of, face, at)) {
+            held |= is_held_wall(of, face) ? next_to_wall(of, face, at) : (vmask)0;
         }
     }
     return held;

@@ -81,7 +81,10 @@ __kernel void relax(const long task, const real omega, OPERATOR_ARGUMENTS, const
                        contiguous(FIELD(mask))};
     const field to = contiguous(FIELD(to));
     FOR_EACH_SPAN (at, box) {
-        at = cross_open_run(&p, at, end_of_open_run(&edge, at), to);
+        const long end = end_of_open_run(&edge, at);
+        if (at.x < end) {
+            at = cross_open_run(&p, at, end, to);
+        }
         const vmask cells = cells_to_write(&p, at);
         if (any_lane(cells)) {
             store(cells, to, at, 0, relaxed(&p, &edge, at));

@@ -16,6 +16,7 @@ rank_counts = {
   'fields': [1, 2, 3, 4, 8],
   'shallow_water': [1, 2, 3, 4, 8],
   'flow': [1, 2, 3, 4, 8],
+  'difference': [1, 2, 3, 4, 8],
   'kernel': [2, 3, 4],
   'poisson': [2, 3, 8],
   'refusals': [2, 3],
@@ -23,7 +24,9 @@ rank_counts = {
   'devices': [3],
 }
 foreach name, counts : rank_counts
-  exe = executable(name, name + '.c', dependencies: [ranks_dep, flow_harness_dep, poisson_harness_dep, kernel_harness_dep])
+  exe = executable(name, name + '.c', dependencies: [
+    ranks_dep, difference_harness_dep, flow_harness_dep, kernel_harness_dep, poisson_harness_dep,
+  ])
   foreach ranks : counts
     # Few ranks first: they leave compiled kernels, which many ranks would each compile anew.
     test('@0@ on @1@'.format(name, ranks), mpirun,

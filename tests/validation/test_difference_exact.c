@@ -182,7 +182,8 @@ static void the_plate_settles(void **state)
         assert_ok(stencil_field_probe(run.u, 0, (int64_t[]){32, 32}, &centre));
         accept_figure(centre - 56.25, 0.01, "plate, method %d: error at the centre", method);
         accept_figure((double)stencil_solver_iterations(run.run.solver), 1.1 * sweeps[method],
-                      "plate, method %d: sweeps", method);
+                      "plate, method %d: %d sweeps", method,
+                      (int)stencil_solver_iterations(run.run.solver));
         assert_that((double)stencil_solver_iterations(run.run.solver) > 0.9 * sweeps[method]);
         double omega = 0;
         assert_ok(stencil_relaxation_get_omega(run.run.solver, &omega));

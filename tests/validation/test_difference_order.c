@@ -141,9 +141,8 @@ static void run_to_the_end(struct fd_run *run, int64_t steps)
 static double error_with(struct fd_problem family, enum kind kind, int64_t intervals)
 {
     struct fd_problem p = discretised(family, kind, intervals);
-    const int64_t steps =
-        p.equation == FD_HEAT ? intervals * intervals / 16 : 4 * intervals / p.axes;
-    p.time_step = (p.equation == FD_HEAT ? 0.01 : 0.9) / (p.axes * (double)steps);
+    const int64_t steps = p.equation == FD_HEAT ? intervals * intervals / 4 : 2 * intervals;
+    p.time_step = (p.equation == FD_HEAT ? 0.04 : 0.9) / (p.axes * (double)steps);
     struct fd_run run = fd_start(&p, fd_grid(&p), usual_storage(STENCIL_F64));
     run_to_the_end(&run, steps);
     double *values = fd_read(&run);
@@ -172,7 +171,7 @@ static void accept_orders(const char *name, struct fd_problem family)
         if (kind == PERIODIC && has_varying_speed(&family)) {
             continue;
         }
-        const int64_t coarse = family.axes == 3 ? 12 : 48 / family.axes;
+        const int64_t coarse = 48 / family.axes;
         const double order =
             log2(error_with(family, kind, coarse) / error_with(family, kind, 2 * coarse));
         if (!(order > 1.85)) {

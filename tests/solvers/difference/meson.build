@@ -6,6 +6,8 @@ difference_harness_dep = declare_dependency(
 foreach name : ['bad_input', 'reference', 'same_bits']
   test('difference_' + name,
     executable('test_' + name, 'test_@0@.c'.format(name), dependencies: difference_harness_dep),
-    protocol: 'tap', env: test_env, suite: 'solvers', timeout: 600,
+    protocol: 'tap', suite: 'solvers', timeout: 600,
+    env: name == 'same_bits' ? all_cores_env : test_env,
+    priority: name == 'reference' ? compiles_first : 0,
   )
 endforeach

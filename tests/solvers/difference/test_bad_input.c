@@ -195,7 +195,7 @@ static void a_nan_is_refused_at_the_start_and_reported_later(void **state)
         take_steps(&run.run, 10);
         spoil(run.u, NAN);
         assert_refused(stencil_solver_advance(run.run.solver, 1000), STENCIL_ERROR_BLOW_UP,
-                       i == 0 ? "step 25" : "step 11");
+                       i == 0 ? "step 26" : "step 11");
         fd_end(&run);
     }
 }
