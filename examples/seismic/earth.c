@@ -203,6 +203,25 @@ static stencil_status check_velocity(const struct program *program, struct earth
     return STENCIL_OK;
 }
 
+/* Two ways in which a sound SEG-Y file can hold something else than it seems to. */
+static void doubt_segy(const struct program *program, const struct settings *settings,
+                       const struct earth *earth)
+{
+    const double step = earth->spacing[earth->axes - 1];
+    if (settings->spacing.count == 0 && (step == 2 || step == 4)) {
+        program_warn(program,
+                     "the samples of %s are taken to be %g m apart; if that is %g ms, convert the "
+                     "model from time to depth, and otherwise confirm it with --spacing",
+                     earth->name, step, step);
+    }
+    if (earth->fastest < 1000) {
+        program_warn(program,
+                     "%s is nowhere faster than %g m/s; might it hold IBM floats that its "
+                     "header calls IEEE?",
+                     earth->name, earth->fastest);
+    }
+}
+
 stencil_status earth_load(const struct program *program, const struct settings *settings,
                           struct earth *earth)
 {
@@ -214,6 +233,9 @@ stencil_status earth_load(const struct program *program, const struct settings *
                              &earth->velocity));
     TRY(fill_velocity(program, settings, earth));
     TRY(check_velocity(program, earth));
+    if (earth->format && strcmp(earth->format, "SEG-Y") == 0) {
+        doubt_segy(program, settings, earth);
+    }
     if (!earth->density_file) {
         return STENCIL_OK;
     }

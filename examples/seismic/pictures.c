@@ -144,7 +144,7 @@ static const char *place_traces(const struct places *receivers, double edges[2])
     for (int axis = 0; axis < receivers->axes; axis++) {
         const double along = even_step(receivers, axis);
         if (fabs(along) > fabs(step)) {
-            label = labels[axis == receivers->axes - 1 ? 2 : axis];
+            label = labels[axis == receivers->axes - 1 ? 2 : axis > 0];
             first = place_at(receivers, 0)[axis];
             step = along;
         }

@@ -122,8 +122,11 @@ static void finish_json(const struct simulation *simulation, struct json *json)
 {
     const struct earth *earth = simulation->earth;
     const struct places *receivers = &simulation->settings->receivers;
-    const double size[] = {(double)earth->size[0], (double)earth->size[1], (double)earth->size[2]};
-    json_reals(json, "size", earth->axes, size);
+    json_begin_array(json, "size");
+    for (int axis = 0; axis < earth->axes; axis++) {
+        json_integer(json, NULL, earth->size[axis]);
+    }
+    json_end_array(json);
     json_reals(json, "spacing", earth->axes, earth->spacing);
     json_reals(json, "origin", earth->axes, earth->origin);
     json_real(json, "velocity_min", earth->slowest);

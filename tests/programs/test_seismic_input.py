@@ -132,3 +132,9 @@ class Warnings(SeismicTest):
         self.assertIn(
             "4 m apart in depth", self.warnings("--velocity v.sgy --spacing 10 --steps 2")
         )
+
+    def test_segy_that_may_be_in_time_or_mislabelled(self):
+        self.write_segy("v.sgy", 4000, [[221.75] * 31] * 41)  # the bits of IBM's 1500
+        text = self.warnings("--velocity v.sgy --steps 2")
+        self.assertIn("if that is 4 ms", text)
+        self.assertIn("IBM", text)

@@ -75,7 +75,7 @@ static int64_t choose_shape(const stencil_model *model, const sio_box *box, int6
     for (size_t i = 0; i < sizeof preference / sizeof *preference; i++) {
         const int slot = preference[i];
         if (shape[slot] == 0) {
-            const int64_t room = PIECE_NODES / nodes;
+            const int64_t room = nodes > 1 ? PIECE_NODES / nodes : PIECE_NODES;
             shape[slot] = side(box, slot) < room ? side(box, slot) : room;
             nodes *= shape[slot];
         }
