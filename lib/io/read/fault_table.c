@@ -118,11 +118,9 @@ static struct header as_header(const struct sio_text *text)
 {
     struct header header = {.anchor = ANY_ANCHOR, .place = text->place, .comment = text->comment};
     for (size_t i = 0; i < text->count; i++) {
-        /* Between blanks, "slip (cm)" is two fields but one column. */
-        const char *next = i + 1 < text->count ? text->fields[i + 1] : "";
-        const bool unit_follows = text->separator == ' ' && (*next == '(' || *next == '[');
-        name_column(&header, text->fields[i], unit_follows ? next : "");
-        i += unit_follows;
+        const char *unit = sio_text_unit_after(text, i);
+        name_column(&header, text->fields[i], unit);
+        i += *unit != '\0';
     }
     return header;
 }

@@ -288,6 +288,12 @@ stencil_status sio_text_return_to(struct sio_text *text, struct sio_place place)
     return sio_text_next_line(text);
 }
 
+const char *sio_text_unit_after(const struct sio_text *text, size_t index)
+{
+    const char *next = index + 1 < text->count ? text->fields[index + 1] : "";
+    return text->separator == ' ' && (*next == '(' || *next == '[') ? next : "";
+}
+
 stencil_status sio_text_number(struct sio_text *text, const char *field, const char *what,
                                double *value)
 {

@@ -51,6 +51,10 @@ stencil_status sio_text_next_row(struct sio_text *text);
 /* Makes the line at `place`, which has been read before, the current one. */
 stencil_status sio_text_return_to(struct sio_text *text, struct sio_place place);
 
+/* Between blanks, a header's "slip (cm)" is two fields but one column. Gives the field after number
+ * `index` if it is such a unit, and otherwise "". */
+const char *sio_text_unit_after(const struct sio_text *text, size_t index);
+
 /* Reads `field` as a number, which a message would call `what`. A file must keep to one decimal
  * mark: where both occur, one of them may be grouping thousands. */
 stencil_status sio_text_number(struct sio_text *text, const char *field, const char *what,

@@ -76,11 +76,9 @@ static struct header as_header(const struct sio_text *text)
 {
     struct header header = {.line = text->place.line, .comment = text->comment};
     for (size_t i = 0; i < text->count; i++) {
-        /* Between blanks, "depth (m)" is two fields but one column. */
-        const char *next = i + 1 < text->count ? text->fields[i + 1] : "";
-        const bool unit_follows = text->separator == ' ' && (*next == '(' || *next == '[');
-        name_column(&header, text->fields[i], unit_follows ? next : "");
-        i += unit_follows;
+        const char *unit = sio_text_unit_after(text, i);
+        name_column(&header, text->fields[i], unit);
+        i += *unit != '\0';
     }
     return header;
 }
@@ -203,8 +201,8 @@ static bool is_title(const struct sio_text *text)
         return numeric == 0;
     }
     const bool lacks_x = sio_is_among(sio_key_of(text->fields[0]).text, "nan na inf null none");
-    const bool starts_like_a_row = lacks_x || sio_is_number(text->fields[0]);
-    return 2 * numeric <= text->count && !(starts_like_a_row && text->count <= 3);
+    const bool is_like_a_row = lacks_x || sio_is_number(text->fields[0]) || strchr(text->line, ',');
+    return 2 * numeric <= text->count && !(is_like_a_row && text->count <= 3);
 }
 
 static stencil_status read_line(struct reader *reader)
