@@ -18,7 +18,8 @@ static double median(double *values, int count)
 static stencil_status take_turn(const struct program *program, const struct contestant *contestant,
                                 double *seconds)
 {
-    TRY(program_agree(program, STENCIL_OK));
+    TRY(program_agree(program,
+                      contestant->prepare ? contestant->prepare(contestant->data) : STENCIL_OK));
     const double start = wall_clock();
     TRY(program_agree(program, contestant->run(contestant->data)));
     *seconds = wall_clock() - start;

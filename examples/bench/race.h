@@ -10,7 +10,8 @@ struct contestant {
     /* Does one round, and returns when it is complete. NULL leaves the contestant out. */
     stencil_status (*run)(void *data);
     void *data;
-    double work; /* cells or bytes in one round, over all ranks */
+    double work;                           /* cells or bytes in one round, over all ranks */
+    stencil_status (*prepare)(void *data); /* runs untimed before each round; or NULL */
 
     /* From race. */
     double seconds[MAX_ROUNDS];

@@ -41,7 +41,7 @@ static void print_help(const struct command *command, const struct flag *common)
 static stencil_status parse_and_run(struct program *program, const struct command *command,
                                     int argc, char **argv)
 {
-    int f64 = 0;
+    int f64 = command->prefers_f64;
     int aos = 0;
     bool help = false;
     bool version = false;
@@ -51,7 +51,8 @@ static stencil_status parse_and_run(struct program *program, const struct comman
          "gpu, cpu, an index, gpu:1, or part of a name\n"
          "(default: $STENCIL_DEVICE, else the best device)",
          parse_text, &program->device},
-        {"--precision", "f32|f64", "of the fields (default: f32)", parse_choice, &f64},
+        {"--precision", "f32|f64",
+         f64 ? "of the fields (default: f64)" : "of the fields (default: f32)", parse_choice, &f64},
         {"--layout", "soa|aos", "of the fields in memory (default: soa)", parse_choice, &aos},
         {"--out", "DIR", "where files go (default: write none)", parse_text, &program->out},
         {"--quiet", NULL, "no progress, warnings or tables", parse_switch, &program->quiet},
