@@ -43,7 +43,6 @@ subdir('project')
 subdir('reference')
 subdir('solvers')
 subdir('comm')
-subdir('transform')
 subdir('validation')
 if have_io
   subdir('io/read')
@@ -51,6 +50,7 @@ if have_io
   subdir('io/write')
   subdir('io/mesh')
 endif
+subdir('transform')
 if get_option('examples')
   subdir('programs')
   subdir('peers')

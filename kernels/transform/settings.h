@@ -17,7 +17,8 @@ enum {
      * that they use whole cache lines on both sides whichever way the lines run. */
     ST_TILE_VALUES = 8,
     ST_TILE_PAIRS = 16,
-    ST_LINK_NUMBERS = 5 /* the members of a link in tridiagonal.cl */
+    ST_LINK_NUMBERS = 5, /* the members of a link in ring.cl */
+    ST_CELL_STRETCH = 8  /* see tridiagonal.cl */
 };
 
 /* A Fourier transform in stages, whose radices of 2 to 5 multiply to `length`. */

@@ -92,8 +92,9 @@ stencil_status st_line_solver_create(const struct st_box_job *job, int axis,
     struct st_rule rule;
     ST_TRY(st_box_rule(job, "solve_lines", &rule));
     const struct st_lines lines = st_lines_along(problem, axis, (struct st_view){0});
-    const int64_t sheaf_bytes =
-        2 * lines.length * st_min(lines.count[0], rule.lanes) * st_type_bytes(problem->type);
+    const int64_t kept = rule.lanes == 1 ? lines.length / ST_CELL_STRETCH + ST_CELL_STRETCH
+                                         : 2 * lines.length * st_min(lines.count[0], rule.lanes);
+    const int64_t sheaf_bytes = kept * st_type_bytes(problem->type);
     solver->workers = st_tasks_at_once(job, st_sheaf_count(lines, rule.lanes), sheaf_bytes);
     ST_TRY(st_buffer_create(job->context, solver->workers * sheaf_bytes, &solver->scratch));
     if (is_split || problem->axis[axis].ends[0] == ST_END_PERIODIC) {

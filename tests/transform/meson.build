@@ -12,12 +12,21 @@ boxes_dep = declare_dependency(
 exe = executable('test_boxes', 'test_boxes.c', dependencies: [boxes_dep, driver_dep])
 foreach mapping : clfft_dep.found() ? ['row', 'cell'] : ['row']
   test('boxes in the @0@ mapping'.format(mapping), exe,
-    args: mapping, env: test_env, protocol: 'tap', suite: 'transform', timeout: 300,
+    args: mapping, env: all_cores_env, protocol: 'tap', suite: 'transform',
+    priority: compiles_first, timeout: 300,
   )
 endforeach
 
-if not clfft_dep.found()
-  test('without_clfft', executable('test_without_clfft', 'test_without_clfft.c', dependencies: boxes_dep),
+if clfft_dep.found()
+  env = test_env
+  env.set('LOCPATH', meson.project_build_root() / 'tests/io/write')
+  exe = executable('test_hosts', 'test_hosts.c', dependencies: [boxes_dep, driver_dep])
+  test('hosts of clFFT', exe, depends: get_variable('comma_locale', []),
+    env: env, protocol: 'tap', suite: 'transform', timeout: 300,
+  )
+else
+  exe = executable('test_without_clfft', 'test_without_clfft.c', dependencies: boxes_dep)
+  test('without_clfft', exe,
     env: test_env, protocol: 'tap', suite: ['transform', 'without_clfft'],
   )
 endif

@@ -1,0 +1,58 @@
+/* The system eigenvalue u[j] - (u[j - 1] - 2 u[j] + u[j + 1]) = f[j] along a line.
+ *
+ * A line is taken as a chain of resistors: each unknown has a coupling of 1 to its neighbours, a
+ * leak to the ground and a source. Eliminating an unknown from such a network never subtracts. The
+ * usual form, with a diagonal of 2 + eigenvalue, would lose the smoothest modes in fp32. */
+
+#include "lines.cl"
+
+/* For each of the three ways of counting lines in turn, a term of the eigenvalue. */
+INLINE vreal eigenvalues_of(__global const real *terms, struct st_lines lines, sheaf at)
+{
+    return load_where(first_lanes(at.lanes), terms + at.a, 1, (vreal)1) +
+           terms[lines.count[0] + at.b] + terms[lines.count[0] + lines.count[1] + at.c];
+}
+
+INLINE real mass_at(struct st_line_ends ends, long j, long length)
+{
+    return (j == 0 ? ends.mass[0] : 1) * (j == length - 1 ? ends.mass[1] : 1);
+}
+
+INLINE vreal last_leak(struct st_line_ends ends, vreal eigenvalue)
+{
+    return ends.leak[1] + (eigenvalue == 0 ? (vreal)ends.anchor : (vreal)0);
+}
+
+/* Array `which` of those that this work-item has in `scratch`: one on a GPU, and two on a CPU. */
+INLINE strand own_scratch(__global real *scratch, struct st_lines lines, long workers, int which)
+{
+    const long item = (long)get_global_id(0);
+#if LANES == 1
+    return (strand){scratch + item, workers, 1};
+#else
+    const long width = min(lines.count[0], (long)LANES);
+    return (strand){scratch + (2 * item + which) * lines.length * width, width, 1};
+#endif
+}
+
+INLINE bool is_side_by_side(strand of, sheaf at)
+{
+    return LANES == 1 || of.across == 1 || at.lanes == 1;
+}
+
+/* `from`, or a copy of it in `spare` that has its lanes side by side. */
+INLINE strand side_by_side(strand from, sheaf at, long length, strand spare)
+{
+#if LANES > 1
+    if (!is_side_by_side(from, at)) {
+        copy_strand(spare, from, at.lanes, length);
+        return spare;
+    }
+#endif
+    return from;
+}
+
+#define LINE_ARGUMENTS                                                                             \
+    __global real *from_data, const struct st_lines lines, const struct st_line_ends ends,         \
+        __global const real *eigenvalue_terms, __global real *scratch, const long workers,         \
+        __global real *links, const long pieces, const long piece_size, const long piece

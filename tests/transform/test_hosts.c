@@ -1,0 +1,111 @@
+/* Hosts that clFFT on its own would fail: with threads, with a decimal comma, or using it too. */
+#include "boxes.h"
+
+#include "base/error.h"
+#include "support/driver.h"
+#include "transform/fft_plan.h"
+
+#include <clFFT.h>
+
+#include <locale.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+/* clFFT writes fractions into the kernels of a length that takes it several. */
+static const struct st_box_problem long_problem = {
+    STENCIL_F64, 2, {{1030, 1, {0}}, {1030, 1, {0}}}, .boxes = 1};
+
+static stencil_status set_up_and_solve(stencil_context *context, struct st_box_array *array)
+{
+    struct st_box_solver *solver = NULL;
+    ST_TRY(stencil_context_set_mapping(context, STENCIL_MAPPING_CELL));
+    ST_TRY(st_buffer_create(context, 8 * unknowns_of(&long_problem), &array->buffer));
+    ST_TRY(st_box_solver_create(context, &long_problem, &solver));
+    const stencil_status status = st_box_solve(solver, *array, *array);
+    st_box_solver_destroy(solver);
+    return status == STENCIL_OK ? stencil_context_finish(context) : status;
+}
+
+/* Creating the solver checks its plan against known values. */
+static void *work(void *outcome)
+{
+    stencil_context *context = NULL;
+    struct st_box_array array = {.view.stride = {1, 1030}};
+    stencil_status *status = outcome;
+    *status = stencil_context_create(NULL, &context);
+    if (*status == STENCIL_OK) {
+        *status = set_up_and_solve(context, &array);
+    }
+    st_buffer_destroy(array.buffer);
+    stencil_context_destroy(context);
+    return NULL;
+}
+
+static void threads_with_a_context_each(void **state)
+{
+    (void)state;
+    pthread_t threads[3];
+    stencil_status outcomes[COUNT(threads)];
+    for (int i = 0; i < COUNT(threads); i++) {
+        assert_int_equal(pthread_create(&threads[i], NULL, work, &outcomes[i]), 0);
+    }
+    for (int i = 0; i < COUNT(threads); i++) {
+        assert_int_equal(pthread_join(threads[i], NULL), 0);
+        assert_int_equal(outcomes[i], STENCIL_OK);
+    }
+}
+
+static void a_decimal_comma(void **state)
+{
+    if (!setlocale(LC_NUMERIC, "comma")) {
+        skip_because("no locale with a decimal comma could be made");
+    }
+    assert_ok(stencil_context_set_mapping(*state, STENCIL_MAPPING_CELL));
+    check_boxes(*state, &long_problem, IN_PLACE);
+    assert_string_equal(localeconv()->decimal_point, ",");
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+}
+
+static void the_host_s_plans_outlive_ours(void **state)
+{
+    cl_context native = NULL;
+    assert_int_equal(clGetCommandQueueInfo(stencil_context_queue(*state), CL_QUEUE_CONTEXT,
+                                           sizeof(cl_context), &native, NULL),
+                     CL_SUCCESS);
+    clfftSetupData settings;
+    clfftPlanHandle plan = 0;
+    size_t length = 64;
+    assert_int_equal(clfftInitSetupData(&settings), CLFFT_SUCCESS);
+    assert_int_equal(clfftSetup(&settings), CLFFT_SUCCESS);
+    assert_int_equal(clfftCreateDefaultPlan(&plan, native, CLFFT_1D, &length), CLFFT_SUCCESS);
+    stencil_status outcome = STENCIL_ERROR_STATE;
+    work(&outcome);
+    assert_ok(outcome);
+    assert_int_equal(clfftGetPlanLength(plan, CLFFT_1D, &length), CLFFT_SUCCESS);
+    assert_int_equal(clfftDestroyPlan(&plan), CLFFT_SUCCESS);
+}
+
+/* The driver is made to compile clFFT's barriers as early returns. */
+static void a_plan_that_computes_nonsense_is_refused(void **state)
+{
+    struct st_fft_batch batch = {STENCIL_F32, 64, 3, NULL};
+    struct st_fft_plan *plan = NULL;
+    assert_ok(st_buffer_create(*state, 8 * batch.length * batch.rows, &batch.buffer));
+    driver.prologue = "#define barrier(flags) return\n";
+    assert_refused(st_fft_plan_create(*state, batch, &plan), STENCIL_ERROR_DEVICE, "length 64",
+                   "wrong by");
+    driver.prologue = NULL;
+    assert_null(plan);
+    st_buffer_destroy(batch.buffer);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_with_a_context_each),
+        cmocka_unit_test(a_decimal_comma),
+        cmocka_unit_test(the_host_s_plans_outlive_ours),
+        cmocka_unit_test(a_plan_that_computes_nonsense_is_refused),
+    };
+    return run_tap(tests, open_context, close_context);
+}
