@@ -55,4 +55,5 @@ INLINE strand side_by_side(strand from, sheaf at, long length, strand spare)
 #define LINE_ARGUMENTS                                                                             \
     __global real *from_data, const struct st_lines lines, const struct st_line_ends ends,         \
         __global const real *eigenvalue_terms, __global real *scratch, const long workers,         \
-        __global real *links, const long pieces, const long piece_size, const long piece
+        __global real *links, const long pieces, const long piece_size, const long piece,          \
+        const long first_sheaf, const long end_sheaf

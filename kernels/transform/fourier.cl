@@ -184,7 +184,7 @@ __kernel void transform_lines(__global real *from_data, const struct st_lines fr
 {
     __global vcomplex *line = scratch + get_global_id(0) * (from.length + stages.length);
     __global vcomplex *work = line + from.length;
-    FOR_EACH_TASK (pair, (sheaf_count(from) + 1) / 2, (long)get_global_size(0)) {
+    FOR_EACH_TASK (pair, 0, (sheaf_count(from) + 1) / 2) {
         /* Idle lanes must not keep their values, which would grow with every transform. */
         if (sheaf_at(from, 2 * pair).lanes + sheaf_at(from, 2 * pair + 1).lanes < 2 * LANES) {
             clear(line, 0, from.length);

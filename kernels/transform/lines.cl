@@ -53,16 +53,20 @@ INLINE void put(vmask mask, strand to, long j, vreal value)
     store_where(mask, to.first + j * to.step, 1, value);
 }
 
-/* Runs the statement that follows for this work-item's part of `count` tasks, which `workers`
- * share. A GPU's work-items take turns, and a CPU's take runs. */
+/* Runs the statement that follows for this work-item's part of the tasks from `first` to `end`. A
+ * GPU has a work-item for each, since a loop would cost it many registers. */
 #if LANES == 1
-#define FOR_EACH_TASK(task, count, workers)                                                        \
-    for (long task = get_global_id(0) < (workers) ? get_global_id(0) : (count); task < (count);    \
-         task += (workers))
+#define FOR_EACH_TASK(task, first, end)                                                            \
+    for (long task = (first) + (long)get_global_id(0), once = 1; once && task < (end); once = 0)
 #else
-#define FOR_EACH_TASK(task, count, workers)                                                        \
-    FOR_ROLLED (task, (count) * (long)get_global_id(0) / (workers),                                \
-                (count) * ((long)get_global_id(0) + 1) / (workers))
+#define FOR_EACH_TASK(task, first, end)                                                            \
+    FOR_ROLLED (task, share_from(first, end, 0), share_from(first, end, 1))
+
+INLINE long share_from(long first, long end, int items_ahead)
+{
+    return first +
+           (end - first) * ((long)get_global_id(0) + items_ahead) / (long)get_global_size(0);
+}
 
 /* Each round moves one bit of the lane's number into the row's, and one back. */
 INLINE void transpose(vreal tile[LANES])

@@ -52,7 +52,7 @@ INLINE vreal solve_ring(ring of, long piece, struct st_lines lines, sheaf at)
 
 __kernel void reduce_lines(LINE_ARGUMENTS)
 {
-    FOR_EACH_TASK (index, sheaf_count(lines), workers) {
+    FOR_EACH_TASK (index, first_sheaf, end_sheaf) {
         const sheaf at = sheaf_at(lines, index);
         const vmask mask = first_lanes(at.lanes);
         const vreal eigenvalue = eigenvalues_of(eigenvalue_terms, lines, at);

@@ -95,7 +95,8 @@ stencil_status st_line_solver_create(const struct st_box_job *job, int axis,
     const int64_t kept = rule.lanes == 1 ? lines.length / ST_CELL_STRETCH + ST_CELL_STRETCH
                                          : 2 * lines.length * st_min(lines.count[0], rule.lanes);
     const int64_t sheaf_bytes = kept * st_type_bytes(problem->type);
-    solver->workers = st_tasks_at_once(job, st_sheaf_count(lines, rule.lanes), sheaf_bytes);
+    solver->sheaves = st_sheaf_count(lines, rule.lanes);
+    solver->workers = st_tasks_at_once(job, solver->sheaves, sheaf_bytes);
     ST_TRY(st_buffer_create(job->context, solver->workers * sheaf_bytes, &solver->scratch));
     if (is_split || problem->axis[axis].ends[0] == ST_END_PERIODIC) {
         ST_TRY(allocate_links(solver, st_sheaf_count(lines, 1)));
@@ -148,13 +149,20 @@ static stencil_status launch(const struct st_line_solver *solver, const char *na
     st_push_index(rule.kernel, problem->comm->size);
     st_push_index(rule.kernel, solver->piece_bytes / st_type_bytes(problem->type));
     st_push_index(rule.kernel, problem->comm->rank);
-    if (to) {
-        st_push_lines(rule.kernel, problem, solver->axis, *to);
-    }
     const int64_t group_size = st_range_for_list(&rule, 1).group_size;
-    return st_launch(
-        rule.kernel,
-        (struct st_range){{st_divide_up(solver->workers, group_size), 1, 1}, group_size});
+    const struct st_range range = {{st_divide_up(solver->workers, group_size), 1, 1}, group_size};
+    const int64_t at_once = rule.lanes == 1 ? solver->workers : solver->sheaves;
+    const int argument = st_kernel_tell(rule.kernel);
+    for (int64_t first = 0; first < solver->sheaves; first += at_once) {
+        st_kernel_seek(rule.kernel, argument);
+        st_push_index(rule.kernel, first);
+        st_push_index(rule.kernel, st_min(first + at_once, solver->sheaves));
+        if (to) {
+            st_push_lines(rule.kernel, problem, solver->axis, *to);
+        }
+        ST_TRY(st_launch(rule.kernel, range));
+    }
+    return STENCIL_OK;
 }
 
 static stencil_status share_links(const struct st_line_solver *solver, stencil_status status)

@@ -18,11 +18,9 @@ foreach mapping : clfft_dep.found() ? ['row', 'cell'] : ['row']
 endforeach
 
 if clfft_dep.found()
-  env = test_env
-  env.set('LOCPATH', meson.project_build_root() / 'tests/io/write')
   exe = executable('test_hosts', 'test_hosts.c', dependencies: [boxes_dep, driver_dep])
-  test('hosts of clFFT', exe, depends: get_variable('comma_locale', []),
-    env: env, protocol: 'tap', suite: 'transform', timeout: 300,
+  test('hosts of clFFT', exe, depends: comma_locale,
+    env: test_env, protocol: 'tap', suite: 'transform', timeout: 300,
   )
 else
   exe = executable('test_without_clfft', 'test_without_clfft.c', dependencies: boxes_dep)

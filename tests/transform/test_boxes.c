@@ -88,6 +88,9 @@ static void many_boxes(void **state)
     const struct st_box_problem problem = {
         STENCIL_F64, 2, {nth_axis(0, 63), nth_axis(PERIODIC_ENDS, 64)}, .boxes = 71};
     check_boxes(*state, &problem, APART);
+    const struct st_box_problem rings = {
+        STENCIL_F64, 1, {nth_axis(PERIODIC_ENDS, 3)}, .boxes = 40001};
+    check_boxes(*state, &rings, IN_PLACE);
 }
 
 static void long_axes_of_prime_period(void **state)

@@ -57,7 +57,7 @@ static void threads_with_a_context_each(void **state)
 
 static void a_decimal_comma(void **state)
 {
-    if (!setlocale(LC_NUMERIC, "comma")) {
+    if (!use_decimal_comma()) {
         skip_because("no locale with a decimal comma could be made");
     }
     assert_ok(stencil_context_set_mapping(*state, STENCIL_MAPPING_CELL));
