@@ -15,6 +15,8 @@
 /* Arrays indexed only by such loops stay in registers. */
 #define FOR_UNROLLED(i, first, end) _Pragma("unroll") for (int i = (first); i < (end); i++)
 
+#define FOR_ROLLED(i, first, end) _Pragma("unroll 1") for (long i = (first); i < (end); i++)
+
 /* Rolled up, because a rule has dozens of these and they are off its fast path. */
 #define FOR_EACH_LANE(lane) _Pragma("unroll 1") for (int lane = 0; lane < LANES; lane++)
 

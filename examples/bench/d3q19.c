@@ -123,14 +123,7 @@ static stencil_status check_windows(const struct program *program, const struct 
     for (int halves = 0; halves <= 2; halves++) {
         int64_t low[3];
         int64_t high[3];
-        int64_t count = 1;
-        for (int axis = 0; axis < 3; axis++) {
-            const int64_t size = bench->cavity.whole[axis];
-            const int64_t extent = size < WINDOW ? size : WINDOW;
-            low[axis] = (size - extent) * halves / 2;
-            high[axis] = low[axis] + extent;
-            count *= extent;
-        }
+        const int64_t count = diagonal_window(bench->cavity.whole, WINDOW, halves, low, high);
         double values[WINDOW * WINDOW * WINDOW];
         TRY(stencil_field_gather(velocity, 0, low, high, 0, STENCIL_F64, count, values));
         TRY(program_agree(program, program->rank == 0
@@ -151,18 +144,7 @@ static stencil_status check_peer(const struct program *program, const struct ben
     for (int n = 0; n <= INTERVALS; n++) {
         const int64_t at[3] = {(size[0] - 1) * n / INTERVALS, (size[1] - 1) * n / INTERVALS,
                                (size[2] - 1) * n / INTERVALS};
-        double ours = 0;
-        double theirs = 0;
-        TRY(stencil_field_probe(velocity, 0, at, &ours));
-        TRY(peer_ask(&bench->peer, &theirs, "probe %" PRId64 " %" PRId64 " %" PRId64, at[0], at[1],
-                     at[2]));
-        if (!(fabs(ours - theirs) <= limit)) {
-            return FAIL(STENCIL_ERROR_STATE,
-                        "wrong result: the velocity is %.17g and the peer's %.17g; they may differ "
-                        "by %g",
-                        ours, theirs, limit);
-        }
-        *difference = fmax(*difference, fabs(ours - theirs));
+        TRY(peer_compare(&bench->peer, velocity, at, "velocity", limit, difference));
     }
     return STENCIL_OK;
 }
@@ -191,15 +173,10 @@ static stencil_status enter_peer(const struct program *program, const char *peer
                                  struct bench *bench)
 {
     const int64_t *size = bench->cavity.whole;
-    char command[PATH_SIZE];
-    const int length = snprintf(
-        command, sizeof command,
-        "%s --size %" PRId64 " %" PRId64 " %" PRId64 " --type float%d --tau %g --lid %g", peer,
-        size[0], size[1], size[2], program->precision == STENCIL_F64 ? 64 : 32, TAU, LID_SPEED);
-    if (length < 0 || length >= PATH_SIZE) {
-        return REFUSE("the command of --peer is longer than %d characters", PATH_SIZE - 1);
-    }
-    TRY(peer_start(&bench->peer, command));
+    TRY(peer_start(&bench->peer,
+                   "%s --size %" PRId64 " %" PRId64 " %" PRId64 " --type float%d --tau %g --lid %g",
+                   peer, size[0], size[1], size[2], program->precision == STENCIL_F64 ? 64 : 32,
+                   TAU, LID_SPEED));
     bench->lineup.contestants[PEER] =
         (struct contestant){run_peer, bench, .work = bench->lineup.contestants[MAIN].work};
     return run_peer(bench);
@@ -231,20 +208,6 @@ static stencil_status enter_rivals(const struct program *program, const struct s
     return lineup_enter(program, lineup, NO_EXCHANGE, plan);
 }
 
-static stencil_status report_peer(const struct program *program, const struct bench *bench,
-                                  struct result *result)
-{
-    const struct contestant *c = bench->lineup.contestants;
-    double difference = 0;
-    TRY(check_velocity(program, bench, check_peer, &difference));
-    char label[FIGURE_TEXT];
-    (void)snprintf(label, sizeof label, "%.50s, Mcells/s", bench->peer.name);
-    result_add(result, "peer_mcells_per_s", label, c[PEER].rate / 1e6);
-    result_add(result, "over_peer", "  the library over it", c[MAIN].rate / c[PEER].rate);
-    result_add(result, "peer_difference", "  largest difference from its velocity", difference);
-    return STENCIL_OK;
-}
-
 static stencil_status measure(const struct program *program, const struct settings *settings,
                               const int64_t *size, struct bench *bench, struct result *result)
 {
@@ -261,7 +224,9 @@ static stencil_status measure(const struct program *program, const struct settin
     TRY(lineup_report(&bench->lineup, "D3Q19 cavity",
                       2 * FLOW_DIRECTIONS * type_bytes(plan.storage.type) + 1, result));
     if (settings->peer) {
-        TRY(report_peer(program, bench, result));
+        double from_peer = 0;
+        TRY(check_velocity(program, bench, check_peer, &from_peer));
+        lineup_report_peer(&bench->lineup, bench->peer.name, from_peer, result);
     }
     result_add(result, "difference", "largest difference from plain C's velocity", difference);
     return STENCIL_OK;

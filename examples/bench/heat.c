@@ -69,16 +69,11 @@ static stencil_status run_rival(void *data)
 static stencil_status enter_peer(const struct program *program, const char *peer, int n,
                                  struct bench *bench)
 {
-    char command[PATH_SIZE];
-    const int length = snprintf(
-        command, sizeof command, "%s --size %" PRId64 " %" PRId64 " --type float%d --beta %g", peer,
-        bench->plate.size[0], bench->plate.size[1], 8 * type_bytes(program->precision), BETA);
-    if (length < 0 || length >= PATH_SIZE) {
-        return REFUSE("the command of a peer is longer than %d characters", PATH_SIZE - 1);
-    }
     struct rival *rival = &bench->rivals[n];
     rival->steps = bench->lineup.variants[MAIN].steps;
-    TRY(peer_start(&rival->peer, command));
+    TRY(peer_start(&rival->peer, "%s --size %" PRId64 " %" PRId64 " --type float%d --beta %g", peer,
+                   bench->plate.size[0], bench->plate.size[1], 8 * type_bytes(program->precision),
+                   BETA));
     bench->lineup.contestants[PEER + n] =
         (struct contestant){run_rival, rival, .work = bench->lineup.contestants[MAIN].work};
     return run_rival(rival);

@@ -177,6 +177,17 @@ stencil_status lineup_report(const struct lineup *lineup, const char *name, doub
     return STENCIL_OK;
 }
 
+void lineup_report_peer(const struct lineup *lineup, const char *name, double difference,
+                        struct result *result)
+{
+    const struct contestant *c = lineup->contestants;
+    char label[FIGURE_TEXT];
+    (void)snprintf(label, sizeof label, "%.50s, Mcells/s", name);
+    result_add(result, "peer_mcells_per_s", label, c[PEER].rate / 1e6);
+    result_add(result, "over_peer", "  the library over it", c[MAIN].rate / c[PEER].rate);
+    result_add(result, "peer_difference", "  largest difference from its result", difference);
+}
+
 void lineup_destroy(struct lineup *lineup)
 {
     for (int place = 0; place < VARIANTS; place++) {
@@ -194,4 +205,16 @@ void widen_box(int axes, const int64_t *size, const int64_t *low, const int64_t 
         wide_low[axis] = low[axis] > reach ? low[axis] - reach : 0;
         wide_high[axis] = high[axis] + reach < size[axis] ? high[axis] + reach : size[axis];
     }
+}
+
+int64_t diagonal_window(const int64_t size[3], int side, int halves, int64_t *low, int64_t *high)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t extent = size[axis] < side ? size[axis] : side;
+        low[axis] = (size[axis] - extent) * halves / 2;
+        high[axis] = low[axis] + extent;
+        count *= extent;
+    }
+    return count;
 }

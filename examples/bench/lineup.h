@@ -68,10 +68,18 @@ stencil_status lineup_race(const struct program *program, struct lineup *lineup,
 stencil_status lineup_report(const struct lineup *lineup, const char *name, double sweep_bytes,
                              struct result *result);
 
+/* The figures of PEER, called `name`, whose result is `difference` from the library's. */
+void lineup_report_peer(const struct lineup *lineup, const char *name, double difference,
+                        struct result *result);
+
 void lineup_destroy(struct lineup *lineup);
 
 /* The part of a grid of `size` that lies within `reach` cells of [low, high). */
 void widen_box(int axes, const int64_t *size, const int64_t *low, const int64_t *high,
                int64_t reach, int64_t *wide_low, int64_t *wide_high);
+
+/* A cube of up to `side` cells, 0, 1 or 2 `halves` of the way along the diagonal. Returns its
+ * cells. */
+int64_t diagonal_window(const int64_t size[3], int side, int halves, int64_t *low, int64_t *high);
 
 #endif

@@ -9,9 +9,8 @@ static const struct {
     const char *name;
     bench_case *run;
 } cases[] = {
-    {"swe", bench_swe},
-    {"d3q19", bench_d3q19},
-    {"heat", bench_heat},
+    {"swe", bench_swe},           {"d3q19", bench_d3q19}, {"heat", bench_heat},
+    {"acoustic", bench_acoustic}, {"shot", bench_shot},
 };
 enum { CASES = sizeof cases / sizeof *cases };
 
@@ -162,9 +161,11 @@ int main(int argc, char **argv)
                  "Times a solver through the public API, in turn with the memory's bandwidth and\n"
                  "with its peers, and checks its result. Under mpirun the peers are the other\n"
                  "transport and the same ranks without the exchange. Without CASE, all are run.\n\n"
-                 "  swe    shallow water with islands and open edges, 2000x2000\n"
-                 "  heat   a plate with cold edges, 8192x8192, also as a user kernel\n"
-                 "  d3q19  a lid-driven cavity with its walls, 256x256x256\n",
+                 "  swe       shallow water with islands and open edges, 2000x2000\n"
+                 "  heat      a plate with cold edges, 8192x8192, also as a user kernel\n"
+                 "  d3q19     a lid-driven cavity with its walls, 256x256x256\n"
+                 "  acoustic  the bare acoustic stencil of order 8, 384x384x384\n"
+                 "  shot      the same with 20 absorbing cells, a source and 576 receivers\n",
         .example = "  stencil-bench swe --size 4000x2000 --json\n",
         .flags = flags,
         .takes_operand = true,

@@ -22,6 +22,8 @@ bench_dep = declare_dependency(
   sources: [
     files('ceiling.c', 'd3q19.c', 'lineup.c', 'main.c', 'peer.c', 'race.c', 'swe.c'),
     files('heat.c', 'plate.c'),
+    files('acoustic.c', '../../tests/reference/acoustic_problem.c',
+      '../../tests/reference/acoustic_reference.c'),
     files('../../tests/reference/fields.c', '../../tests/reference/flow_problem.c',
       '../../tests/reference/flow_reference.c', '../../tests/reference/swe_problem.c'),
     embed_kernel.process('ceiling.cl'),

@@ -1,6 +1,8 @@
 #include "peer.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <string.h>
@@ -52,8 +54,16 @@ static stencil_status spawn(struct peer *peer, const char *command, int input, i
     return STENCIL_OK;
 }
 
-stencil_status peer_start(struct peer *peer, const char *command)
+stencil_status peer_start(struct peer *peer, const char *format, ...)
 {
+    char command[PATH_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(command, sizeof command, format, arguments);
+    va_end(arguments);
+    if (length < 0 || length >= PATH_SIZE) {
+        return REFUSE("the command of a peer is longer than %d characters", PATH_SIZE - 1);
+    }
     /* A peer that dies is then an error to report, and not the end of this program. */
     (void)signal(SIGPIPE, SIG_IGN);
     int their_ends[2] = {-1, -1};
@@ -98,5 +108,21 @@ stencil_status peer_ask(const struct peer *peer, double *answer, const char *for
     if (!scan_reals(line, ' ', 1, answer)) {
         return FAIL(STENCIL_ERROR_STATE, "the peer answered '%s' and not a number", line);
     }
+    return STENCIL_OK;
+}
+
+stencil_status peer_compare(const struct peer *peer, const stencil_field *field,
+                            const int64_t at[3], const char *name, double limit, double *difference)
+{
+    double ours = 0;
+    double theirs = 0;
+    TRY(stencil_field_probe(field, 0, at, &ours));
+    TRY(peer_ask(peer, &theirs, "probe %" PRId64 " %" PRId64 " %" PRId64, at[0], at[1], at[2]));
+    if (!(fabs(ours - theirs) <= limit)) {
+        return FAIL(STENCIL_ERROR_STATE,
+                    "wrong result: the %s is %.17g and the peer's %.17g; they may differ by %g",
+                    name, ours, theirs, limit);
+    }
+    *difference = fmax(*difference, fabs(ours - theirs));
     return STENCIL_OK;
 }

@@ -22,12 +22,20 @@ struct peer {
     FILE *replies;
 };
 
-/* Gives `command` to the shell, and waits until the peer is ready. Stop it also after a failure. */
-stencil_status peer_start(struct peer *peer, const char *command);
+/* Gives the command to the shell, and waits for the peer to be ready. Stop it also after a failure.
+ */
+__attribute__((format(printf, 2, 3))) stencil_status peer_start(struct peer *peer,
+                                                                const char *format, ...);
 void peer_stop(struct peer *peer);
 
 /* Sends a request, without its newline, and waits for the number that answers it. */
 __attribute__((format(printf, 3, 4))) stencil_status
 peer_ask(const struct peer *peer, double *answer, const char *format, ...);
+
+/* Fails unless the peer has the first component of `field`, called `name`, within `limit` at the
+ * cell `at`. Raises `*difference` to what it finds. */
+stencil_status peer_compare(const struct peer *peer, const stencil_field *field,
+                            const int64_t at[3], const char *name, double limit,
+                            double *difference);
 
 #endif

@@ -3,118 +3,93 @@
 #include "../leapfrog.cl"
 #include "layers.cl"
 
-/* Work-items march along the slowest axis, and keep their line along it in registers. */
-#define MARCH (AXES - 1)
+/* How far ahead of a row its new values are asked for, in cells. */
+#define AHEAD (8 * LANES)
 
-#ifndef PLANES
-#define PLANES 2
-#endif
-#ifndef AHEAD
-#define AHEAD 128
-#endif
-
-typedef struct {
-    struct acoustic_numbers numbers;
-    layers layers;
-    field now, next; /* `next` holds the level before `now`, and is updated in place */
-    field velocity, density;
-} problem;
-
-INLINE vreal curvature_along(const problem *m, span at, int axis, const line *p)
-{
-#if HAS_DENSITY
-    const line masses = masses_along(m->density, at, axis);
-    return weighted_second_derivative(&m->numbers, p, &masses);
-#else
-    return second_derivative(&m->numbers, p);
-#endif
-}
-
-/* Returns the new pressure; 0 in lanes that hold no cell. */
-INLINE vreal update(const problem *m, span at, const line *column, bool may_absorb)
-{
-    const vreal own = column->at[RADIUS];
-    vreal sum = 0;
-    FOR_UNROLLED (axis, 0, AXES) {
-        const line p = axis == MARCH ? *column : line_along(m->now, at, axis, own);
-        vreal curvature = curvature_along(m, at, axis, &p);
-        if (may_absorb) {
-            curvature = absorb(&m->layers, &m->numbers, at, axis, &p, curvature);
-        }
-        const vreal scale = m->numbers.scale[axis];
-        sum = axis == 0 ? scale * curvature : fma(scale, curvature, sum);
-    }
-    const vmask cells = cells_of(at);
-    const vreal speed = load_whole(m->velocity, at);
-    const vreal next = leapfrog(own, load(cells, m->next, at, 0), speed * speed * sum);
-    store(cells, m->next, at, 0, next);
-    return cells ? next : 0;
-}
-
-/* Updates `planes` spans, from `at` along the slowest axis. Returns the lanes that stayed finite.
- */
-INLINE vmask march(const problem *m, span at, int planes, bool may_absorb)
+/* The line along the slowest axis, one place before `at`. Its first value is never used. */
+INLINE line start_column(const problem *m, span at)
 {
     line column;
     FOR_UNROLLED (i, 1, 2 * RADIUS + 1) {
         column.at[i] = load_whole(m->now, moved(at, MARCH, i - 1 - RADIUS));
     }
-    vmask finite = EVERY_LANE;
-    for (int plane = 0; plane < planes; plane++, at = moved(at, MARCH, 1)) {
-        FOR_UNROLLED (i, 0, 2 * RADIUS) {
-            column.at[i] = column.at[i + 1];
-        }
-        column.at[2 * RADIUS] = load_whole(m->now, moved(at, MARCH, RADIUS));
-#if AHEAD
-        warm_up(address(m->now, moved(at, MARCH, RADIUS), 0) + AHEAD);
-        warm_up(address(m->next, at, 0) + AHEAD);
-        warm_up(address(m->velocity, at, 0) + AHEAD);
-#endif
-        finite &= fabs(update(m, at, &column, may_absorb)) <= REAL_MAX;
-    }
-    return finite;
+    return column;
 }
 
-/* Whether the span is whole, and no layer touches it in any of PLANES planes. */
-INLINE bool is_plain(const problem *m, span at)
+/* Moves the column on to `at`, and takes the plain step there. */
+INLINE vmask update(const problem *m, span at, line *column)
 {
-    const struct st_box model = m->layers.shape.model;
-    bool plain = at.x + LANES <= at.end;
+    const span front = moved(at, MARCH, RADIUS);
+    FOR_UNROLLED (i, 0, 2 * RADIUS) {
+        column->at[i] = column->at[i + 1];
+    }
+    column->at[2 * RADIUS] = load_whole(m->now, front);
+    warm_up(address(m->now, front, 0) + AHEAD);
+    warm_up(address(m->next, at, 0) + AHEAD);
+    warm_up(address(m->velocity, at, 0) + AHEAD);
+
+    const vreal own = column->at[RADIUS];
+    vreal sum = 0;
     FOR_UNROLLED (axis, 0, AXES) {
-        const long extent = axis == 0 ? LANES : axis == MARCH ? PLANES : 1;
-        plain = plain && index_along(at, axis) >= model.low[axis] &&
-                index_along(at, axis) + extent <= model.high[axis];
+        const line p = axis == MARCH ? *column : line_along(m->now, at, axis, own);
+        const vreal curvature = curvature_along(m, at, axis, &p);
+        const vreal scale = m->numbers.scale[axis];
+        sum = axis == 0 ? scale * curvature : fma(scale, curvature, sum);
     }
-    return plain;
+    const vreal speed = load_whole(m->velocity, at);
+    const vreal before = load(cells_of(at), m->next, at, 0);
+    return store_next(m, at, leapfrog(own, before, speed * speed * sum));
 }
 
-/* Marches through `planes` planes from each span of a row. */
-INLINE vmask sweep_row(const problem *m, span at, int planes)
+/* Marches through `planes` planes from each span of the row that starts with `at`. */
+INLINE vmask march(const problem *m, span at, int planes)
 {
     vmask finite = EVERY_LANE;
-    for (; at.x < at.end; at.x += LANES) {
-        if (LANES > 1 && planes == PLANES && is_plain(m, at)) {
-            const long last = min(at.end, m->layers.shape.model.high[0]) - LANES;
-            for (; at.x <= last; at.x += LANES) {
-                finite &= march(m, (span){at.x, at.y, at.z, at.x + LANES}, PLANES, false);
-            }
+    /* Whole vectors in straight-line code. */
+    for (; LANES > 1 && !HAS_DENSITY && planes == PLANES && at.x + LANES <= at.end; at.x += LANES) {
+        const span whole = {at.x, at.y, at.z, at.x + LANES};
+        line column = start_column(m, whole);
+        FOR_UNROLLED (plane, 0, PLANES) {
+            finite &= update(m, moved(whole, MARCH, plane), &column);
         }
-        if (at.x < at.end) {
-            finite &= march(m, at, planes, true);
+    }
+    for (; at.x < at.end; at.x += LANES) {
+        line column = start_column(m, at);
+        FOR_ROLLED (plane, 0, planes) {
+            finite &= update(m, moved(at, MARCH, (int)plane), &column);
         }
     }
     return finite;
 }
 
-/* This work-item's share of the box along `axis`, in one piece. */
-INLINE walk share_along(struct st_box box, int axis)
+/* The part of `box` along `axis` that is number `item` of `items`, in multiples of `unit`. */
+INLINE void share_out(struct st_box *box, int axis, ulong item, ulong items, uint unit)
 {
-    const long item = (long)get_global_id(axis);
-    const long items = (long)get_global_size(axis);
-    const long steps = (box.high[axis] - box.low[axis] + PLANES - 1) / PLANES;
-    const long each = (steps + items - 1) / items * PLANES;
-    const long first = box.low[axis] + item * each;
-    return (walk){first, min(first + each, box.high[axis]), LANES == 1 ? each : PLANES};
+    const ulong extent = box->high[axis] - box->low[axis];
+    const long each = (extent + items * unit - 1) / (items * unit) * unit;
+    box->low[axis] += (long)item * each;
+    box->high[axis] = min(box->high[axis], box->low[axis] + each);
+}
+
+/* This work-item's cells. A group of several covers a patch of a plane rather than a piece of one
+ * row, so that most neighbours along y are in its own cache. */
+INLINE struct st_box own_tile(struct st_box box)
+{
+    const uint size = get_local_size(0);
+    const uint width = AXES == 3 ? min(size, (uint)ACOUSTIC_PATCH_WIDTH) : size;
+    const ulong x = get_group_id(0) * width + (uint)get_local_id(0) % width;
+    if (LANES == 1) {
+        box.low[0] += x;
+        box.high[0] = min(box.high[0], box.low[0] + 1);
+    } else {
+        share_out(&box, 0, x, get_num_groups(0), LANES);
+    }
+    if (AXES == 3) {
+        const ulong y = get_group_id(1) * (size / width) + (uint)get_local_id(0) / width;
+        share_out(&box, 1, y, get_num_groups(1) * (size / width), 1);
+    }
+    share_out(&box, MARCH, get_group_id(MARCH), get_num_groups(MARCH), PLANES);
+    return box;
 }
 
 __kernel void take_step(const struct acoustic_numbers numbers, const struct acoustic_layers shape,
@@ -124,24 +99,29 @@ __kernel void take_step(const struct acoustic_numbers numbers, const struct acou
                         FIELD_ARGUMENT(x_low), FIELD_ARGUMENT(x_high), FIELD_ARGUMENT(y_low),
                         FIELD_ARGUMENT(y_high), FIELD_ARGUMENT(z_low), FIELD_ARGUMENT(z_high))
 {
-    const problem m = {
-        numbers,
-        {shape,
-         profile,
-         {FIELD(x_low), FIELD(x_high), FIELD(y_low), FIELD(y_high), FIELD(z_low), FIELD(z_high)}},
-        contiguous(FIELD(now)),
-        contiguous((field){next_data, now_view}),
-        contiguous(FIELD(velocity)),
-        contiguous((field){density_data, now_view})};
-    const walk xs = walk_along(box, 0);
-    const walk ys = AXES == 3 ? walk_along(box, 1) : (walk){0, 1, 1};
-    const walk planes = share_along(box, MARCH);
-    const long row_end = LANES == 1 ? min(xs.first + 1, xs.end) : xs.end;
+    const problem m = {numbers, contiguous(FIELD(now)), contiguous((field){next_data, now_view}),
+                       contiguous(FIELD(velocity)), contiguous((field){density_data, now_view})};
+    const field memory[] = {FIELD(x_low),  FIELD(x_high), FIELD(y_low),
+                            FIELD(y_high), FIELD(z_low),  FIELD(z_high)};
+    const struct st_box tile = own_tile(box);
+    const long depth = LANES == 1 ? tile.high[MARCH] - tile.low[MARCH] : PLANES;
     vmask finite = EVERY_LANE;
-    for (long plane = planes.first; plane < planes.end; plane += planes.step) {
-        for (long y = ys.first; y < ys.end; y += ys.step) {
-            const span row = {xs.first, AXES == 3 ? y : plane, AXES == 3 ? plane : 0, row_end};
-            finite &= sweep_row(&m, row, (int)min(planes.step, planes.end - plane));
+    for (struct st_box slice = tile; slice.low[MARCH] < tile.high[MARCH];
+         slice.low[MARCH] += depth) {
+        slice.high[MARCH] = min(slice.low[MARCH] + depth, tile.high[MARCH]);
+        const long end = AXES == 3 ? slice.high[1] : slice.low[1] + 1;
+        for (span row = {slice.low[0], slice.low[1], slice.low[2], slice.high[0]}; row.y < end;
+             row.y++) {
+            finite &= march(&m, row, (int)(slice.high[MARCH] - slice.low[MARCH]));
+        }
+        FOR_UNROLLED (axis, 0, AXES) {
+            const layers across = {shape.model.low[axis],
+                                   shape.model.high[axis],
+                                   profile + axis * ACOUSTIC_COLUMNS * shape.column,
+                                   shape.column,
+                                   memory[2 * axis],
+                                   memory[2 * axis + 1]};
+            finite &= absorb(&m, &across, axis, slice);
         }
     }
     if (!all_lanes(finite)) {

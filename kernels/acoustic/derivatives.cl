@@ -1,7 +1,14 @@
-/* Derivatives along one axis, for a spacing of 1. The host defines RADIUS and AXES. */
+/* Derivatives along one axis, for a spacing of 1. The host defines RADIUS, AXES and HAS_DENSITY. */
 
 #include "../sweep.cl"
 #include "settings.h"
+
+/* Work-items march along the slowest axis, and keep their line along it in registers. */
+#define MARCH (AXES - 1)
+
+/* The row mapping takes this many planes at a time, which share most of their column. More would
+ * push the rows that they read along y out of the nearest cache. */
+#define PLANES (AXES == 3 ? 2 : 4)
 
 /* The values along an axis. The cell's own is at[RADIUS]. */
 typedef struct {
@@ -21,10 +28,16 @@ INLINE long index_along(span at, int axis)
 /* Aligned rows leave room to read a whole vector at any cell. */
 INLINE vreal load_whole(field from, span at)
 {
+#ifdef __clang__
+    /* PoCL's vload comes in eight pieces, which its compiler then fails to put together. */
+    typedef vreal __attribute__((aligned(REAL_BYTES))) unaligned;
+    return *(__global const unaligned *)address(from, at, 0);
+#else
     return load_lanes(address(from, at, 0));
+#endif
 }
 
-#if LANES >= RADIUS && LANES > 1 && defined(__clang__) && !defined(NOSHUF)
+#if LANES >= RADIUS && LANES > 1 && defined(__clang__)
 
 /* The vector that starts `lanes` into `first` and goes on into `second`. */
 INLINE vreal straddling(vreal first, vreal second, int lanes)
@@ -125,4 +138,28 @@ INLINE vreal weighted_second_derivative(const struct acoustic_numbers *numbers, 
                   sum);
     }
     return sum;
+}
+
+/* What a step reads and writes, apart from the layers. */
+typedef struct {
+    struct acoustic_numbers numbers;
+    field now, next; /* `next` holds the level before `now`, and is updated in place */
+    field velocity, density;
+} problem;
+
+INLINE vreal curvature_along(const problem *m, span at, int axis, const line *p)
+{
+#if HAS_DENSITY
+    const line masses = masses_along(m->density, at, axis);
+    return weighted_second_derivative(&m->numbers, p, &masses);
+#else
+    return second_derivative(&m->numbers, p);
+#endif
+}
+
+/* Returns the lanes that are finite, or hold no cell. */
+INLINE vmask store_next(const problem *m, span at, vreal pressure)
+{
+    store(cells_of(at), m->next, at, 0, pressure);
+    return !cells_of(at) || fabs(pressure) <= REAL_MAX;
 }

@@ -3,66 +3,82 @@
  * Pasalic and McGarry (2010) stretch a second derivative with two running convolutions:
  *
  *     psi  <- decay psi + gain p'          u = p'' + psi'
- *     zeta <- decay zeta + gain u          the result is u + zeta
+ *     zeta <- decay zeta + gain u          and p'' becomes p'' + psi' + zeta
  *
  * Taking psi' by finite differences needs a pass of its own and a halo. Here psi' is a third
- * variable, advanced by the derivative of psi's recurrence, so a cell needs only its own memory. */
+ * variable, advanced by the derivative of psi's recurrence, so a cell needs only its own memory.
+ * The two new terms are added after the plain update, which so knows nothing of layers. */
 
 #include "derivatives.cl"
 
+/* The two layers across one axis. */
 typedef struct {
-    struct acoustic_layers shape;
+    long model_low, model_high;
     __global const real *profile;
-    field memory[6]; /* for each face */
+    long column;
+    field low, high;
 } layers;
 
-INLINE vreal profile_at(const layers *all, vmask cells, span at, int axis, int column)
+INLINE vreal profile_at(const layers *across, span at, int axis, int column)
 {
-    __global const real *entry = all->profile +
-                                 (axis * ACOUSTIC_COLUMNS + column) * all->shape.column +
-                                 index_along(at, axis);
-    return axis == 0 ? load_where(cells, entry, 1, (vreal)0) : (vreal)*entry;
+    __global const real *entry = across->profile + column * across->column + index_along(at, axis);
+    return axis == 0 ? load_where(cells_of(at), entry, 1, (vreal)0) : (vreal)*entry;
 }
 
-/* Advances the memory of `cells`, which are in the layer at `face`. */
-INLINE vreal stretch(const layers *all, int face, vmask cells, span at, vreal slope,
+/* Advances the memory, and returns psi' + zeta. */
+INLINE vreal stretch(const layers *across, field memory, span at, int axis, vreal slope,
                      vreal curvature)
 {
-    const field memory = contiguous(all->memory[face]);
-    const vreal gain = profile_at(all, cells, at, face / 2, ACOUSTIC_GAIN);
-    const vreal decay = profile_at(all, cells, at, face / 2, ACOUSTIC_DECAY);
-    const vreal gain_slope = profile_at(all, cells, at, face / 2, ACOUSTIC_GAIN_SLOPE);
-    const vreal decay_slope = profile_at(all, cells, at, face / 2, ACOUSTIC_DECAY_SLOPE);
+    const vmask cells = cells_of(at);
+    const vreal gain = profile_at(across, at, axis, ACOUSTIC_GAIN);
+    const vreal decay = profile_at(across, at, axis, ACOUSTIC_DECAY);
+    const vreal gain_slope = profile_at(across, at, axis, ACOUSTIC_GAIN_SLOPE);
+    const vreal decay_slope = profile_at(across, at, axis, ACOUSTIC_DECAY_SLOPE);
 
     const vreal psi = load(cells, memory, at, ACOUSTIC_PSI);
-    const vreal remembered =
-        fma(decay, load(cells, memory, at, ACOUSTIC_PSI_SLOPE), decay_slope * psi);
-    const vreal psi_slope = fma(gain, curvature, fma(gain_slope, slope, remembered));
-    const vreal u = curvature + psi_slope;
-    const vreal zeta = fma(gain, u, decay * load(cells, memory, at, ACOUSTIC_ZETA));
+    const vreal kept = fma(decay, load(cells, memory, at, ACOUSTIC_PSI_SLOPE), decay_slope * psi);
+    const vreal psi_slope = fma(gain, curvature, fma(gain_slope, slope, kept));
+    const vreal zeta =
+        fma(gain, curvature + psi_slope, decay * load(cells, memory, at, ACOUSTIC_ZETA));
 
     store(cells, memory, at, ACOUSTIC_PSI, fma(gain, slope, decay * psi));
     store(cells, memory, at, ACOUSTIC_PSI_SLOPE, psi_slope);
     store(cells, memory, at, ACOUSTIC_ZETA, zeta);
-    return cells ? u + zeta : curvature;
+    return psi_slope + zeta;
 }
 
-/* The second derivative along `axis`, stretched where the span lies in one of that axis's layers.
- */
-INLINE vreal absorb(const layers *all, const struct acoustic_numbers *numbers, span at, int axis,
-                    const line *p, vreal curvature)
+INLINE vmask absorb_span(const problem *m, const layers *across, field memory, span at, int axis)
 {
-    const long first = index_along(at, axis);
-    const long count = axis == 0 ? length_of(at) : 1;
-    const long below = all->shape.model.low[axis] - first;
-    const long within = all->shape.model.high[axis] - first;
-    if (below > 0) {
-        const vmask cells = axis == 0 ? first_lanes(min(below, count)) : cells_of(at);
-        curvature = stretch(all, 2 * axis, cells, at, first_derivative(numbers, p), curvature);
+    FOR_UNROLLED (component, 0, ACOUSTIC_MEMORIES) {
+        warm_up(address(memory, moved(at, MARCH, PLANES), component));
     }
-    if (within < count) {
-        const vmask cells = axis == 0 ? cells_of(at) && !first_lanes(within) : cells_of(at);
-        curvature = stretch(all, 2 * axis + 1, cells, at, first_derivative(numbers, p), curvature);
+    const line p = line_along(m->now, at, axis, load_whole(m->now, at));
+    const vreal terms = stretch(across, memory, at, axis, first_derivative(&m->numbers, &p),
+                                curvature_along(m, at, axis, &p));
+    const vreal speed = load_whole(m->velocity, at);
+    const vreal factor = speed * speed * m->numbers.scale[axis];
+    return store_next(m, at, fma(factor, terms, load(cells_of(at), m->next, at, 0)));
+}
+
+/* Adds the layers across `axis` to the cells of `box`. Returns the lanes that stayed finite. */
+INLINE vmask absorb(const problem *m, const layers *across, int axis, struct st_box box)
+{
+    vmask finite = EVERY_LANE;
+    FOR_ROLLED (side, 0, 2) {
+        const field memory = contiguous(side ? across->high : across->low);
+        struct st_box part = box;
+        part.low[axis] = side ? max(box.low[axis], across->model_high) : box.low[axis];
+        part.high[axis] = side ? box.high[axis] : min(box.high[axis], across->model_low);
+        if (part.low[axis] >= part.high[axis]) {
+            continue;
+        }
+        for (long z = part.low[2]; z < part.high[2]; z++) {
+            for (long y = part.low[1]; y < part.high[1]; y++) {
+                for (span at = {part.low[0], y, z, part.high[0]}; at.x < at.end; at.x += LANES) {
+                    finite &= absorb_span(m, across, memory, at, axis);
+                }
+            }
+        }
     }
-    return curvature;
+    return finite;
 }

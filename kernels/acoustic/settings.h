@@ -9,7 +9,9 @@ enum {
     /* A point between nodes is spread over this many along each axis, of which ... */
     ACOUSTIC_SPREAD = 8,
     /* ... this many come before the node at or below it. */
-    ACOUSTIC_SPREAD_BEFORE = 3
+    ACOUSTIC_SPREAD_BEFORE = 3,
+    /* The cells along x of a work-group in 3-D, in the cell mapping. */
+    ACOUSTIC_PATCH_WIDTH = 32
 };
 
 struct acoustic_numbers {

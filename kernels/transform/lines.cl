@@ -4,8 +4,6 @@
 #include "../access.cl"
 #include "settings.h"
 
-#define FOR_ROLLED(i, first, end) _Pragma("unroll 1") for (long i = (first); i < (end); i++)
-
 typedef struct {
     long a, b, c; /* of its first line */
     int lanes;    /* 0 beyond the last sheaf */

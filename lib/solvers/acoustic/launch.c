@@ -88,26 +88,40 @@ stencil_status st_acoustic_mirror(const struct acoustic *acoustic, const stencil
     return STENCIL_OK;
 }
 
-/* Work-items march along the slowest axis, so they are far fewer along it than st_rule_run's. */
-static struct st_range range_for(const struct acoustic *acoustic, const struct st_rule *rule,
-                                 struct st_box box)
+/* Each work-item of the cell mapping marches through a piece of one column. */
+static struct st_range range_of_columns(const struct st_rule *rule, int axes, struct st_box box)
 {
-    enum { PLANES_PER_ITEM = 32 };
-    const int slowest = acoustic->solver.grid->axes - 1;
-    if (rule->lanes == 1) {
-        box.high[slowest] =
-            box.low[slowest] + st_divide_up(st_box_extent(box, slowest), PLANES_PER_ITEM);
-        struct st_range range = st_range_for_box(rule, box, ST_TOO_LARGE);
-        range.groups[0] = st_divide_up(st_box_extent(box, 0), range.group_size);
-        return range;
-    }
-    struct st_range range = st_range_for_box(rule, box, ST_TOO_LARGE);
-    if (slowest == 2) {
-        range.groups[0] = 1;
-        range.groups[1] = st_divide_up(st_box_extent(box, 1), 32);
-        range.groups[2] = 1;
+    struct st_range range = st_range_for_list(rule, 1);
+    const int64_t size = range.group_size;
+    const int64_t width = axes == 3 ? st_min(size, ACOUSTIC_PATCH_WIDTH) : size;
+    /* A plane has enough columns to fill a GPU, and a row has not. */
+    const int64_t tile[3] = {width, axes == 3 ? size / width : 16, 64};
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t groups = st_divide_up(st_box_extent(box, axis), tile[axis]);
+        range.groups[axis] = axis > 0 ? st_min(groups, UINT16_MAX) : groups;
     }
     return range;
+}
+
+/* Each work-item of the row mapping marches through a tile whose live planes fit a core's cache. */
+static struct st_range range_of_tiles(const struct acoustic *acoustic, const struct st_rule *rule,
+                                      struct st_box box)
+{
+    enum { LIVE_BYTES = 640 << 10, LONGEST_ROW = 2560, TILES_PER_UNIT = 6, FEWEST_PLANES = 16 };
+    const struct st_range usual = st_range_for_box(rule, box, ST_TOO_LARGE);
+    if (acoustic->solver.grid->axes == 2 || usual.groups[1] * usual.groups[2] == 1) {
+        return usual;
+    }
+    const int64_t row_bytes = st_box_extent(box, 0) * st_type_bytes(rule->type);
+    const int64_t along_x = st_divide_up(row_bytes, LONGEST_ROW);
+    const int64_t live_planes = (acoustic->density.field ? 2 : 1) * (2 * acoustic->radius + 2) + 4;
+    const int64_t rows = LIVE_BYTES / live_planes / (row_bytes / along_x);
+    const int64_t units = rule->traits->compute_units;
+    const int64_t along_y =
+        st_round_up(st_divide_up(st_box_extent(box, 1), rows), st_min(units, 2));
+    const int64_t along_z = st_min(st_divide_up(TILES_PER_UNIT * units, along_x * along_y),
+                                   st_divide_up(st_box_extent(box, 2), FEWEST_PLANES));
+    return (struct st_range){{along_x, along_y, along_z}, 1};
 }
 
 static stencil_status update(const struct acoustic *acoustic, int64_t step, struct st_box box)
@@ -132,7 +146,9 @@ static stencil_status update(const struct acoustic *acoustic, int64_t step, stru
     const int first = st_kernel_tell(rule.kernel);
     struct st_box piece;
     while (st_bind_next_piece(&rule, first, &box, ST_COUNT_OF(operands), operands, &piece)) {
-        ST_TRY(st_launch(rule.kernel, range_for(acoustic, &rule, piece)));
+        ST_TRY(st_launch(rule.kernel, rule.lanes > 1
+                                          ? range_of_tiles(acoustic, &rule, piece)
+                                          : range_of_columns(&rule, domain->grid->axes, piece)));
     }
     return STENCIL_OK;
 }
@@ -165,6 +181,9 @@ stencil_status st_acoustic_take_steps(stencil_solver *solver, int64_t count)
         .state = acoustic->domain.levels[0],
         .radius = (int)acoustic->domain.layout.halo,
         .bytes_per_cell = (acoustic->density.field ? 4 : 3) * st_type_bytes(solver->precision),
+        /* Tiles lean by four cells or more per step, and lose more that way than the cache saves.
+         */
+        .is_fused = st_context_traits(solver->grid->context)->block_steps == 0,
         .solver = acoustic,
         .launch = launch_step,
         .handover = handover,

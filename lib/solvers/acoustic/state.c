@@ -73,14 +73,9 @@ stencil_status stencil_acoustic_create(const stencil_field *velocity, stencil_so
         acoustic->faces[face].cells = DEFAULT_LAYER;
     }
     st_acoustic_name_state(acoustic);
-    const stencil_status status =
-        st_field_clone(velocity, 0, acoustic_shape(acoustic, 0), &acoustic->velocity.field);
-    if (status != STENCIL_OK) {
-        stencil_solver_destroy(made);
-        return status;
-    }
-    *solver = made;
-    return STENCIL_OK;
+    return st_deliver_solver(
+        st_field_clone(velocity, 0, acoustic_shape(acoustic, 0), &acoustic->velocity.field), made,
+        solver);
 }
 
 static void replace_initial(struct acoustic *acoustic, stencil_field *now, stencil_field *before)
