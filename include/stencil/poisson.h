@@ -63,8 +63,8 @@ STENCIL_API double stencil_poisson_removed_mean(const stencil_solver *solver);
 /* The method. All are conjugate gradients, and differ in the preconditioner. */
 
 typedef enum stencil_poisson_method {
-    /* STENCIL_POISSON_DIRECT where that applies, unless several subdomains per rank were asked for
-     * or many ranks have thin slices; else STENCIL_POISSON_SCHWARZ_DST. */
+    /* STENCIL_POISSON_DIRECT, unless several subdomains per rank were asked for or the ranks are
+     * many for the size of the grid; then STENCIL_POISSON_SCHWARZ_DST. */
     STENCIL_POISSON_AUTO = 0,
     STENCIL_POISSON_CG = 1, /* none */
     /* Additive Schwarz: the sum of exact solves on overlapping subdomains, by sine and cosine
@@ -73,7 +73,7 @@ typedef enum stencil_poisson_method {
     /* The same with each subdomain made periodic, behind a layer of zeros. Much slower. */
     STENCIL_POISSON_SCHWARZ_FFT = 3,
     /* One transform solve over the whole grid, which is exact for a constant k without a mask.
-     * Several ranks must divide the grid along one axis only, and in their order. */
+     * It is fastest where the ranks divide the grid along one axis, in their order. */
     STENCIL_POISSON_DIRECT = 4
 } stencil_poisson_method;
 

@@ -8,36 +8,52 @@ INLINE span beside(span at, int axis, int step)
 }
 
 /* The harmonic mean of k across one side of the cells, which is 0 towards a solid. */
-INLINE vreal conductance_across(const domain *in, int face, span at, vreal k)
+INLINE vreal conductance_across(const domain *in, int face, site here)
 {
-    const vreal other =
-        fabs(load(cells_of(at), in->medium, beside(at, face / 2, face % 2 * 2 - 1), 0));
-    const vreal mean = 2 * k * (other / (k + other));
-    if (touches_wall(&in->walls, face, at)) {
-        return next_to_wall(&in->walls, face, at) ? k : mean;
+    const span beyond = beside(here.at, face / 2, face % 2 * 2 - 1);
+    const vreal other = fabs(load(here.cells, in->medium, beyond, 0));
+    const vreal mean = 2 * here.k * (other / (here.k + other));
+    if (!here.is_open && touches_wall(&in->walls, face, here.at)) {
+        return next_to_wall(&in->walls, face, here.at) ? here.k : mean;
     }
     return mean;
 }
 
-INLINE vreal operator_at(const domain *in, const struct poisson_operator *of, site here, field u,
-                         span at, vreal centre)
+INLINE vreal inflow_along(const domain *in, int axis, site here, field u, vreal centre)
 {
-    const vmask cells = cells_of(at);
-    vreal result = of->shift * centre;
+    const sides neighbour = {load(here.cells, u, beside(here.at, axis, -1), 0),
+                             load(here.cells, u, beside(here.at, axis, 1), 0)};
+    sides conductance = {1, 1};
+    if (in->medium.data) {
+        conductance = (sides){conductance_across(in, 2 * axis, here),
+                              conductance_across(in, 2 * axis + 1, here)};
+    }
+    if (here.is_open) {
+        return conductance.low * (neighbour.low - centre) +
+               conductance.high * (neighbour.high - centre);
+    }
+    return net_flux(&in->walls, axis, here.at, centre, neighbour, conductance);
+}
+
+INLINE void apply_at(site here, const domain *in, struct poisson_operator numbers, bool is_residual,
+                     field to, field u, field f, sums *total)
+{
+    const vreal centre = load(here.cells, u, here.at, 0);
+    look_ahead(u, beside(here.at, in->axes == 3 ? 2 : 1, 1));
+    look_ahead(to, here.at);
+    vreal value = numbers.shift * centre;
     FOR_UNROLLED (axis, 0, 3) {
         if (axis < in->axes) {
-            const sides neighbour = {load(cells, u, beside(at, axis, -1), 0),
-                                     load(cells, u, beside(at, axis, 1), 0)};
-            sides conductance = {1, 1};
-            if (in->medium.data) {
-                conductance = (sides){conductance_across(in, 2 * axis, at, here.k),
-                                      conductance_across(in, 2 * axis + 1, at, here.k)};
-            }
-            const vreal flux = net_flux(&in->walls, axis, at, centre, neighbour, conductance);
-            result = fma((vreal)(-of->weight[axis]), flux, result);
+            value =
+                fma((vreal)(-numbers.weight[axis]), inflow_along(in, axis, here, u, centre), value);
         }
     }
-    return result;
+    if (is_residual) {
+        value = ((f.data ? get(f, here) : 0) - value - numbers.mean) * numbers.scale;
+    }
+    value = here.is_unknown ? value : 0;
+    put(to, here, value);
+    tally(total, here, value, is_residual ? value : centre);
 }
 
 /* Stores A u and sums u . A u; or stores the residual for `f`, which may be null or `to` itself,
@@ -49,19 +65,23 @@ __kernel void apply(DOMAIN_ARGUMENT, const struct poisson_operator numbers, cons
     __local real scratch[ST_MAX_GROUP];
     const domain in = DOMAIN;
     sums total = {0};
-    FOR_EACH_SPAN_IN_TURN (at, box) {
-        const site here = site_at(&in, at);
-        const vreal centre = load(cells_of(at), SOA(u), at, 0);
-        vreal value = operator_at(&in, &numbers, here, SOA(u), at, centre);
-        if (is_residual) {
-            const vreal given = f_data ? load(here.is_unknown, SOA(f), at, 0) : 0;
-            value = (given - value - numbers.mean) * numbers.scale;
-        }
-        value = here.is_unknown ? value : 0;
-        store(cells_of(at), SOA(to), at, 0, value);
-        tally(&total, here, value, is_residual ? value : centre);
-    }
+    VISIT_SITES(here, &in, box,
+                apply_at(here, &in, numbers, is_residual, SOA(to), SOA(u), SOA(f), &total));
     leave_sums(total, scratch, partials);
+}
+
+INLINE void prepare_at(site here, const walls *by, real gain, real offset, field to, field from,
+                       sums *total)
+{
+    const vreal given = from.data ? get(from, here) : 0;
+    vreal value = here.is_unknown ? gain * given + offset : given;
+    FOR_UNROLLED (face, 0, ST_FACES) {
+        if (!here.is_open && is_held_wall(by, face) && touches_wall(by, face, here.at)) {
+            value = next_to_wall(by, face, here.at) ? wall_value(by, face, here.at) : value;
+        }
+    }
+    put(to, here, value);
+    tally(total, here, here.is_unknown ? given : 0, given * 0);
 }
 
 /* Copies `from`, with `gain` u + `offset` for each unknown u, and with the nodes of Dirichlet walls
@@ -74,18 +94,8 @@ __kernel void prepare(DOMAIN_ARGUMENT, const real gain, const real offset, __glo
     __local real scratch[ST_MAX_GROUP];
     const domain in = DOMAIN;
     sums total = {0};
-    FOR_EACH_SPAN_IN_TURN (at, box) {
-        const site here = site_at(&in, at);
-        const vreal given = from_data ? load(cells_of(at), SOA(from), at, 0) : 0;
-        vreal value = here.is_unknown ? gain * given + offset : given;
-        FOR_UNROLLED (face, 0, ST_FACES) {
-            if (is_held_wall(&in.walls, face) && touches_wall(&in.walls, face, at)) {
-                value = next_to_wall(&in.walls, face, at) ? wall_value(&in.walls, face, at) : value;
-            }
-        }
-        store(cells_of(at), SOA(to), at, 0, value);
-        tally(&total, here, here.is_unknown ? given : 0, given * 0);
-    }
+    VISIT_SITES(here, &in, box,
+                prepare_at(here, &in.walls, gain, offset, SOA(to), SOA(from), &total));
     leave_sums(total, scratch, partials);
 }
 

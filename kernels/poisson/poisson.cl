@@ -19,15 +19,33 @@ INLINE vreal factor_at(site here, long factors)
     return factors & POISSON_BY_ROOT_OF_K ? weight / sqrt(here.k) : weight;
 }
 
-INLINE vreal load_answer(site here, long factors, field z, span at)
+INLINE __global float *narrow_address(field of, site here)
 {
-#if REAL_BYTES == 8
-    if (z.view.element_bytes == 4) {
-        __global const float *first = (__global float *)z.data + element(z.view, at, 0);
-        return convert_vreal(gather_float(here.is_unknown, first, 1, 0)) * factor_at(here, factors);
+    return (__global float *)of.data + element(of.view, here.at, 0);
+}
+
+INLINE bool is_narrow(field of)
+{
+    return REAL_BYTES == 8 && of.view.element_bytes == 4;
+}
+
+/* What the preconditioner leaves in the other cells need not be a number. */
+INLINE vreal answer_at(site here, long factors, field z)
+{
+    const vreal answer =
+        is_narrow(z) ? convert_vreal(gather_float(here.cells, narrow_address(z, here), 1, 0))
+                     : get(z, here);
+    return (here.is_unknown ? answer : 0) * factor_at(here, factors);
+}
+
+INLINE void hand_over_at(site here, real scale, long factors, field to, field r)
+{
+    const vreal value = get(r, here) * scale * factor_at(here, factors);
+    if (is_narrow(to)) {
+        scatter_float(here.cells, narrow_address(to, here), 1, WIDE(convert_float)(value));
+    } else {
+        put(to, here, value);
     }
-#endif
-    return load(here.is_unknown, z, at, 0) * factor_at(here, factors);
 }
 
 /* Gives the preconditioner `scale` r. */
@@ -36,19 +54,7 @@ __kernel void hand_over(DOMAIN_ARGUMENT, const real scale, const long factors,
                         FIELD_ARGUMENT(r))
 {
     const domain in = DOMAIN;
-    FOR_EACH_SPAN (at, box) {
-        const vmask cells = cells_of(at);
-        const vreal value =
-            load(cells, SOA(r), at, 0) * scale * factor_at(site_at(&in, at), factors);
-#if REAL_BYTES == 8
-        if (to_view.element_bytes == 4) {
-            __global float *first = (__global float *)to_data + element(SOA(to).view, at, 0);
-            scatter_float(cells, first, 1, WIDE(convert_float)(value));
-            continue;
-        }
-#endif
-        store(cells, SOA(to), at, 0, value);
-    }
+    VISIT_SITES(here, &in, box, hand_over_at(here, scale, factors, SOA(to), SOA(r)));
 }
 
 /* Sums r . z, and z. */
@@ -59,12 +65,15 @@ __kernel void align(DOMAIN_ARGUMENT, const long factors, __global real *partials
     __local real scratch[ST_MAX_GROUP];
     const domain in = DOMAIN;
     sums total = {0};
-    FOR_EACH_SPAN_IN_TURN (at, box) {
-        const site here = site_at(&in, at);
-        tally(&total, here, load_answer(here, factors, SOA(z), at),
-              load(cells_of(at), SOA(r), at, 0));
-    }
+    VISIT_SITES(here, &in, box,
+                tally(&total, here, answer_at(here, factors, SOA(z)), get(SOA(r), here)));
     leave_sums(total, scratch, partials);
+}
+
+INLINE void turn_at(site here, long factors, real mean, real beta, field p, field z)
+{
+    const vreal value = fma((vreal)beta, get(p, here), answer_at(here, factors, z) - mean);
+    put(p, here, here.is_unknown ? value : 0);
 }
 
 /* p = z + beta p. `per_volume` is 0, or for a singular problem turns a sum into the mean. */
@@ -77,12 +86,18 @@ __kernel void turn(DOMAIN_ARGUMENT, const long factors, const real per_volume,
     const real beta =
         slots.former_alignment < 0 ? 0 : quotient(scalars, slots.alignment, slots.former_alignment);
     const real mean = per_volume * scalars[POISSON_SUMS * slots.alignment + POISSON_VALUES];
-    FOR_EACH_SPAN (at, box) {
-        const site here = site_at(&in, at);
-        const vreal answer = load_answer(here, factors, SOA(z), at) - mean;
-        const vreal value = fma((vreal)beta, load(cells_of(at), SOA(p), at, 0), answer);
-        store(cells_of(at), SOA(p), at, 0, here.is_unknown ? value : 0);
-    }
+    VISIT_SITES(here, &in, box, turn_at(here, factors, mean, beta, SOA(p), SOA(z)));
+}
+
+/* p is 0 in the cells that are no unknowns, so x stays as it is there. */
+INLINE void descend_at(site here, real alpha, real unit, real mean, field x, field r, field p,
+                       field q, sums *total)
+{
+    put(x, here, fma((vreal)(alpha * unit), get(p, here), get(x, here)));
+    const vreal left = fma((vreal)(-alpha), get(q, here), get(r, here));
+    const vreal residual = here.is_unknown ? left - mean : 0;
+    put(r, here, residual);
+    tally(total, here, residual, residual);
 }
 
 /* x += alpha p and r -= alpha q, and sums r . r. `unit` undoes the scale of the residual. Rounding
@@ -98,16 +113,7 @@ __kernel void descend(DOMAIN_ARGUMENT, const real unit, const real per_volume,
     const real alpha = quotient(scalars, slots.alignment, slots.curvature);
     const real mean = per_volume * scalars[POISSON_SUMS * slots.residual + POISSON_VALUES];
     sums total = {0};
-    FOR_EACH_SPAN_IN_TURN (at, box) {
-        const site here = site_at(&in, at);
-        const vmask cells = here.is_unknown;
-        store(cells, SOA(x), at, 0,
-              fma((vreal)(alpha * unit), load(cells, SOA(p), at, 0), load(cells, SOA(x), at, 0)));
-        const vreal left =
-            fma((vreal)(-alpha), load(cells, SOA(q), at, 0), load(cells, SOA(r), at, 0));
-        const vreal residual = cells ? left - mean : 0;
-        store(cells, SOA(r), at, 0, residual);
-        tally(&total, here, residual, residual);
-    }
+    VISIT_SITES(here, &in, box,
+                descend_at(here, alpha, unit, mean, SOA(x), SOA(r), SOA(p), SOA(q), &total));
     leave_sums(total, scratch, partials);
 }

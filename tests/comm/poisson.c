@@ -34,6 +34,10 @@ static void bricks_match_plain_c(void **state)
                                        .scales = n % 4 == 0,
                                        .local_type = n % 2 ? STENCIL_F32 : STENCIL_F64};
         compare_with_reference(&problem, &solving, how);
+        write_all(solving.u, problem.guess);
+        compare_with_reference(
+            &problem, &solving,
+            (struct comparison){STENCIL_POISSON_DIRECT, .local_type = how.local_type});
         end_solving(&solving);
         free_problem(&problem);
     }
@@ -60,19 +64,22 @@ static void the_direct_method_matches_plain_c_along_any_axis(void **state)
     }
 }
 
-static void the_automatic_choice_follows_the_partition(void **state)
+static void the_automatic_choice(void **state)
 {
-    struct problem problem = unit_problem(2, 61);
-    struct solving solving = distribute(*state, &problem, (const int[]){1, ranks});
-    assert_int_equal(count_iterations(&solving), 1);
-    assert_int_equal(stencil_poisson_method_used(solving.solver), STENCIL_POISSON_DIRECT);
-    end_solving(&solving);
-
-    solving = distribute(*state, &problem, NULL);
-    assert_in_range(count_iterations(&solving), 2, 20);
+    for (int axes = 1; axes <= 2; axes++) {
+        struct problem problem = unit_problem(axes, 170);
+        struct solving solving = distribute(*state, &problem, NULL);
+        assert_int_equal(count_iterations(&solving), 1);
+        assert_int_equal(stencil_poisson_method_used(solving.solver), STENCIL_POISSON_DIRECT);
+        end_solving(&solving);
+        free_problem(&problem);
+    }
+    struct problem problem = unit_problem(1, ranks - 1);
+    struct solving solving = distribute(*state, &problem, (const int[]){ranks});
+    assert_ok(solve(&solving));
     assert_int_equal(stencil_poisson_method_used(solving.solver), STENCIL_POISSON_SCHWARZ_DST);
     assert_ok(stencil_poisson_set_method(solving.solver, STENCIL_POISSON_DIRECT));
-    assert_all_refused(solve(&solving), STENCIL_ERROR_UNSUPPORTED, "one axis");
+    assert_all_refused(solve(&solving), STENCIL_ERROR_UNSUPPORTED, "for each rank");
     end_solving(&solving);
     free_problem(&problem);
 }
@@ -86,9 +93,12 @@ static void a_rank_without_unknowns(void **state)
     const int64_t high[] = {problem.equation.size[0], 5 * rank + 1};
     assert_ok(stencil_grid_distribute_boxes(grid, MPI_COMM_WORLD, low, high));
     struct solving solving = start_solving(&problem, grid, STENCIL_F64);
-    assert_ok(solve(&solving));
-    assert_near(residual_by_reference(&solving, problem.f), 0,
-                1e-6 * stencil_solver_right_side_norm(solving.solver));
+    for (int method = STENCIL_POISSON_SCHWARZ_DST; method <= STENCIL_POISSON_DIRECT; method++) {
+        assert_ok(stencil_poisson_set_method(solving.solver, method));
+        assert_true(count_iterations(&solving) > 0);
+        assert_near(residual_by_reference(&solving, problem.f), 0,
+                    1e-6 * stencil_solver_right_side_norm(solving.solver));
+    }
     end_solving(&solving);
     free_problem(&problem);
 }
@@ -125,7 +135,7 @@ static bool fails_everywhere(stencil_context *on, stencil_poisson_method method,
                              int nth, stencil_status expected)
 {
     struct problem problem = unit_problem(2, 8 * (int64_t)ranks);
-    struct solving solving = distribute(on, &problem, (const int[]){1, ranks});
+    struct solving solving = distribute(on, &problem, NULL);
     assert_ok(stencil_poisson_set_method(solving.solver, method));
     assert_ok(stencil_solver_set_tolerance(solving.solver, 0.9, 0));
     *countdown = rank == ranks - 1 ? nth : 0;
@@ -176,7 +186,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_on_ranks(bricks_match_plain_c),
         test_on_ranks(the_direct_method_matches_plain_c_along_any_axis),
-        test_on_ranks(the_automatic_choice_follows_the_partition),
+        test_on_ranks(the_automatic_choice),
         test_on_ranks(a_rank_without_unknowns),
         test_on_ranks(bad_input_on_one_rank),
         test_on_ranks(any_allocation_fails_on_one_rank),

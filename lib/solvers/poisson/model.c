@@ -45,3 +45,11 @@ stencil_status st_local_rule(const struct model *model, stencil_type type, const
     return st_rule_get(context, (struct st_source){.text = st_poisson_local_cl}, type,
                        st_context_traits(context)->mapping, name, rule);
 }
+
+stencil_status st_move(const struct st_rule *move, bool adds, struct st_box box,
+                       struct st_operand to, struct st_operand from)
+{
+    st_kernel_seek(move->kernel, 0);
+    st_push_index(move->kernel, adds);
+    return st_rule_run(move, box, 2, (const struct st_operand[]){to, from});
+}

@@ -30,4 +30,8 @@ struct st_box_array st_array_from(const struct st_slab *slab, struct st_box box)
 stencil_status st_local_rule(const struct model *model, stencil_type type, const char *name,
                              struct st_rule *rule);
 
+/* Runs the rule "move": to = from, or to += from. */
+stencil_status st_move(const struct st_rule *move, bool adds, struct st_box box,
+                       struct st_operand to, struct st_operand from);
+
 #endif

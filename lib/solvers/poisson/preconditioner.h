@@ -4,6 +4,7 @@
 #define ST_SOLVERS_POISSON_PRECONDITIONER_H
 
 #include "solvers/poisson/schwarz.h"
+#include "solvers/poisson/stack.h"
 
 struct preconditioner {
     stencil_poisson_method method;
@@ -12,7 +13,8 @@ struct preconditioner {
 
     struct schwarz *schwarz;
     struct st_box_solver *direct;
-    struct st_box unknowns;
+    struct stack *stack; /* NULL if the ranks hold slices already */
+    struct st_box slice;
     struct st_slab borrowed;
 };
 

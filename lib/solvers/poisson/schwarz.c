@@ -149,17 +149,9 @@ struct st_operand st_schwarz_vector(const struct schwarz *schwarz)
     return st_operand(schwarz->vector, 0);
 }
 
-static stencil_status move(const struct schwarz *schwarz, bool adds, struct st_box box,
-                           struct st_operand to, struct st_operand from)
-{
-    st_kernel_seek(schwarz->move.kernel, 0);
-    st_push_index(schwarz->move.kernel, adds);
-    return st_rule_run(&schwarz->move, box, 2, (const struct st_operand[]){to, from});
-}
-
 static stencil_status clear(const struct schwarz *schwarz, struct st_box box, struct st_operand to)
 {
-    return move(schwarz, false, box, to, st_operand(NULL, 0));
+    return st_move(&schwarz->move, false, box, to, st_operand(NULL, 0));
 }
 
 /* The member's array, indexed as the grid is. */
@@ -183,8 +175,8 @@ static stencil_status solve_subdomains(const struct schwarz *schwarz)
             ST_TRY(clear(schwarz, arrays->box, st_slab_operand(arrays, (int)member->place)));
         }
         struct st_slab array = array_of(schwarz, member);
-        ST_TRY(move(schwarz, false, member->box, st_slab_operand(&array, 0),
-                    st_schwarz_vector(schwarz)));
+        ST_TRY(st_move(&schwarz->move, false, member->box, st_slab_operand(&array, 0),
+                       st_schwarz_vector(schwarz)));
     }
     for (int64_t i = 0; i < schwarz->batch_count; i++) {
         const struct batch *batch = &schwarz->batches[i];
@@ -198,12 +190,17 @@ static stencil_status add_answers(const struct schwarz *schwarz)
 {
     const stencil_field *vector = schwarz->vector;
     const struct st_box held = st_held_box(vector->grid, vector->shape, vector->grid->box);
-    ST_TRY(clear(schwarz, held, st_schwarz_vector(schwarz)));
+    struct st_box rest[ST_SHELL_BOXES];
+    const int boxes =
+        st_box_subtract(held, schwarz->coarse ? vector->grid->box : (struct st_box){0}, rest);
+    for (int i = 0; i < boxes; i++) {
+        ST_TRY(clear(schwarz, rest[i], st_schwarz_vector(schwarz)));
+    }
     ST_TRY(schwarz->coarse ? st_coarse_answer(schwarz->coarse) : STENCIL_OK);
     for (int64_t i = 0; i < schwarz->member_count; i++) {
         struct st_slab array = array_of(schwarz, &schwarz->members[i]);
-        ST_TRY(move(schwarz, true, schwarz->members[i].box, st_schwarz_vector(schwarz),
-                    st_slab_operand(&array, 0)));
+        ST_TRY(st_move(&schwarz->move, true, schwarz->members[i].box, st_schwarz_vector(schwarz),
+                       st_slab_operand(&array, 0)));
     }
     return STENCIL_OK;
 }
