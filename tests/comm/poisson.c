@@ -19,7 +19,7 @@ static struct solving distribute(stencil_context *on, const struct problem *prob
 static void bricks_match_plain_c(void **state)
 {
     uint64_t seed = 11;
-    for (int n = 0; n < 18; n++) {
+    for (int n = 0; n < (is_brief() ? 6 : 18); n++) {
         const int axes = 1 + n % 3;
         const int64_t size = (const int64_t[]){30 * (int64_t)ranks, 24, 11}[axes - 1];
         struct problem problem =
@@ -33,9 +33,9 @@ static void bricks_match_plain_c(void **state)
                                        .levels = (int)random_integer(&seed, 1, 3),
                                        .scales = n % 4 == 0,
                                        .local_type = n % 2 ? STENCIL_F32 : STENCIL_F64};
-        compare_with_reference(&problem, &solving, how);
+        compare_with_plain_c(&problem, &solving, how);
         write_all(solving.u, problem.guess);
-        compare_with_reference(
+        compare_with_plain_c(
             &problem, &solving,
             (struct comparison){STENCIL_POISSON_DIRECT, .local_type = how.local_type});
         end_solving(&solving);
@@ -46,7 +46,7 @@ static void bricks_match_plain_c(void **state)
 static void the_direct_method_matches_plain_c_along_any_axis(void **state)
 {
     uint64_t seed = 13;
-    for (int n = 0; n < 36; n++) {
+    for (int n = 0; n < (is_brief() ? 6 : 36); n++) {
         const int axes = 1 + n % 3;
         const int cut = (int)random_integer(&seed, 0, axes);
         int64_t unknowns[] = {7, 6, 5};
@@ -55,10 +55,9 @@ static void the_direct_method_matches_plain_c_along_any_axis(void **state)
         parts[cut] = ranks;
         struct problem problem = random_problem(axes, unknowns, &seed);
         struct solving solving = distribute(*state, &problem, parts);
-        compare_with_reference(
-            &problem, &solving,
-            (struct comparison){STENCIL_POISSON_DIRECT, .scales = n % 4 == 0,
-                                .local_type = n % 2 ? STENCIL_F32 : STENCIL_F64});
+        compare_with_plain_c(&problem, &solving,
+                             (struct comparison){STENCIL_POISSON_DIRECT, .scales = n % 4 == 0,
+                                                 .local_type = n % 2 ? STENCIL_F32 : STENCIL_F64});
         end_solving(&solving);
         free_problem(&problem);
     }

@@ -103,8 +103,8 @@ static void compare_first_steps(const struct problem *problem, const struct solv
     free(expected);
 }
 
-void compare_with_reference(const struct problem *problem, const struct solving *solving,
-                            struct comparison how)
+void compare_with_plain_c(const struct problem *problem, const struct solving *solving,
+                          struct comparison how)
 {
     configure(solving, how);
     compare_first_steps(problem, solving, how);

@@ -14,7 +14,7 @@ struct comparison {
 
 /* Collective. Fails unless the first few iterates and residuals are those of plain C, and a whole
  * solve then meets its tolerance in the eyes of plain C. */
-void compare_with_reference(const struct problem *problem, const struct solving *solving,
-                            struct comparison how);
+void compare_with_plain_c(const struct problem *problem, const struct solving *solving,
+                          struct comparison how);
 
 #endif

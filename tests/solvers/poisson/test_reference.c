@@ -7,7 +7,7 @@ static void compare(int axes, const int64_t *unknowns, stencil_type type, struct
 {
     struct problem problem = random_problem(axes, unknowns, seed);
     struct solving solving = start_solving(&problem, NULL, type);
-    compare_with_reference(&problem, &solving, how);
+    compare_with_plain_c(&problem, &solving, how);
     end_solving(&solving);
     free_problem(&problem);
 }
@@ -16,7 +16,7 @@ static void compare_plain_cg(stencil_mapping mapping, int problems)
 {
     uint64_t seed = 1;
     assert_ok(stencil_context_set_mapping(context, mapping));
-    for (int n = 0; n < problems; n++) {
+    for (int n = 0; n < (is_brief() ? problems / 6 : problems); n++) {
         const int64_t unknowns[] = {random_integer(&seed, 9, 40), random_integer(&seed, 2, 8),
                                     random_integer(&seed, 2, 6)};
         const stencil_type type = n % 2 ? STENCIL_F32 : STENCIL_F64;
@@ -35,6 +35,10 @@ static void plain_cg_by_rows(void **state)
 static void plain_cg_by_cells(void **state)
 {
     (void)state;
+    if (is_brief()) {
+        skip_because("only the kernels differ");
+        return;
+    }
     compare_plain_cg(STENCIL_MAPPING_CELL, 30);
 }
 
@@ -42,7 +46,7 @@ static void plain_cg_by_cells(void **state)
 static void compare_preconditioned(stencil_poisson_method method, int problems)
 {
     uint64_t seed = method;
-    for (int n = 0; n < problems; n++) {
+    for (int n = 0; n < (is_brief() ? problems / 6 : problems); n++) {
         const int axes = 1 + n % 3;
         const int64_t width = (const int64_t[]){19, 9, 5}[axes - 1];
         const stencil_type type = n % 4 == 3 ? STENCIL_F32 : STENCIL_F64;
@@ -83,8 +87,8 @@ static void periodic_variant(void **state)
 static void schwarz_by_cells(void **state)
 {
     (void)state;
-    if (!HAVE_CLFFT) {
-        skip_because("the build has no clFFT");
+    if (!HAVE_CLFFT || is_brief()) {
+        skip_because(HAVE_CLFFT ? "only the kernels differ" : "the build has no clFFT");
         return;
     }
     uint64_t seed = 3;
@@ -96,7 +100,7 @@ static void schwarz_by_cells(void **state)
     struct problem problem = unit_problem(2, 15);
     randomise_right_side(&problem, seed);
     struct solving solving = start_solving(&problem, NULL, STENCIL_F64);
-    compare_with_reference(
+    compare_with_plain_c(
         &problem, &solving,
         (struct comparison){STENCIL_POISSON_SCHWARZ_DST, {1, 2}, 2, 2, false, STENCIL_F32});
     end_solving(&solving);
