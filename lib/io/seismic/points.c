@@ -41,7 +41,9 @@ struct reader {
     int axes;
     struct header header;
     bool in_table;
-    double line_y; /* in 2-D, where the first row puts the line */
+    double line_y;         /* in 2-D, where the first row puts the line */
+    int64_t doubtful_line; /* the first whose mark may group thousands, or 0 */
+    bool has_sure_mark;
     stencil_points *points;
 };
 
@@ -144,6 +146,24 @@ static stencil_status append(struct reader *reader, const double place[COORDINAT
     return STENCIL_OK;
 }
 
+/* Coordinates run into the thousands, and a spreadsheet groups those with the mark that does not go
+ * with its separator: 1.250 between semicolons, and "1,250" between commas. */
+static void note_mark(struct reader *reader, const char *number)
+{
+    const char *digits = number + strspn(number, "+-");
+    const size_t whole = strspn(digits, "0123456789");
+    const char mark = digits[whole];
+    if (mark != '.' && mark != ',') {
+        return;
+    }
+    const bool may_group = reader->text.separator == (mark == '.' ? ';' : ',') && whole >= 1 &&
+                           whole <= 3 && *digits != '0' && strlen(digits + whole) == 4;
+    reader->has_sure_mark |= !may_group;
+    if (may_group && reader->doubtful_line == 0) {
+        reader->doubtful_line = reader->text.place.line;
+    }
+}
+
 static stencil_status read_point(struct reader *reader)
 {
     struct sio_text *text = &reader->text;
@@ -165,6 +185,7 @@ static stencil_status read_point(struct reader *reader)
         if (column->times > 0) {
             SIO_TRY(
                 sio_text_number(text, text->fields[column->index], coordinate_names[i], &place[i]));
+            note_mark(reader, text->fields[column->index]);
             place[i] *= column->metres;
         }
     }
@@ -237,6 +258,12 @@ static stencil_status load(struct reader *reader, const char *path)
     while (text->count > 0) {
         SIO_TRY(read_line(reader));
         SIO_TRY(sio_text_next_line(text));
+    }
+    if (reader->doubtful_line > 0 && !reader->has_sure_mark) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                        "%s, line %lld: a mark before three digits may group thousands; leave it "
+                        "out, or write another number of decimals",
+                        path, (long long)reader->doubtful_line);
     }
     if (reader->points->count == 0) {
         return SIO_MALFORMED(text, "the file ends without a point; it needs a row of %s for each",
