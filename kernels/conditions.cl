@@ -14,12 +14,19 @@ typedef struct {
     struct st_wall_numbers numbers;
     struct st_wall_places places;
     __global const real *values;
+    bool are_far;
 } walls;
 
-/* Null stands for no walls. */
+/* For spans that are known to touch no wall. The tests for walls then vanish at compile time, and
+ * the arithmetic that remains is the same. */
+INLINE walls far_walls(void)
+{
+    return (walls){.are_far = true};
+}
+
 INLINE bool touches_wall(const walls *of, int face, span at)
 {
-    if (!of) {
+    if (of->are_far) {
         return false;
     }
     const long index = of->places.index[face];

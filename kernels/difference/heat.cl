@@ -17,12 +17,13 @@ __kernel void take_step(const real time_step, const long step, volatile __global
     const medium m = {weights, time_step, contiguous(FIELD(conductance)),
                       contiguous(FIELD(source))};
     const field to = contiguous(FIELD(to)), from = contiguous(FIELD(from));
+    const walls none = far_walls();
     vword peak = 0;
     FOR_EACH_SPAN (at, box) {
         for (const long end = end_of_open_run(&edge, at); at.x < end; at.x += LANES) {
             warm_up_ahead(from, at, true);
             warm_up_ahead(to, at, false);
-            peak = higher_peak(peak, take_step_at(&m, NO_WALLS, whole_vector(at), to, from));
+            peak = higher_peak(peak, take_step_at(&m, &none, whole_vector(at), to, from));
         }
         if (at.x < at.end) {
             peak = higher_peak(peak, take_step_at(&m, &edge, at, to, from));

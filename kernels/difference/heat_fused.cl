@@ -91,16 +91,17 @@ INLINE void step_span(const medium *m, const walls *edge, span at, long column, 
 
 INLINE void step_row(const medium *m, const walls *edge, span row, rows r)
 {
+    const walls none = far_walls();
     const medium plain = {m->weights, 0, no_field(), no_field()};
     FOR_EACH_SPAN_OF (at, row) {
         const long end = end_of_open_run(edge, at);
         if (!m->source.data) {
             for (; at.x < end; at.x += LANES) {
-                step_span(&plain, NO_WALLS, whole_vector(at), at.x - row.x, r);
+                step_span(&plain, &none, whole_vector(at), at.x - row.x, r);
             }
         }
         for (; at.x < end; at.x += LANES) {
-            step_span(m, NO_WALLS, whole_vector(at), at.x - row.x, r);
+            step_span(m, &none, whole_vector(at), at.x - row.x, r);
         }
         if (at.x < at.end) {
             step_span(m, edge, at, at.x - row.x, r);

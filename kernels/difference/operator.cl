@@ -1,15 +1,9 @@
-/* The second-order Laplacian, which heat, wave and relaxation share.
- *
- * The host defines AXES. A rule takes `walls` as a pointer that is null for spans known to touch
- * none. The tests for walls then vanish at compile time, and the arithmetic that remains is the
- * same. */
+/* The second-order Laplacian, which heat, wave and relaxation share. The host defines AXES. */
 
 #include "../conditions.cl"
 #include "settings.h"
 
 #define OPERATOR_ARGUMENTS const struct fd_weights weights, WALLS_ARGUMENT(edge)
-
-#define NO_WALLS ((const walls *)0)
 
 /* A cell and its neighbours. */
 typedef struct {

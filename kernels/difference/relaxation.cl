@@ -54,11 +54,12 @@ INLINE vmask cells_to_write(const problem *p, span at)
 INLINE span cross_open_run(const problem *p, span at, long end, field to)
 {
     const vmask cells = cells_to_write(p, whole_vector(at));
+    const walls none = far_walls();
     vreal waiting = 0;
     vmask waiting_cells = 0;
     for (; at.x < end; at.x += LANES) {
         warm_up_ahead(p->from, at, true);
-        const vreal value = relaxed(p, NO_WALLS, whole_vector(at));
+        const vreal value = relaxed(p, &none, whole_vector(at));
         store(waiting_cells, to, shifted(at, -LANES, 0, 0), 0, waiting);
         waiting = value;
         waiting_cells = cells;

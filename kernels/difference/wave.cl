@@ -55,13 +55,14 @@ __kernel void wave(const long task, const real time_step, const real drag, const
                       contiguous(FIELD(before))};
     medium stepping = m;
     stepping.task = FD_WAVE_STEP;
+    const walls none = far_walls();
     vword peak = 0;
     FOR_EACH_SPAN (at, box) {
         const long end = task == FD_WAVE_STEP ? end_of_open_run(&edge, at) : at.x;
         for (; at.x < end; at.x += LANES) {
             warm_up_ahead(m.now, at, true);
             warm_up_ahead(m.before, at, false);
-            peak = higher_peak(peak, update(&stepping, NO_WALLS, whole_vector(at)));
+            peak = higher_peak(peak, update(&stepping, &none, whole_vector(at)));
         }
         if (at.x < at.end) {
             peak = higher_peak(peak, update(&m, &edge, at));

@@ -44,7 +44,7 @@ static void compare(const struct fd_problem *problem, stencil_type type, struct 
 
 static void compare_all(enum fd_equation equation)
 {
-    for (int i = 0; i < SEEDS * COUNT(sizes); i++) {
+    for (int i = 0; i < SEEDS * COUNT(sizes); i += is_brief() ? 5 : 1) {
         const struct fd_problem problem =
             fd_random_problem(equation, sizes[i / SEEDS], (uint64_t)i);
         for (int variant = 0; variant < 4; variant++) {
