@@ -206,7 +206,14 @@ int main(int argc, char **argv)
         {0},
     };
     /* clang-format on */
-    const struct command command = {"stencil-seismic", usage, example, flags, false, run, &s};
+    const struct command command = {
+        .name = "stencil-seismic",
+        .usage = usage,
+        .example = example,
+        .flags = flags,
+        .run = run,
+        .settings = &s,
+    };
     const int exit_status = program_main(&command, argc, argv);
     places_free(&s.sources);
     places_free(&s.receivers);
