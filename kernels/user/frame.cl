@@ -9,8 +9,7 @@
 #pragma clang diagnostic error "-Warray-bounds"
 #endif
 
-#include "../any_type.cl"
-#include "settings.h"
+#include "mirror.cl"
 
 /* ST_RADIUS; ST_CELLS_PER_VECTOR, which is 1 in the cell mapping; ST_UNROLLS, unless the caller
  * sees to that; and for each field or scalar n:
@@ -39,6 +38,9 @@ typedef struct {
     real first_position[3];
     st_grid grid;
     long step;
+    __global const struct st_ghost_numbers *row_ends;
+    long ends_rows;
+    bool is_node_centred;
     span at;
     int alarm;
 } st_frame;
@@ -137,6 +139,35 @@ INLINE long st_share(struct st_box box, int axis, int next)
     return min(box.low[axis] + before * unit, box.high[axis]);
 }
 
+/* While a row is in the cache, its ghosts cost a fraction of what they would in another launch. */
+INLINE void st_end_row(const st_frame *frame, int n, long y, long z)
+{
+    field row = frame->fields[n];
+    row.view.origin += y * row.view.stride[1] + z * row.view.stride[2];
+    row.view.stride[2] = row.view.stride[0];
+    __global const struct st_ghost_numbers *numbers = &frame->row_ends[n];
+#pragma unroll 1
+    for (int side = 0; side < 2; side++) {
+        const st_wall wall = {numbers->a[side],
+                              numbers->b_over_spacing[side],
+                              side * (frame->grid.nx - 1),
+                              2 * side - 1,
+                              ST_RADIUS,
+                              frame->is_node_centred};
+#pragma unroll 1
+        for (int component = 0; component < frame->components[n]; component++) {
+            st_fill_beyond(wall, row, (span){0, 0, 0, 1}, component, numbers->value[side]);
+        }
+    }
+}
+
+#define ST_INPUT_END_ROW(n)
+#define ST_OUTPUT_END_ROW(n)                                                                       \
+    if ((frame->ends_rows >> n) & 1) {                                                             \
+        st_end_row(frame, n, y, z);                                                                \
+    }
+#define ST_END_ROW(n, name, role, brackets) role##_END_ROW(n)
+
 INLINE void st_visit(st_frame *frame, struct st_box box)
 {
     const struct st_box tile = {{st_share(box, 0, 0), st_share(box, 1, 0), st_share(box, 2, 0)},
@@ -150,6 +181,7 @@ INLINE void st_visit(st_frame *frame, struct st_box box)
                 frame->at = (span){x, y, z, x + 1};
                 st_body(frame);
             }
+            ST_FIELDS(ST_END_ROW)
         }
     }
 }
@@ -167,7 +199,7 @@ INLINE void st_visit(st_frame *frame, struct st_box box)
 #endif
 
 __kernel void st_update(__global const struct st_body_numbers *restrict numbers,
-                        __global int *restrict alarm, const struct st_box whole, const long steps,
+                        __global int *restrict alarm, const struct st_body_counts counts,
                         const struct st_box box ST_SHAPES(ST_PARAMETERS))
 {
     st_frame frame;
@@ -176,9 +208,12 @@ __kernel void st_update(__global const struct st_body_numbers *restrict numbers,
     FOR_UNROLLED (axis, 0, 3) {
         frame.first_position[axis] = numbers->first_position[axis];
     }
-    frame.grid = (st_grid){whole.high[0],       whole.high[1],       whole.high[2],
+    frame.grid = (st_grid){counts.size[0],      counts.size[1],      counts.size[2],
                            numbers->spacing[0], numbers->spacing[1], numbers->spacing[2]};
-    frame.step = steps;
+    frame.step = counts.step;
+    frame.row_ends = numbers->row_ends;
+    frame.ends_rows = counts.ends_rows;
+    frame.is_node_centred = counts.is_node_centred;
     frame.alarm = 0;
     st_visit(&frame, box);
     if (frame.alarm != 0) {

@@ -18,7 +18,7 @@ static void compare(stencil_context *context, const int64_t size[3], struct tria
     for (unsigned n = 0; n < 2 * PARTITIONS; n++) {
         const unsigned periodic = n < PARTITIONS ? 0 : n - PARTITIONS + 1;
         stencil_grid *split = make_distributed_grid(context, size, periodic, n % PARTITIONS);
-        trial.variant = (int)n;
+        trial.variant = EVEN_ALONG_X + (int)n;
         trial.lends = false;
         assert_ok(stencil_context_set_blocking(context, 1, 0));
         uint64_t expected = rank == 0 ? outcome(make_grid(context, size, periodic), trial) : 0;

@@ -27,7 +27,8 @@ struct st_binding {
     stencil_field *field;
     /* Takes the place, during a run, of a field that cannot be given the halo that it needs. */
     stencil_field *stand_in;
-    struct st_binding *older, *newer;           /* its neighbours in a rotation, or NULL */
+    struct st_binding *older, *newer; /* its neighbours in a rotation, or NULL */
+    bool ends_rows;                   /* of an output: what st_plan_row_ends said for this run */
     struct st_boundary (*boundaries)[ST_FACES]; /* for each component */
 };
 
@@ -87,9 +88,20 @@ void st_release_boundaries(struct st_binding *binding);
 
 /* ghosts.c */
 
-/* Applies the boundaries of `binding` to `field`, as far as `reach` cells around `box`. */
+/* Apply the boundaries of `binding`: to all that `box` reads of the field that stands for it in a
+ * pass of a run; and to the wall nodes of the caller's field. */
 stencil_status st_fill_ghosts(const stencil_kernel *kernel, const struct st_binding *binding,
-                              const stencil_field *field, struct st_box box, int reach);
+                              int64_t pass, struct st_box box);
+stencil_status st_hold_wall_nodes(const stencil_kernel *kernel, const struct st_binding *binding);
+
+/* Whether the update itself can give the rows of `output` their ghosts; if so, with what. */
+bool st_plan_row_ends(const stencil_kernel *kernel, const struct st_binding *output,
+                      struct st_ghost_numbers *numbers);
+
+/* preparation.c */
+
+/* Collective. */
+stencil_status st_prepare_run(stencil_kernel *kernel, int64_t steps);
 
 /* program.c */
 
@@ -108,6 +120,11 @@ const char *st_quote_line(const char *text, int64_t number, char quote[ST_QUOTE_
 static inline stencil_field *st_working_field(const struct st_binding *binding)
 {
     return binding->stand_in ? binding->stand_in : binding->field;
+}
+
+static inline stencil_field *st_field_in_pass(const struct st_binding *binding, int64_t pass)
+{
+    return st_working_field(st_giver_after(binding, pass));
 }
 
 /* Whether the binding's field is read beyond the cell, now or once it has rotated. */

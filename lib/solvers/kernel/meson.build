@@ -1,3 +1,4 @@
 lib_sources += files(
-  'bindings.c', 'boundaries.c', 'ghosts.c', 'program.c', 'rotation.c', 'run.c', 'storage.c',
+  'bindings.c', 'boundaries.c', 'ghosts.c', 'preparation.c', 'program.c', 'rotation.c',
+  'run.c', 'storage.c',
 )

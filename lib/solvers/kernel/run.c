@@ -1,163 +1,35 @@
 /* Running the caller's kernel through the sweep driver. */
 #include "solvers/kernel/kernel.h"
 
-#include "base/hash.h"
 #include "grid/sweep.h"
-
-#include <float.h>
-#include <inttypes.h>
-#include <math.h>
 
 /* The host reads the alarm this often, which also keeps the device's queue short. */
 enum { STEPS_PER_VISIT = 256 };
 
 static const struct st_bytes alarm_bytes = {0, sizeof(int32_t)};
 
-static bool share_memory(const stencil_field *a, const stencil_field *b)
-{
-    for (int n = 0; n < a->storage.count; n++) {
-        if (st_buffer_native(a->storage.slabs[n].buffer) ==
-            st_buffer_native(b->storage.slabs[0].buffer)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static stencil_status check_apart(const struct st_binding *a, const struct st_binding *b)
-{
-    if (!share_memory(a->field, b->field) && !share_memory(b->field, a->field)) {
-        return STENCIL_OK;
-    }
-    ST_REQUIRE(a->is_output == b->is_output,
-               "\"%s\" and \"%s\" are the same field, whose neighbours would be read while they "
-               "are being written; give the output a field of its own, and rotate the two",
-               a->name, b->name);
-    return ST_FAIL(STENCIL_ERROR_ARGUMENT, "\"%s\" and \"%s\" are the same field; bind it once",
-                   a->name, b->name);
-}
-
-/* Mirror images must exist, and must not be nodes of the opposite wall. */
-static stencil_status check_thickness(const stencil_kernel *kernel)
-{
-    const stencil_grid *grid = kernel->grid;
-    const int least = kernel->radius + (grid->centring == STENCIL_NODE_CENTRED ? 2 : 0);
-    for (int axis = 0; axis < grid->axes && kernel->radius > 0; axis++) {
-        ST_REQUIRE(grid->periodic[axis] || grid->whole.high[axis] >= least,
-                   "the grid has %" PRId64 " values along %s, and a radius of %d needs %d; or make "
-                   "that axis periodic",
-                   grid->whole.high[axis], st_axis_name(axis), kernel->radius, least);
-    }
-    return STENCIL_OK;
-}
-
-static stencil_status check_run(const stencil_kernel *kernel, int64_t steps)
-{
-    ST_REQUIRE(steps >= 0 && steps < ST_TOO_LARGE - kernel->steps,
-               "the number of steps is %" PRId64 "; it must be from 0 to 2^62", steps);
-    bool has_output = false;
-    for (int n = 0; n < kernel->field_count; n++) {
-        const struct st_binding *binding = &kernel->fields[n];
-        has_output |= binding->is_output;
-        ST_TRY(st_check_rotation(binding));
-        for (int other = 0; other < n; other++) {
-            ST_TRY(check_apart(&kernel->fields[other], binding));
-        }
-        if (binding->field->exchanging) {
-            return ST_FAIL(STENCIL_ERROR_STATE,
-                           "a halo exchange of \"%s\" is under way; call "
-                           "stencil_field_exchange_end first",
-                           binding->name);
-        }
-    }
-    if (!has_output) {
-        return ST_FAIL(STENCIL_ERROR_STATE,
-                       "the kernel has nothing to write; call stencil_kernel_bind_output first");
-    }
-    return check_thickness(kernel);
-}
-
-static uint64_t hash_settings(const stencil_kernel *kernel)
-{
-    uint64_t hash = st_hash_bindings(kernel);
-    for (int n = 0; n < kernel->field_count; n++) {
-        const stencil_field *field = kernel->fields[n].field;
-        hash = st_hash_numbers(hash, 2, (const double[]){field->shape.halo, !field->exchange});
-        hash = st_hash_boundaries(&kernel->fields[n], hash);
-    }
-    for (int n = 0; n < kernel->scalar_count; n++) {
-        hash = st_hash_numbers(hash, 1, &kernel->scalars[n].value);
-    }
-    return hash;
-}
-
-static stencil_status upload_numbers(stencil_kernel *kernel)
-{
-    const stencil_type type = kernel->rule.type;
-    struct st_body_numbers numbers = {0};
-    for (int axis = 0; axis < kernel->grid->axes; axis++) {
-        numbers.first_position[axis] = st_grid_coordinate(kernel->grid, axis, 0);
-        numbers.spacing[axis] = kernel->grid->spacing[axis];
-    }
-    for (int n = 0; n < kernel->scalar_count; n++) {
-        const struct st_scalar *scalar = &kernel->scalars[n];
-        ST_REQUIRE(type == STENCIL_F64 || fabs(scalar->value) <= FLT_MAX,
-                   "the scalar \"%s\" is %g, which is infinite in fp32", scalar->name,
-                   scalar->value);
-        numbers.scalars[n] = scalar->value;
-    }
-    enum { COUNT = sizeof numbers / sizeof(double) };
-    double wide[COUNT];
-    union {
-        double wide[COUNT];
-        float narrow[COUNT];
-    } stored = {0};
-    memcpy(wide, &numbers, sizeof wide);
-    st_store_reals(type, COUNT, wide, &stored);
-    const uint64_t hash = st_hash(ST_HASH_START, &stored, sizeof stored);
-    if (hash != kernel->numbers_hash) {
-        ST_TRY(st_buffer_write(kernel->numbers, (struct st_bytes){0, sizeof stored}, &stored));
-        kernel->numbers_hash = hash;
-    }
-    return STENCIL_OK;
-}
-
-/* Collective. All that can be refused. */
-static stencil_status prepare(stencil_kernel *kernel, int64_t steps)
-{
-    struct st_comm *comm = kernel->grid->comm;
-    const int64_t alike[] = {steps, (int64_t)hash_settings(kernel)};
-    ST_TRY(st_agree_alike(comm, check_run(kernel, steps),
-                          "the number of steps, or the kernel's text, bindings or boundaries",
-                          ST_COUNT_OF(alike), alike));
-    const stencil_status status = st_compile_body(kernel);
-    ST_TRY(st_agree(comm, status == STENCIL_OK ? upload_numbers(kernel) : status));
-    return st_provide_halos(kernel);
-}
-
-static stencil_field *field_in_pass(const struct st_binding *binding, int64_t pass)
-{
-    return st_working_field(st_giver_after(binding, pass));
-}
-
 static stencil_status launch(void *user, int64_t pass, struct st_box box)
 {
     const stencil_kernel *kernel = user;
+    const int64_t *size = kernel->grid->whole.high;
+    struct st_body_counts counts = {{size[0], size[1], size[2]},
+                                    kernel->grid->centring == STENCIL_NODE_CENTRED,
+                                    .step = kernel->steps + pass};
     struct st_operand operands[ST_MOST_BOUND_FIELDS];
     for (int n = 0; n < kernel->field_count; n++) {
         const struct st_binding *binding = &kernel->fields[n];
-        const stencil_field *field = field_in_pass(binding, pass);
-        ST_TRY(binding->newer ? st_fill_ghosts(kernel, binding, field, box, kernel->radius)
-                              : STENCIL_OK);
-        operands[n] = st_operand(field, 0);
+        ST_TRY(binding->newer ? st_fill_ghosts(kernel, binding, pass, box) : STENCIL_OK);
+        operands[n] = st_operand(st_field_in_pass(binding, pass), 0);
+        counts.ends_rows |= (int64_t)binding->ends_rows << n;
     }
-    struct st_kernel *update = kernel->rule.kernel;
-    st_kernel_seek(update, 0);
-    st_push_buffer(update, kernel->numbers);
-    st_push_buffer(update, kernel->alarm);
-    st_push(update, &kernel->grid->whole, sizeof kernel->grid->whole);
-    st_push_index(update, kernel->steps + pass);
-    return st_rule_run(&kernel->rule, box, kernel->field_count, operands);
+    struct st_rule rule = kernel->rule;
+    /* A row is then not to be shared, so it counts as one vector. */
+    rule.lanes = counts.ends_rows ? INT32_MAX : rule.lanes;
+    st_kernel_seek(rule.kernel, 0);
+    st_push_buffer(rule.kernel, kernel->numbers);
+    st_push_buffer(rule.kernel, kernel->alarm);
+    st_push(rule.kernel, &counts, sizeof counts);
+    return st_rule_run(&rule, box, kernel->field_count, operands);
 }
 
 static int list_handovers(void *user, int64_t pass, struct st_handover list[ST_MOST_HANDOVERS])
@@ -167,7 +39,8 @@ static int list_handovers(void *user, int64_t pass, struct st_handover list[ST_M
     for (int n = 0; n < kernel->field_count; n++) {
         const struct st_binding *binding = &kernel->fields[n];
         if (binding->is_output && st_needs_halo(kernel, binding)) {
-            list[count++] = (struct st_handover){field_in_pass(binding, pass)->exchange, ST_FILL};
+            list[count++] =
+                (struct st_handover){st_field_in_pass(binding, pass)->exchange, ST_FILL};
         }
     }
     return count;
@@ -185,8 +58,8 @@ static stencil_status fill_inputs(const stencil_kernel *kernel)
             status = st_first_failure(status, st_exchange_run(field->exchange, ST_FILL));
         }
         if (!binding->is_output && !binding->newer) {
-            status = st_first_failure(
-                status, st_fill_ghosts(kernel, binding, field, kernel->grid->box, kernel->radius));
+            status =
+                st_first_failure(status, st_fill_ghosts(kernel, binding, 0, kernel->grid->box));
         }
     }
     return status;
@@ -252,7 +125,7 @@ stencil_status stencil_kernel_run(stencil_kernel *kernel, int64_t steps)
 {
     ST_ENTER();
     ST_NEED(kernel);
-    ST_TRY(prepare(kernel, steps));
+    ST_TRY(st_prepare_run(kernel, steps));
     stencil_status status = fill_inputs(kernel);
     int64_t taken = 0;
     do {

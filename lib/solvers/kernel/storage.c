@@ -117,7 +117,7 @@ stencil_status st_check_out(const stencil_kernel *kernel, int64_t steps)
             ST_TRY(st_field_copy(field, binding->stand_in, st_all_components(field)));
         }
         /* Held nodes are set before they are read, which the latest have not been. */
-        ST_TRY(st_fill_ghosts(kernel, binding, field, kernel->grid->box, 0));
+        ST_TRY(st_hold_wall_nodes(kernel, binding));
     }
     return STENCIL_OK;
 }

@@ -36,8 +36,9 @@ struct condition condition_of(int variant, enum name name, int component, int fa
     static const struct condition kinds[] = {{1, 0, false}, {0, 1, false}, {0.5, 4, false},
                                              {1, 0, true},  {0, 1, true},  {0.75, 3, true},
                                              {2, 0, false}};
-    /* Both components of u have the same along z, where they then share a launch. */
-    return kinds[(variant + 3 * (int)name + 2 * face + (face < 4 ? component : 0)) % COUNT(kinds)];
+    /* Components with the same conditions take a faster path. */
+    const int shift = face < 4 && variant % COUNT(kinds) < 3 ? component : 0;
+    return kinds[(variant + 3 * (int)name + 2 * face + shift) % COUNT(kinds)];
 }
 
 double condition_value(struct condition condition, int face, const int64_t index[3])

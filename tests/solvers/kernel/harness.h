@@ -17,7 +17,10 @@ static inline int components_of(enum name name)
 
 double start_value(enum name name, int component, const int64_t index[3]);
 
-/* a u + b du/dn = value. U and V have conditions, which `variant` shuffles. */
+/* a u + b du/dn = value. U and V have conditions, which `variant` shuffles. In the
+ * variant EVEN_ALONG_X none varies on an x face, so that the update itself fills those ghosts. */
+enum { EVEN_ALONG_X = 4 };
+
 struct condition {
     double a, b;
     bool varies;

@@ -6,6 +6,8 @@ kernel_harness_dep = declare_dependency(
 foreach name : ['bad_input', 'buffers', 'results']
   test('kernel_' + name,
     executable('test_' + name, 'test_@0@.c'.format(name), dependencies: kernel_harness_dep),
-    protocol: 'tap', env: test_env, suite: 'solvers', timeout: 600,
+    protocol: 'tap', suite: 'solvers', timeout: 600,
+    env: name == 'results' ? all_cores_env : test_env,
+    priority: name == 'results' ? compiles_first : 0,
   )
 endforeach

@@ -57,15 +57,16 @@ struct way {
     int block_steps, block_rows, allocation_limit, steps_per_call;
 };
 
-static uint64_t outcome(stencil_context *context, int axes, unsigned periodic, struct way way)
+static uint64_t outcome(stencil_context *context, int axes, int setup, struct way way)
 {
+    const unsigned periodic = setup < 2 ? 0 : (unsigned)setup - 1;
     enum { STEPS = 14 };
     assert_ok(stencil_context_set_mapping(context, way.mapping));
     assert_ok(stencil_context_set_blocking(context, way.block_steps, way.block_rows));
     assert_ok(stencil_context_set_allocation_limit(context, way.allocation_limit));
     const int64_t *size = axes == 2 ? (int64_t[]){45, 53} : (int64_t[]){21, 13, 17};
     stencil_grid *grid = uneven_grid(context, axes, size, periodic, (stencil_centring)(axes % 2));
-    struct trial trial = {(int)periodic,
+    struct trial trial = {setup % 3 == 0 ? EVEN_ALONG_X : setup,
                           axes == 2 ? STENCIL_F32 : STENCIL_F64,
                           way.layout ? way.layout : (axes == 2 ? STENCIL_SOA : STENCIL_AOS),
                           way.rows ? way.rows : STENCIL_ROWS_ALIGNED,
@@ -83,10 +84,10 @@ static uint64_t outcome(stencil_context *context, int axes, unsigned periodic, s
 
 static void compare_ways(stencil_context *context, int axes, const struct way *ways, int count)
 {
-    for (unsigned periodic = 0; periodic < 3; periodic++) {
-        const uint64_t expected = outcome(context, axes, periodic, (struct way){.block_steps = 1});
+    for (int setup = 0; setup < 4; setup++) {
+        const uint64_t expected = outcome(context, axes, setup, (struct way){.block_steps = 1});
         for (int n = 0; n < count; n++) {
-            assert_int_equal(outcome(context, axes, periodic, ways[n]), expected);
+            assert_int_equal(outcome(context, axes, setup, ways[n]), expected);
         }
     }
     assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_AUTO));
