@@ -29,6 +29,13 @@ if have_io
     install: true,
     install_rpath: program_rpath,
   )
+  stencil_pde = executable('stencil-pde',
+    'pde/files.c', 'pde/main.c', 'pde/problems.c', 'pde/simulation.c',
+    c_args: strict_warnings,
+    dependencies: example_drawing_dep,
+    install: true,
+    install_rpath: program_rpath,
+  )
   stencil_seismic = executable('stencil-seismic',
     'seismic/earth.c', 'seismic/files.c', 'seismic/layers.c', 'seismic/main.c',
     'seismic/pictures.c', 'seismic/places.c', 'seismic/report.c', 'seismic/section.c',
@@ -46,6 +53,7 @@ stencil_bench = executable('stencil-bench', c_args: strict_warnings, dependencie
 # The tutorial is for reading, so it is built and tested but not installed.
 tutorials = []
 lessons = ['1-fields', '2-wave'] + (mpi_dep.found() ? ['3-ranks', '4-halos'] : []) + ['5-flow']
+lessons += ['6-heat', '7-laplace', '8-string'] + (mpi_dep.found() ? ['9-gray-scott'] : [])
 lessons += '10-acoustic'
 foreach name : lessons
   tutorials += executable('tutorial-' + name, 'tutorial' / name + '.c',

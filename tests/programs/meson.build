@@ -16,6 +16,7 @@ if have_io
   foreach name : ['seismic_input', 'seismic_results']
     programs_under_test += {name: stencil_seismic}
   endforeach
+  programs_under_test += {'pde': stencil_pde}
   foreach name : ['flow_input', 'flow_results']
     programs_under_test += {name: stencil_flow}
   endforeach

@@ -57,7 +57,18 @@ class Bench(ProgramTest):
         for peer, message in (("true", "without an answer"), (wrong, "wrong result")):
             self.message(self.launch(f"{CAVITY} --alone --peer", peer), 1, message)
 
+    def test_heat_with_a_user_kernel_and_a_rod(self):
+        heat = self.results(f"heat {SMALL}")
+        self.assertEqual((heat["cells"], heat["steps"]), (203 * 157, 7 * 5))
+        self.assertTrue(8 <= heat["bytes_per_cell"] < 8.5, heat["bytes_per_cell"])
+        self.assertTrue(0 < heat["error"] < 3e-6, heat["error"])
+        self.assert_ratio(heat, "over_unblocked", "mcells_per_s", "unblocked_mcells_per_s")
+        for key in ("user_kernel_mcells_per_s", "rod_step_us", "rod_call_us"):
+            self.assertGreater(heat[key], 0)
+
     def test_bad_usage(self):
+        self.refused("heat --size 8x8x8", "3 axes", "NXxNY")
+        self.refused("heat --size 2", "no interior")
         self.refused("d3q19 --storage f16 --precision f64", "f16", "--precision")
         self.refused("d3q19 --size 100000", "bytes")
         self.refused("ocean", "'ocean'", "--help")

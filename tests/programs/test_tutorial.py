@@ -27,6 +27,24 @@ class Tutorial(ProgramTest):
             float(self.printed("10-acoustic", "sounded depth")), 402.5, delta=1.5
         )
 
+    def test_heat_settles_where_the_biot_number_says(self):
+        self.assertAlmostEqual(float(self.printed("6-heat", "at the end")), 80, delta=0.02)
+
+    def test_laplace_has_the_capacitance_of_a_square_line(self):
+        # Sides in the ratio 2 have 10.234 times the permittivity, by conformal mapping.
+        self.assertAlmostEqual(float(self.printed("7-laplace", "capacitance")), 90.6, delta=0.2)
+
+    def test_string_sounds_an_a(self):
+        self.assertAlmostEqual(float(self.printed("8-string", "pitch")), 110, delta=0.2)
+
+    @needs_mpi
+    def test_gray_scott_grows_alike_on_any_ranks(self):
+        self.program = "tutorial-9-gray-scott"
+        one, two = (self.output(ranks=ranks) for ranks in (1, 2))
+        self.assertEqual(one, two)
+        seed = 0.25 * math.pi * 6**2
+        self.assertGreater(float(re.search(r"total: (\S+)", one)[1]), 20 * seed)
+
     @needs_mpi
     def test_ranks_gives_one_checksum(self):
         one, four = (self.printed("3-ranks", "checksum", ranks=ranks) for ranks in (1, 4))

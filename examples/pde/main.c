@@ -1,0 +1,205 @@
+/* stencil-pde: the three classic equations, beside their exact solutions. docs/stencil-pde.md is
+ * its manual.
+ *
+ * To see how the library is used, read simulation.c and then the solvers in problems.c.
+ */
+#include "simulation.h"
+#include "stepping.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static const char usage[] =
+    "Usage: stencil-pde rod|plate|string|pond [FLAG]...\n"
+    "\n"
+    "Solves a problem 1 m across by finite differences, and compares with its exact solution.\n"
+    "Runs unchanged under mpirun.\n"
+    "\n"
+    "  rod     heat spreads from a tent of temperature, with a diffusivity of 1 m^2/s\n"
+    "  plate   the steady temperature between edges at 0, 50, 75 and 100 degrees\n"
+    "  string  a string with fixed ends is let go\n"
+    "  pond    a hump in the middle of a square spreads, and reflects from the banks\n";
+
+static const char example[] = "  stencil-pde pond --out pond\n"
+                              "  stencil-pde plate --size 129 --method jacobi --precision f64\n";
+
+static stencil_status find_problem(const char *name, const struct problem **problem)
+{
+    static const struct problem *const problems[] = {&rod, &plate, &string, &pond, NULL};
+    if (!name) {
+        return REFUSE("name a problem: rod, plate, string or pond; --help says more");
+    }
+    for (int n = 0; problems[n]; n++) {
+        if (strcmp(name, problems[n]->name) == 0) {
+            *problem = problems[n];
+            return STENCIL_OK;
+        }
+    }
+    return REFUSE("there is no problem '%s'; there are rod, plate, string and pond", name);
+}
+
+static stencil_status check_settings(const struct settings *s, const struct problem *problem)
+{
+    const int64_t *nodes = s->size.cells;
+    const struct rule rules[] = {
+        {s->size.axes > 0, s->size.axes <= problem->axes,
+         "--size has too many axes; give N, or NXxNY for the plate and the pond"},
+        {s->size.axes > 0, nodes[0] > 2 && (s->size.axes < 2 || nodes[1] > 2),
+         "--size leaves no node between the edges; give 3 or more"},
+        {s->steps >= 0 || s->time > 0 || s->dt > 0, problem != &plate,
+         "the plate is steady, and takes no --steps, --time or --dt"},
+        {s->steps >= 0, s->time < 0, "give --steps or --time, but not both"},
+        {s->ends >= 0, problem == &rod, "--ends is for the rod"},
+        {s->method >= 0 || s->tolerance > 0, problem == &plate,
+         "--method and --tolerance are for the plate"},
+        {s->speed > 0, problem->speed > 0, "--speed is for the string and the pond"},
+        {s->pluck > 0, problem == &string, "--pluck is for the string"},
+        {s->pluck > 0, s->pluck < 1, "--pluck is off the string; give a place between 0 and 1"},
+    };
+    return check_rules(rules, sizeof rules / sizeof *rules);
+}
+
+static void fill_in_defaults(struct settings *s, struct simulation *simulation)
+{
+    const struct problem *problem = simulation->problem;
+    const int64_t nx = s->size.axes > 0 ? s->size.cells[0] : problem->nodes;
+    const int64_t ny = s->size.axes > 1 ? s->size.cells[1] : nx;
+    simulation->size[0] = nx;
+    simulation->size[1] = problem->axes > 1 ? ny : 1;
+    s->speed = s->speed > 0 ? s->speed : problem->speed;
+    s->time = s->time > 0 ? s->time : problem->duration / (s->speed > 0 ? s->speed : 1);
+    s->method = s->method >= 0 ? s->method : SOR;
+    /* Over-relaxation magnifies rounding. This is half as much again as what it was seen to leave.
+     */
+    const bool is_noisy = s->method == SOR && simulation->program->precision == STENCIL_F32;
+    const double reachable = is_noisy ? 2e-8 * pow((double)(nx > ny ? nx : ny), 1.3) : 0;
+    s->tolerance = s->tolerance > 0 ? s->tolerance : fmax(1e-6, reachable);
+}
+
+static void announce(const struct simulation *simulation)
+{
+    const struct program *program = simulation->program;
+    program_say(program, "Problem   %s, %" PRId64, simulation->problem->title, simulation->size[0]);
+    if (simulation->problem->axes > 1) {
+        program_say(program, "x%" PRId64, simulation->size[1]);
+    }
+    program_say(program, " nodes\n");
+    if (simulation->problem->duration > 0) {
+        program_say(program, "Steps     %" PRId64 " of %.4g s\n", simulation->steps,
+                    simulation->dt);
+    }
+    report_device(program, program->precision);
+}
+
+static stencil_status report_steps(const struct simulation *simulation, struct json *json)
+{
+    TRY(report_run(simulation->program, simulation->solver,
+                   simulation->size[0] * simulation->size[1], simulation->seconds, json));
+    json_real(json, "dt", simulation->dt);
+    json_real(json, "time", stencil_solver_time(simulation->solver));
+    return STENCIL_OK;
+}
+
+static stencil_status report_sweeps(const struct simulation *simulation, struct json *json)
+{
+    const struct program *program = simulation->program;
+    const stencil_solver *solver = simulation->solver;
+    const int64_t *size = simulation->size;
+    const double residual =
+        stencil_solver_residual(solver) / stencil_solver_right_side_norm(solver);
+    uint64_t hash;
+    char checksum[17];
+    double centre;
+    TRY(stencil_field_checksum(simulation->field, &hash));
+    TRY(stencil_field_probe(simulation->field, 0, (int64_t[]){size[0] / 2, size[1] / 2}, &centre));
+    (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, hash);
+    program_say(program, "Done      in %.2f s and %" PRId64 " sweeps, residual %.2g, checksum %s\n",
+                simulation->seconds, stencil_solver_iterations(solver), residual, checksum);
+    program_say(program, "Centre    %.4f degrees\n", centre);
+    *json = program_begin_json(program, size[0] * size[1], simulation->seconds);
+    json_integer(json, "iterations", stencil_solver_iterations(solver));
+    json_real(json, "residual", residual);
+    json_string(json, "checksum", checksum);
+    json_real(json, "centre", centre);
+    return STENCIL_OK;
+}
+
+static stencil_status simulate(struct simulation *simulation)
+{
+    struct program *program = simulation->program;
+    struct json json;
+    TRY(simulation_set_up(simulation));
+    program->running = true;
+    announce(simulation);
+    TRY(simulation_run(simulation));
+    TRY(simulation->problem->duration > 0 ? report_steps(simulation, &json)
+                                          : report_sweeps(simulation, &json));
+    program_say(program, "Error     %.3g at most%s\n", simulation->profile.error,
+                simulation->problem->axes > 1 ? ", along the middle row" : "");
+    json_real(&json, "error", simulation->profile.error);
+    json_end_object(&json);
+    return write_files(simulation);
+}
+
+static stencil_status run(struct program *program, void *user)
+{
+    struct settings *settings = user;
+    struct simulation simulation = {.program = program, .settings = settings};
+    TRY(find_problem(program->operand, &simulation.problem));
+    TRY(check_settings(settings, simulation.problem));
+    fill_in_defaults(settings, &simulation);
+    TRY(program_open_device(program));
+    const stencil_status status = simulate(&simulation);
+    simulation_destroy(&simulation);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings s = {.steps = -1,
+                         .time = -1,
+                         .dt = -1,
+                         .ends = -1,
+                         .speed = -1,
+                         .pluck = -1,
+                         .method = -1,
+                         .tolerance = -1};
+    /* clang-format off */
+    const struct flag flags[] = {
+        {.help = "The problem"},
+        {"--size", "N|NXxNY", "nodes, the edges included\n"
+                              "(default: rod and string 101, plate 65, pond 513)",
+         parse_size, &s.size},
+        {"--ends", "cold|insulated", "of the rod (default: cold)", parse_choice, &s.ends},
+        {"--pluck", "X", "where to pluck the string (default: it starts as a sine)",
+         parse_positive, &s.pluck},
+        {"--speed", "M_PER_S", "of the waves (default: string 1, pond 1493)",
+         parse_positive, &s.speed},
+
+        {.help = "Rod, string and pond"},
+        {"--time", "S", "how long (default: rod 0.1, string one period,\n"
+                        "pond until the echoes have crossed)", parse_positive, &s.time},
+        {"--steps", "N", "in place of --time", parse_count, &s.steps},
+        {"--dt", "S", "the time step (default: a little below the stable limit)",
+         parse_positive, &s.dt},
+
+        {.help = "Plate"},
+        {"--method", "sor|gauss-seidel|jacobi", "(default: sor)", parse_choice, &s.method},
+        {"--tolerance", "T", "of the residual, against that of the start (default: 1e-6,\n"
+                             "or what SOR can reach in f32)",
+         parse_positive, &s.tolerance},
+        {0},
+    };
+    /* clang-format on */
+    const struct command command = {
+        .name = "stencil-pde",
+        .usage = usage,
+        .example = example,
+        .flags = flags,
+        .takes_operand = true,
+        .run = run,
+        .settings = &s,
+    };
+    return program_main(&command, argc, argv);
+}
