@@ -164,18 +164,38 @@ static void layers_conduct_in_series(void **state)
     fd_end(&run);
 }
 
+static struct fd_problem plate(int method, int64_t side)
+{
+    return (struct fd_problem){
+        (enum fd_equation)method,
+        2,
+        {side, side, 1},
+        {1, 1},
+        .faces = {zero, {1, 0, 50, false}, {1, 0, 75, false}, {1, 0, 100, false}},
+        .value = nothing};
+}
+
+static void sor_reaches_the_default_tolerance_in_fp32(void **state)
+{
+    (void)state;
+    for (int64_t side = 65; side <= 257; side += 192) {
+        const struct fd_problem p = plate(FD_SOR, side);
+        struct fd_run run = fd_start(&p, fd_grid(&p), usual_storage(STENCIL_F32));
+        assert_ok(fd_solve(&run));
+        double centre = 0;
+        assert_ok(stencil_field_probe(run.u, 0, (int64_t[]){side / 2, side / 2}, &centre));
+        accept_figure(centre - 56.25, 0.01, "fp32 plate of side %d, %d sweeps: error at the centre",
+                      (int)side, (int)stencil_solver_iterations(run.run.solver));
+        fd_end(&run);
+    }
+}
+
 static void the_plate_settles(void **state)
 {
     (void)state;
     const double sweeps[] = {[FD_JACOBI] = 7861, [FD_GAUSS_SEIDEL] = 4075, [FD_SOR] = 163};
     for (int method = FD_JACOBI; method <= FD_SOR; method++) {
-        const struct fd_problem p = {
-            (enum fd_equation)method,
-            2,
-            {65, 65, 1},
-            {1, 1},
-            .faces = {zero, {1, 0, 50, false}, {1, 0, 75, false}, {1, 0, 100, false}},
-            .value = nothing};
+        const struct fd_problem p = plate(method, 65);
         struct fd_run run = start(&p);
         assert_ok(fd_solve(&run));
         double centre = 0;
@@ -284,6 +304,7 @@ int main(void)
         cmocka_unit_test(insulated_bodies_keep_their_heat),
         cmocka_unit_test(layers_conduct_in_series),
         cmocka_unit_test(the_plate_settles),
+        cmocka_unit_test(sor_reaches_the_default_tolerance_in_fp32),
         cmocka_unit_test(the_automatic_omega_is_near_the_best),
         cmocka_unit_test(the_string_comes_back),
         cmocka_unit_test(the_velocity_is_that_of_the_exact_string),

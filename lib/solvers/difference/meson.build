@@ -1,1 +1,3 @@
-lib_sources += files('heat.c', 'levels.c', 'operator.c', 'relaxation.c', 'spectrum.c', 'wave.c')
+lib_sources += files(
+  'heat.c', 'levels.c', 'operator.c', 'relaxation.c', 'relaxation_solve.c', 'spectrum.c', 'wave.c',
+)
