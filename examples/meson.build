@@ -21,6 +21,14 @@ if have_io
     install: true,
     install_rpath: program_rpath,
   )
+  stencil_poisson = executable('stencil-poisson',
+    'poisson/files.c', 'poisson/main.c', 'poisson/paper.c', 'poisson/problem.c',
+    'poisson/report.c', 'poisson/run.c', 'poisson/settings.c',
+    c_args: strict_warnings,
+    dependencies: example_drawing_dep,
+    install: true,
+    install_rpath: program_rpath,
+  )
   stencil_flow = executable('stencil-flow',
     'flow/cavity.c', 'flow/forces.c', 'flow/main.c', 'flow/model.c', 'flow/pictures.c',
     'flow/run.c', 'flow/settings.c', 'flow/simulation.c', 'flow/spheres.c', 'flow/tunnel.c',
@@ -55,6 +63,7 @@ tutorials = []
 lessons = ['1-fields', '2-wave'] + (mpi_dep.found() ? ['3-ranks', '4-halos'] : []) + ['5-flow']
 lessons += ['6-heat', '7-laplace', '8-string'] + (mpi_dep.found() ? ['9-gray-scott'] : [])
 lessons += '10-acoustic'
+lessons += mpi_dep.found() ? ['11-projection'] : []
 foreach name : lessons
   tutorials += executable('tutorial-' + name, 'tutorial' / name + '.c',
     c_args: strict_warnings,

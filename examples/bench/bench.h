@@ -41,6 +41,7 @@ typedef stencil_status bench_case(struct program *program, const struct settings
 
 bench_case bench_swe;
 bench_case bench_d3q19;
+bench_case bench_poisson;
 bench_case bench_heat;
 bench_case bench_acoustic;
 bench_case bench_shot;

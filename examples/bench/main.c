@@ -10,7 +10,7 @@ static const struct {
     bench_case *run;
 } cases[] = {
     {"swe", bench_swe},           {"d3q19", bench_d3q19}, {"heat", bench_heat},
-    {"acoustic", bench_acoustic}, {"shot", bench_shot},
+    {"acoustic", bench_acoustic}, {"shot", bench_shot},   {"poisson", bench_poisson},
 };
 enum { CASES = sizeof cases / sizeof *cases };
 
@@ -165,7 +165,8 @@ int main(int argc, char **argv)
                  "  heat      a plate with cold edges, 8192x8192, also as a user kernel\n"
                  "  d3q19     a lid-driven cavity with its walls, 256x256x256\n"
                  "  acoustic  the bare acoustic stencil of order 8, 384x384x384\n"
-                 "  shot      the same with 20 absorbing cells, a source and 576 receivers\n",
+                 "  shot      the same with 20 absorbing cells, a source and 576 receivers\n"
+                 "  poisson   set-up and solve, 2048x2048 unknowns, always in fp64\n",
         .example = "  stencil-bench swe --size 4000x2000 --json\n",
         .flags = flags,
         .takes_operand = true,

@@ -29,6 +29,7 @@ race d3q19 lbmpy.sh lbmpy "$@"
 race heat heat.sh 'Devito and pystencils' "$@"
 (export CASES=acoustic && race acoustic acoustic.sh Devito "$@")
 (export CASES=shot && race shot acoustic.sh "Devito with a sponge" "$@")
+race poisson hypre.sh hypre "$@"
 
 if ! command -v mpirun >/dev/null || ! ldd "$bench" | grep -q libmpi; then
     echo "Without MPI, the distributed benchmark is left out." >&2

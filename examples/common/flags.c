@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +100,17 @@ stencil_status parse_size(const struct flag *flag, const char *text)
         }
     }
     return REFUSE("expected NX, NXxNY or NXxNYxNZ, each a whole number from 1 to 2^63 - 1");
+}
+
+struct size_text size_text(struct size size)
+{
+    struct size_text result = {""};
+    for (int axis = 0; axis < size.axes; axis++) {
+        const size_t used = strlen(result.text);
+        (void)snprintf(result.text + used, sizeof result.text - used, "%s%" PRId64,
+                       axis > 0 ? "x" : "", size.cells[axis]);
+    }
+    return result;
 }
 
 stencil_status parse_choice(const struct flag *flag, const char *text)

@@ -28,6 +28,13 @@ struct size {
     int64_t cells[3]; /* 1 along an axis that was left out */
 };
 
+/* As parse_size takes it. */
+struct size_text {
+    char text[64];
+};
+
+struct size_text size_text(struct size size);
+
 /* The parsers, with the type of the target. */
 flag_parser parse_switch;       /* bool */
 flag_parser parse_text;         /* const char *, not empty */

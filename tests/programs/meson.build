@@ -17,6 +17,7 @@ if have_io
     programs_under_test += {name: stencil_seismic}
   endforeach
   programs_under_test += {'pde': stencil_pde}
+  programs_under_test += {'poisson': stencil_poisson}
   foreach name : ['flow_input', 'flow_results']
     programs_under_test += {name: stencil_flow}
   endforeach

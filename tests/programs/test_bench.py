@@ -66,6 +66,15 @@ class Bench(ProgramTest):
         for key in ("user_kernel_mcells_per_s", "rod_step_us", "rod_call_us"):
             self.assertGreater(heat[key], 0)
 
+    def test_poisson_meets_its_series_and_doubts_its_peer(self):
+        problem = "poisson --size 37x23x10 --alone"
+        poisson = self.results(problem)
+        self.assertEqual((poisson["cells"], poisson["steps"]), (37 * 23 * 10, 1))
+        self.assertLess(poisson["difference"], 1e-12)
+        self.assertAlmostEqual(poisson["mcells_per_s"] * poisson["solve_s"], poisson["cells"] / 1e6)
+        wrong = "echo wrong; while read -r request; do echo 0; done"
+        self.message(self.launch(f"{problem} --peer", wrong), 1, "wrong result: hypre")
+
     def test_bad_usage(self):
         self.refused("heat --size 8x8x8", "3 axes", "NXxNY")
         self.refused("heat --size 2", "no interior")

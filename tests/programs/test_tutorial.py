@@ -59,3 +59,11 @@ class Tutorial(ProgramTest):
             "rank 2: rows 7 to 9, between 6 and 0",
         ]
         self.assertEqual(sorted(self.output(ranks=3).splitlines()), expected)
+
+    @needs_mpi
+    def test_projection_keeps_the_vortex_free_of_divergence(self):
+        self.program = "tutorial-11-projection"
+        found = dict(line.split(": ") for line in self.output(ranks=3).splitlines())
+        self.assertLess(float(found["divergence"]), 1e-9)
+        self.assertLess(float(found["error in u"]), 1e-4)
+        self.assertLess(float(found["error in p"]), 2e-3)

@@ -1,0 +1,217 @@
+/* The Poisson solver's set-up and solve, beside hypre's. poisson_peer.c is the peer. */
+#include "bench.h"
+#include "ceiling.h"
+#include "peer.h"
+#include "poisson_trial.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum runner {
+    NEW_CONTEXT,
+    NEW_SOLVER,
+    SAME_SOLVER,
+    HYPRE_ON_RANKS,
+    LIBRARY_ON_RANKS,
+    CEILING,
+    RUNNERS = CEILING + CEILING_CONTESTANTS
+};
+
+/* One of the two solvers in the peer. */
+struct remote {
+    const struct peer *peer;
+    const struct size *size;
+    const char *name;
+    double iterations;
+};
+
+struct bench {
+    struct poisson_trial trial;
+    struct peer peer;
+    struct remote hypre, library;
+    struct ceiling *ceiling;
+    struct contestant runners[RUNNERS];
+    double first_seconds;
+};
+
+static stencil_status prepare_remote(void *data)
+{
+    const struct remote *remote = data;
+    const int64_t *cells = remote->size->cells;
+    double ranks;
+    return peer_ask(remote->peer, &ranks, "prepare %s %d,%" PRId64 ",%" PRId64 ",%" PRId64,
+                    remote->name, remote->size->axes, cells[0], cells[1], cells[2]);
+}
+
+static stencil_status run_remote(void *data)
+{
+    struct remote *remote = data;
+    return peer_ask(remote->peer, &remote->iterations, "solve %s", remote->name);
+}
+
+/* A term of a sine series: its value in the middle for f = 1, and its eigenvalue. */
+struct term {
+    double value, eigenvalue;
+};
+
+/* Multiplies `term` by a mode along one axis. */
+static struct term with_mode(struct term term, struct size size, int axis, int64_t mode)
+{
+    if (axis >= size.axes) {
+        return term;
+    }
+    const double intervals = (double)(size.cells[axis] + 1);
+    const int64_t node = size.cells[axis] / 2 + 1;
+    const double angle = acos(-1) * (double)mode / intervals;
+    return (struct term){term.value * 2 / (intervals * tan(angle / 2)) * sin(angle * (double)node),
+                         term.eigenvalue + pow(2 * intervals * sin(angle / 2), 2)};
+}
+
+/* Of the difference equations, where poisson_probe looks. Only odd modes are in f = 1. */
+static double exact_solution(struct size size)
+{
+    double sum = 0;
+    for (int64_t k = 1; k <= size.cells[2]; k += 2) {
+        const struct term plane = with_mode((struct term){1, 0}, size, 2, k);
+        for (int64_t j = 1; j <= size.cells[1]; j += 2) {
+            const struct term row = with_mode(plane, size, 1, j);
+            for (int64_t i = 1; i <= size.cells[0]; i += 2) {
+                const struct term term = with_mode(row, size, 0, i);
+                sum += term.value / term.eigenvalue;
+            }
+        }
+    }
+    return sum;
+}
+
+static stencil_status check_value(const char *whose, double value, double exact)
+{
+    if (!(fabs(value - exact) <= 1e-6 * exact)) {
+        return FAIL(STENCIL_ERROR_STATE, "wrong result: %s has %.9g in the middle, and not %.9g",
+                    whose, value, exact);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status check_results(const struct bench *bench, double *difference)
+{
+    const double exact = exact_solution(bench->trial.size);
+    double value;
+    TRY(poisson_probe(&bench->trial, &value));
+    TRY(check_value("the library", value, exact));
+    *difference = fabs(value - exact) / exact;
+    for (int runner = HYPRE_ON_RANKS; bench->peer.process && runner <= LIBRARY_ON_RANKS; runner++) {
+        const struct remote *remote = bench->runners[runner].data;
+        TRY(peer_ask(&bench->peer, &value, "probe %s", remote->name));
+        TRY(check_value(remote->name, value, exact));
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status enter_all(const struct program *program, const struct settings *settings,
+                                struct bench *bench)
+{
+    struct poisson_trial *trial = &bench->trial;
+    const double start = wall_clock();
+    TRY(program_agree(program, poisson_start_afresh(trial)));
+    TRY(poisson_solve(trial));
+    bench->first_seconds = wall_clock() - start;
+
+    struct contestant *c = bench->runners;
+    c[NEW_CONTEXT] = (struct contestant){poisson_solve, trial, 1, .prepare = poisson_start_afresh};
+    c[NEW_SOLVER] = (struct contestant){poisson_solve, trial, 1, .prepare = poisson_drop_solver};
+    c[SAME_SOLVER] = (struct contestant){poisson_solve, trial, 1, .prepare = poisson_drop_solution};
+    if (settings->peer) {
+        TRY(peer_start(&bench->peer, "%s", settings->peer));
+        bench->hypre = (struct remote){&bench->peer, &trial->size, "hypre", 0};
+        bench->library = (struct remote){&bench->peer, &trial->size, "library", 0};
+        c[HYPRE_ON_RANKS] =
+            (struct contestant){run_remote, &bench->hypre, 1, .prepare = prepare_remote};
+        c[LIBRARY_ON_RANKS] =
+            (struct contestant){run_remote, &bench->library, 1, .prepare = prepare_remote};
+    }
+    return settings->alone ? STENCIL_OK : ceiling_create(program, &c[CEILING], &bench->ceiling);
+}
+
+static void report_peer(const struct bench *bench, struct result *result)
+{
+    const struct contestant *c = bench->runners;
+    char label[FIGURE_TEXT];
+    (void)snprintf(label, sizeof label, "%.56s, s", bench->peer.name);
+    result_add(result, "hypre_s", label, 1 / c[HYPRE_ON_RANKS].rate);
+    result_add(result, "hypre_iterations", "  its iterations", bench->hypre.iterations);
+    result_add(result, "over_hypre", "  the library's speed over it, in a new context",
+               c[NEW_CONTEXT].rate / c[HYPRE_ON_RANKS].rate);
+    result_add(result, "loaded_over_hypre", "  and with the programs loaded",
+               c[NEW_SOLVER].rate / c[HYPRE_ON_RANKS].rate);
+    result_add(result, "ranks_s", "the library on those ranks, in a new context, s",
+               1 / c[LIBRARY_ON_RANKS].rate);
+    result_add(result, "ranks_over_hypre", "  its speed over hypre's",
+               c[LIBRARY_ON_RANKS].rate / c[HYPRE_ON_RANKS].rate);
+}
+
+static void report(const struct program *program, const struct bench *bench, struct result *result)
+{
+    const struct contestant *c = bench->runners;
+    const struct size size = bench->trial.size;
+    (void)snprintf(result->title, sizeof result->title, "Poisson to 1e-6, %.40s unknowns, f64",
+                   size_text(size).text);
+    result->cells = size.cells[0] * size.cells[1] * size.cells[2];
+    result->steps = stencil_solver_iterations(bench->trial.solver);
+    result->seconds = c[NEW_CONTEXT].total_seconds;
+    const double cells = (double)result->cells;
+    result_add(result, "first_s", "first run, cold if the caches were empty, s",
+               bench->first_seconds);
+    result_add(result, "setup_and_solve_s", "set-up and solve in a new context, s",
+               1 / c[NEW_CONTEXT].rate);
+    result_add(result, "loaded_s", "  with the programs loaded, s", 1 / c[NEW_SOLVER].rate);
+    result_add(result, "solve_s", "  a further solve, s", 1 / c[SAME_SOLVER].rate);
+    result_add(result, "mcells_per_s", "  which is, in Mcells/s",
+               cells * c[SAME_SOLVER].rate / 1e6);
+    result_add(result, "bytes_per_cell", "memory held with f and u, bytes per unknown",
+               (double)stencil_context_memory_held(bench->trial.context) * program->ranks / cells);
+    if (bench->ceiling) {
+        /* Any solver must read f and write u. */
+        const double ceiling = ceiling_rate(&c[CEILING]);
+        result_add(result, "ceiling_gb_per_s", "bandwidth ceiling, GB/s", ceiling / 1e9);
+        result_add(result, "ceiling_fraction", "  a solve's fraction of it",
+                   cells * c[SAME_SOLVER].rate * 2 * sizeof(double) / ceiling);
+    }
+    if (bench->peer.process) {
+        report_peer(bench, result);
+    }
+}
+
+static stencil_status measure(const struct program *program, const struct settings *settings,
+                              struct bench *bench, struct result *result)
+{
+    double difference;
+    TRY(enter_all(program, settings, bench));
+    TRY(race(program, bench->runners, RUNNERS, (int)settings->rounds));
+    TRY(check_results(bench, &difference));
+    report(program, bench, result);
+    result_add(result, "difference", "relative difference from the exact middle value", difference);
+    return stencil_field_checksum(bench->trial.solution, &result->checksum);
+}
+
+stencil_status bench_poisson(struct program *program, const struct settings *settings,
+                             struct result *result)
+{
+    const struct size size =
+        settings->size.axes > 0 ? settings->size : (struct size){2, {2048, 2048, 1}};
+    const struct rule rules[] = {
+        {settings->f16, false, "the Poisson solver has no f16 storage; leave --storage out"},
+        {settings->peer, program->ranks == 1, "the peer brings its own ranks; leave mpirun out"},
+        {settings->peer, size.axes > 1, "hypre's solver needs two or three axes"},
+        {true,
+         size.cells[0] <= INT32_MAX && size.cells[1] <= INT32_MAX && size.cells[2] <= INT32_MAX,
+         "--size takes up to 2147483647 unknowns along an axis"},
+    };
+    TRY(check_rules(rules, sizeof rules / sizeof *rules));
+    struct bench bench = {.trial = {.program = program, .size = size}};
+    const stencil_status status = measure(program, settings, &bench, result);
+    peer_stop(&bench.peer);
+    ceiling_destroy(bench.ceiling);
+    poisson_trial_destroy(&bench.trial);
+    return status;
+}

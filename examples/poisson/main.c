@@ -1,0 +1,106 @@
+/* stencil-poisson: the Poisson solver on model problems. docs/stencil-poisson.md is its manual.
+ *
+ * To see how the library is used, read run.c.
+ */
+#include "run.h"
+
+static const char usage[] = "Usage: stencil-poisson [FLAG]...\n"
+                            "\n"
+                            "Solves -div(k grad u) + shift u = f in a box. By default k = 1, f = "
+                            "1, and u = 0 on the walls\n"
+                            "of the unit square or cube. Runs unchanged under mpirun.\n";
+
+static const char example[] =
+    "  stencil-poisson --size 2048x2048 --out square\n"
+    "  stencil-poisson --size 512x512 --subdomains 64 --obstacle solid --out plate\n"
+    "  mpirun -np 2 stencil-poisson --paper --size 64x64x64\n";
+
+static stencil_status solve_and_show(struct program *program, struct run *run)
+{
+    TRY(program_create_out(program));
+    TRY(run_solve(run));
+    program->running = true;
+    TRY(report_run(run));
+    TRY(write_files(run));
+    return *run->complaint ? FAIL(STENCIL_ERROR_NOT_CONVERGED, "%s", run->complaint) : STENCIL_OK;
+}
+
+static stencil_status start(struct program *program, void *user)
+{
+    struct settings *settings = user;
+    if (settings->size.axes == 0 && !settings->paper) {
+        settings->size = (struct size){2, {512, 512, 1}};
+    }
+    TRY(settings_check(settings, program));
+    TRY(program_open_device(program));
+    if (settings->paper) {
+        return compare_with_paper(program, settings);
+    }
+    struct run run = {.program = program, .settings = settings};
+    const stencil_status status = solve_and_show(program, &run);
+    run_destroy(&run);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings s = default_settings();
+    /* clang-format off */
+    const struct flag flags[] = {
+        {.help = "The problem"},
+        {"--size", "NX[xNY[xNZ]]", "unknowns along each axis (default: 512x512)",
+         parse_size, &s.size},
+        {"--lengths", "LX[,LY[,LZ]]", "of the box (default: 1)", parse_lengths, &s.lengths},
+        {"--walls", "KINDS", "dirichlet, neumann or periodic, or a letter for each face,\n"
+                             "such as DNPP; all with the value 0 (default: dirichlet)",
+         parse_walls, &s.walls},
+        {"--centring", "node|cell", "where the unknowns lie (default: node)",
+         parse_choice, &s.centring},
+        {"--source", "one|random|wave", "f: 1, uniform in [0, 1), or that of a known solution\n"
+                                        "(default: one)",
+         parse_choice, &s.source},
+        {"--shift", "S", "(default: 0)", parse_non_negative, &s.shift},
+        {"--contrast", "C", "k goes smoothly from 1 in the corners to C in the centre",
+         parse_positive, &s.contrast},
+        {"--obstacle", "none|solid|held", "a ball in the centre, with no flux into it or u = 0",
+         parse_choice, &s.obstacle},
+        {"--remove-mean", NULL, "accept any mean of f in a singular problem",
+         parse_switch, &s.removes_mean},
+
+        {.help = "The method"},
+        {"--method", "auto|cg|schwarz-dst|schwarz-fft|direct", "(default: auto)", parse_choice, &s.method},
+        {"--subdomains", "K", "for Schwarz, over all ranks (default: one for each)",
+         parse_count, &s.subdomains},
+        {"--overlap", "N", "layers by which each subdomain grows (default: automatic)",
+         parse_count, &s.overlap},
+        {"--levels", "1|2", "2 adds a coarse grid (default: with several subdomains)",
+         parse_choice, &s.levels},
+        {"--local-precision", "f32|f64", "of the preconditioner (default: automatic)",
+         parse_choice, &s.local_f64},
+        {"--scaling", NULL, "scale the preconditioner by k, which suits a smooth one",
+         parse_switch, &s.scales},
+        {"--rtol", "R", "the residual to reach, over the right side (default: 1e-6)",
+         parse_non_negative, &s.rtol},
+        {"--atol", "A", "a residual that is small enough in any case (default: 0)",
+         parse_non_negative, &s.atol},
+        {"--max-iterations", "N", "(default: automatic)", parse_count, &s.most_iterations},
+
+        {.help = "What to show"},
+        {"--timing", NULL, "the time in each part of an iteration", parse_switch, &s.times},
+        {"--paper", NULL, "the source paper's iteration counts beside ours: all six\n"
+                          "sizes, which takes a minute or two, or the one of --size",
+         parse_switch, &s.paper},
+        {0},
+    };
+    /* clang-format on */
+    const struct command command = {
+        .name = "stencil-poisson",
+        .usage = usage,
+        .example = example,
+        .flags = flags,
+        .prefers_f64 = true,
+        .run = start,
+        .settings = &s,
+    };
+    return program_main(&command, argc, argv);
+}

@@ -1,0 +1,207 @@
+#include "problem.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+static const double pi = 3.14159265358979323846;
+
+/* A value of the grid. `at` runs from 0 to 1 along each axis. */
+struct place {
+    uint64_t number;
+    int axes;
+    double at[3];
+};
+
+typedef double formula(const struct settings *settings, struct place place);
+
+/* Over the whole axis, in radians: that of the longest wave that meets both walls' conditions. */
+static double phase_along(const struct settings *settings, int axis)
+{
+    const enum wall low = wall_at(settings, axis, 0);
+    if (low == PERIODIC) {
+        return 2 * pi;
+    }
+    return low == wall_at(settings, axis, 1) ? pi : pi / 2;
+}
+
+static double wave(const struct settings *settings, struct place place)
+{
+    double value = 1;
+    for (int axis = 0; axis < place.axes; axis++) {
+        const double phase = phase_along(settings, axis) * place.at[axis];
+        value *= wall_at(settings, axis, 0) == NEUMANN ? cos(phase) : sin(phase);
+    }
+    return value;
+}
+
+static double wave_source(const struct settings *settings, struct place place)
+{
+    double eigenvalue = settings->shift;
+    for (int axis = 0; axis < place.axes; axis++) {
+        eigenvalue += pow(phase_along(settings, axis) / length_along(settings, axis), 2);
+    }
+    return eigenvalue * wave(settings, place);
+}
+
+/* Uniform in [0, 1), and the same on any number of ranks. */
+static double noise(const struct settings *settings, struct place place)
+{
+    (void)settings;
+    uint64_t bits = place.number + 1;
+    for (int round = 0; round < 3; round++) {
+        bits *= UINT64_C(0x9e3779b97f4a7c15); /* 2^64 over the golden ratio */
+        bits ^= bits >> 32;
+    }
+    return (double)(bits >> 11) * 0x1p-53;
+}
+
+static double squared_distance_from_centre(struct place place)
+{
+    double sum = 0;
+    for (int axis = 0; axis < place.axes; axis++) {
+        sum += pow(place.at[axis] - 0.5, 2);
+    }
+    return sum;
+}
+
+/* The contrast in the centre, and 1 in the corners. */
+static double bump(const struct settings *settings, struct place place)
+{
+    return pow(settings->contrast, 1 - 4 * squared_distance_from_centre(place) / place.axes);
+}
+
+static double ball(const struct settings *settings, struct place place)
+{
+    if (squared_distance_from_centre(place) > 0.2 * 0.2) {
+        return STENCIL_POISSON_UNKNOWN;
+    }
+    return settings->obstacle == SOLID_OBSTACLE ? STENCIL_POISSON_SOLID : STENCIL_POISSON_HELD;
+}
+
+/* This rank's box. */
+struct part {
+    const stencil_grid *grid;
+    int64_t low[3], high[3], count;
+    double *values;
+};
+
+static stencil_status part_create(const stencil_grid *grid, struct part *part)
+{
+    *part = (struct part){grid, .high = {1, 1, 1}, .count = 1};
+    TRY(stencil_grid_get_box(grid, stencil_grid_rank(grid), part->low, part->high));
+    for (int axis = 0; axis < 3; axis++) {
+        part->count *= part->high[axis] - part->low[axis];
+    }
+    return allocate_reals(part->count, &part->values);
+}
+
+static struct place place_in(const struct settings *settings, const struct part *part, int64_t n)
+{
+    struct place place = {.axes = settings->size.axes};
+    int64_t stride = 1;
+    for (int axis = 0; axis < place.axes; axis++) {
+        const int64_t extent = part->high[axis] - part->low[axis];
+        const int64_t index = part->low[axis] + n % extent;
+        place.number += (uint64_t)(index * stride);
+        place.at[axis] =
+            stencil_grid_coordinate(part->grid, axis, index) / length_along(settings, axis);
+        n /= extent;
+        stride *= stencil_grid_size(part->grid, axis);
+    }
+    return place;
+}
+
+/* Writes `value` to `field`, less the values of `minus` unless that is NULL. */
+static stencil_status evaluate(const struct settings *settings, formula *value,
+                               const stencil_field *minus, stencil_field *field)
+{
+    stencil_grid *grid = stencil_field_grid(field);
+    struct part part;
+    stencil_status status = part_create(grid, &part);
+    if (status == STENCIL_OK && minus) {
+        status = stencil_field_read(minus, 0, STENCIL_F64, part.count, part.values);
+    }
+    if (status == STENCIL_OK) {
+        for (int64_t n = 0; n < part.count; n++) {
+            part.values[n] = value(settings, place_in(settings, &part, n)) - part.values[n];
+        }
+        status = stencil_field_write(field, 0, STENCIL_F64, part.count, part.values);
+    }
+    free(part.values);
+    return stencil_grid_agree(grid, status);
+}
+
+static stencil_status create_grid(const struct program *program, const struct settings *settings,
+                                  stencil_grid **grid)
+{
+    const int axes = settings->size.axes;
+    int64_t size[3];
+    double spacing[3];
+    for (int axis = 0; axis < axes; axis++) {
+        const int64_t unknowns = settings->size.cells[axis];
+        const bool has_wall_nodes =
+            settings->centring == STENCIL_NODE_CENTRED && wall_at(settings, axis, 0) != PERIODIC;
+        const int held =
+            (wall_at(settings, axis, 0) == DIRICHLET) + (wall_at(settings, axis, 1) == DIRICHLET);
+        const int fewest = has_wall_nodes && held == 0 ? 2 : 1;
+        if (unknowns < fewest || unknowns > INT32_MAX) {
+            return REFUSE("--size has %" PRId64 " unknowns along %c; give %d to %d", unknowns,
+                          "xyz"[axis], fewest, INT32_MAX);
+        }
+        size[axis] = unknowns + (has_wall_nodes ? held : 0);
+        spacing[axis] = length_along(settings, axis) / (double)(size[axis] - has_wall_nodes);
+    }
+    TRY(stencil_grid_create(program->context, axes, size, spacing, grid));
+    TRY(stencil_grid_set_centring(*grid, (stencil_centring)settings->centring));
+    for (int axis = 0; axis < axes; axis++) {
+        TRY(stencil_grid_set_periodic(*grid, axis, wall_at(settings, axis, 0) == PERIODIC));
+    }
+    return ranks_distribute(*grid);
+}
+
+stencil_status problem_create(const struct program *program, const struct settings *settings,
+                              struct problem *problem)
+{
+    TRY(create_grid(program, settings, &problem->grid));
+    stencil_grid *grid = problem->grid;
+    TRY(stencil_field_create(grid, program->precision, 1, program->layout, &problem->solution));
+    TRY(stencil_field_create(grid, program->precision, 1, program->layout, &problem->source));
+    if (settings->contrast > 0) {
+        TRY(stencil_field_create(grid, program->precision, 1, STENCIL_SOA, &problem->coefficient));
+        TRY(evaluate(settings, bump, NULL, problem->coefficient));
+    }
+    if (settings->obstacle != NO_OBSTACLE) {
+        TRY(stencil_field_create(grid, STENCIL_U8, 1, STENCIL_SOA, &problem->mask));
+        TRY(evaluate(settings, ball, NULL, problem->mask));
+    }
+    if (settings->source == SOURCE_ONE) {
+        return program_agree(program, stencil_field_fill(problem->source, 0, 1));
+    }
+    return evaluate(settings, settings->source == SOURCE_WAVE ? wave_source : noise, NULL,
+                    problem->source);
+}
+
+void problem_destroy(struct problem *problem)
+{
+    stencil_field_destroy(problem->source);
+    stencil_field_destroy(problem->solution);
+    stencil_field_destroy(problem->coefficient);
+    stencil_field_destroy(problem->mask);
+    stencil_grid_destroy(problem->grid);
+    *problem = (struct problem){0};
+}
+
+stencil_status problem_error(const struct settings *settings, const struct problem *problem,
+                             double *error)
+{
+    stencil_field *difference;
+    TRY(stencil_field_create(problem->grid, stencil_field_type(problem->solution), 1, STENCIL_SOA,
+                             &difference));
+    stencil_status status = evaluate(settings, wave, problem->solution, difference);
+    if (status == STENCIL_OK) {
+        status = stencil_field_reduce(difference, 0, STENCIL_NORM_MAX, error);
+    }
+    stencil_field_destroy(difference);
+    return status;
+}

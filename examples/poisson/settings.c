@@ -1,0 +1,111 @@
+#include "settings.h"
+
+#include <limits.h>
+#include <string.h>
+
+struct settings default_settings(void)
+{
+    return (struct settings){
+        .overlap = -1, .levels = -1, .subdomains = -1, .local_f64 = -1, .rtol = 1e-6};
+}
+
+stencil_status parse_walls(const struct flag *flag, const char *text)
+{
+    static const char letters[] = "DNP";
+    struct walls walls = {0};
+    int word = 0;
+    const struct flag words = {.value = "dirichlet|neumann|periodic", .target = &word};
+    if (parse_choice(&words, text) == STENCIL_OK) {
+        walls.kind[0] = (enum wall)word;
+    } else {
+        const size_t length = strlen(text);
+        if (length == 0 || length > 6 || length % 2 != 0 || strspn(text, letters) != length) {
+            return REFUSE("expected dirichlet, neumann or periodic, or one of D, N and P for each "
+                          "face in the order x low, x high, y low, ..., such as DNPP");
+        }
+        for (; text[walls.faces]; walls.faces++) {
+            walls.kind[walls.faces] = (enum wall)(strchr(letters, text[walls.faces]) - letters);
+        }
+    }
+    for (int face = 0; face < walls.faces; face += 2) {
+        if ((walls.kind[face] == PERIODIC) != (walls.kind[face + 1] == PERIODIC)) {
+            return REFUSE("an axis is periodic at both ends or at neither");
+        }
+    }
+    *(struct walls *)flag->target = walls;
+    return STENCIL_OK;
+}
+
+stencil_status parse_lengths(const struct flag *flag, const char *text)
+{
+    for (int axes = 1; axes <= 3; axes++) {
+        struct lengths lengths = {axes, {1, 1, 1}};
+        const double *along = lengths.along;
+        if (scan_reals(text, ',', axes, lengths.along) && along[0] > 0 && along[1] > 0 &&
+            along[2] > 0) {
+            *(struct lengths *)flag->target = lengths;
+            return STENCIL_OK;
+        }
+    }
+    return REFUSE("expected a length above 0 for each axis, such as 2,1");
+}
+
+enum wall wall_at(const struct settings *settings, int axis, int side)
+{
+    return settings->walls.kind[settings->walls.faces > 0 ? 2 * axis + side : 0];
+}
+
+double length_along(const struct settings *settings, int axis)
+{
+    return settings->lengths.axes > 0 ? settings->lengths.along[axis] : 1;
+}
+
+int subdomains_per_rank(const struct settings *settings, const struct program *program)
+{
+    return settings->subdomains > 0 ? (int)((settings->subdomains - 1) / program->ranks + 1) : 1;
+}
+
+int64_t unknowns_in(struct size size)
+{
+    return size.cells[0] * size.cells[1] * size.cells[2];
+}
+
+static bool changes_problem(const struct settings *s)
+{
+    return s->lengths.axes > 0 || s->walls.faces > 0 || s->walls.kind[0] != DIRICHLET ||
+           s->centring != STENCIL_NODE_CENTRED || s->source != SOURCE_ONE ||
+           s->obstacle != NO_OBSTACLE || s->shift > 0 || s->contrast > 0;
+}
+
+stencil_status settings_check(const struct settings *s, const struct program *program)
+{
+    const struct settings usual = default_settings();
+    const bool shapes_schwarz = s->overlap >= 0 || s->levels >= 0 || s->subdomains >= 0;
+    const bool changes_method = shapes_schwarz || s->method != usual.method ||
+                                s->rtol != usual.rtol || s->atol > 0 || s->most_iterations > 0;
+    const struct rule rules[] = {
+        {s->paper, !changes_problem(s) && !changes_method && program->precision == STENCIL_F64,
+         "--paper fixes the problem, the methods and the precision; it takes only --size"},
+        {s->paper, program->ranks <= 2, "the paper has two subdomains; use one rank or two"},
+        {s->paper, !program->out, "--paper writes no files; leave out --out"},
+        {s->walls.faces > 0 && !s->paper, s->walls.faces == 2 * s->size.axes,
+         "--walls needs two letters for each axis of --size"},
+        {s->lengths.axes > 0 && !s->paper, s->lengths.axes == s->size.axes,
+         "--lengths needs a number for each axis of --size"},
+        {s->source == SOURCE_WAVE, s->contrast == 0 && s->obstacle == NO_OBSTACLE,
+         "--source wave has an exact solution only without --contrast and --obstacle"},
+        {s->scales, s->contrast > 0, "--scaling needs a coefficient: --contrast C"},
+        {s->subdomains >= 0, s->subdomains >= 1 && s->subdomains <= INT_MAX,
+         "--subdomains takes 1 to 2147483647"},
+        {s->overlap >= 0, s->overlap <= INT_MAX, "--overlap takes 0 to 2147483647"},
+    };
+    TRY(check_rules(rules, sizeof rules / sizeof *rules));
+    if (shapes_schwarz &&
+        (s->method == STENCIL_POISSON_CG || s->method == STENCIL_POISSON_DIRECT)) {
+        program_warn(program, "--overlap, --levels and --subdomains apply only to Schwarz");
+    } else if (s->subdomains > 0 && s->subdomains % program->ranks != 0) {
+        program_warn(program, "--subdomains is rounded up to a multiple of the %d ranks",
+                     program->ranks);
+    }
+    return STENCIL_OK;
+}

@@ -1,0 +1,94 @@
+"""stencil-poisson: its answers, its files and its refusals."""
+
+import csv
+import math
+
+from harness import ProgramTest, needs_mpi
+
+
+class Poisson(ProgramTest):
+    program = "stencil-poisson"
+
+    def test_by_default_it_solves_the_papers_problem_directly(self):
+        square = self.results()
+        self.assertEqual((square["cells"], square["method"]), (512 * 512, "direct"))
+        self.assertEqual((square["iterations"], square["converged"]), (1, True))
+        self.assertAlmostEqual(square["max"], 0.073671, delta=1e-6)
+        self.assertTrue(0 < square["true_residual"] < 1e-6)
+        self.assertAlmostEqual(square["setup_s"] + square["solve_s"], square["seconds"])
+        self.assertLess(square["bytes_per_cell"], 80)
+
+    def test_a_line_has_the_height_of_its_parabola(self):
+        self.assertAlmostEqual(self.results("--size 99 --lengths 4 --out line")["max"], 4**2 / 8)
+        self.assertTrue((self.folder / "line/solution.png").exists())
+
+    def test_the_error_is_that_of_second_differences(self):
+        """The wave is an eigenvector, so the error is the ratio of two eigenvalues."""
+        flags = "--size 23x16x13 --walls DNPPNN --lengths 1,2,3 --shift 2 --source wave"
+        waves = [(math.pi / 2, 1 / 23), (math.pi, 2 / 16), (math.pi / 3, 3 / 12)]
+        exact = 2 + sum(k * k for k, _ in waves)
+        discrete = 2 + sum((2 * math.sin(k * h / 2) / h) ** 2 for k, h in waves)
+        self.assertAlmostEqual(self.results(flags)["error"], exact / discrete - 1, delta=1e-9)
+
+    def test_a_singular_problem_needs_its_mean_removed(self):
+        flags = "--size 40x30 --walls neumann --centring cell --source random"
+        self.refused(flags, "singular", "--remove-mean")
+        self.assertAlmostEqual(self.results(flags, "--remove-mean")["removed_mean"], 0.5, delta=0.03)
+
+    def test_the_coarse_grid_saves_iterations(self):
+        flags = "--size 128x128 --source random --subdomains 64 --overlap 2 --local-precision f64"
+        one, two = (self.results(flags, "--levels", levels) for levels in (1, 2))
+        self.assertEqual((two["method"], two["subdomains"]), ("schwarz-dst", 64))
+        self.assertLessEqual(two["iterations"], min(20, one["iterations"] / 2))
+        self.assertAlmostEqual(one["max"], two["max"], delta=1e-6)
+
+    def test_files_and_the_times_of_the_parts(self):
+        flags = "--size 48x40 --contrast 10 --scaling --obstacle held --local-precision f64"
+        run = self.results(flags, "--timing", "--out", "plate")
+        self.assertTrue(0 < sum(run["parts_s"].values()) <= run["solve_s"])
+        self.assertEqual(len(run["parts_s"]), 5)
+        with (self.folder / "plate/history.csv").open() as table:
+            history = [float(row["relative_residual"]) for row in csv.DictReader(table)]
+        self.assertEqual((len(history), history[0]), (run["iterations"] + 1, 1))
+        self.assertTrue(history[-1] <= 1e-6 < history[-2])
+        for name, start in ("solution.png", b"PNG"), ("history.png", b"PNG"), ("solution.nc", b"HDF"):
+            self.assertEqual((self.folder / "plate" / name).read_bytes()[1:4], start)
+
+    def test_a_solve_that_falls_short_fails_and_still_shows_its_history(self):
+        done = self.launch("--size 40x40 --method cg --max-iterations 5 --out short")
+        self.message(done, 1, "after 5 iterations")
+        self.assertIn("5, without converging", done.stdout)
+        self.assertTrue((self.folder / "short/history.png").exists())
+        self.message(self.launch("--size 40x40 --rtol 1e-18"), 1, "precision")
+
+    @needs_mpi
+    def test_ranks_agree_with_one_process(self):
+        flags = "--size 31x20x17 --source random --rtol 1e-10"
+        alone, shared = self.results(flags), self.results(flags, "--out", "cube", ranks=2)
+        self.assertEqual((shared["ranks"], shared["method"]), (2, "direct"))
+        self.assertAlmostEqual(alone["max"], shared["max"], delta=1e-12)
+
+    def test_a_row_of_the_papers_tables(self):
+        row = self.results("--paper --size 64x64x64")["64x64x64"]
+        self.assertEqual([cell["paper"] for cell in row.values()], [129, 18, 57, 5])
+        # The counts of an independent fp64 program, and how far rounding moves them.
+        for cell, count, margin in zip(row.values(), (129, 18, 52, 5), (1, 2, 5, 1), strict=True):
+            self.assertAlmostEqual(cell["iterations"], count, delta=margin)
+
+    def test_bad_usage(self):
+        self.refused("--size 0x4", "--size")
+        self.refused("--size 9999999999", "9999999999", "2147483647")
+        self.refused("--size 1000000x1000000", "bytes")
+        self.refused("--size 1x4 --walls NNDD", "1 unknowns along x")
+        self.refused("--walls DP", "both ends")
+        self.refused("--walls DD", "two letters")
+        self.refused("--walls soft", "dirichlet")
+        self.refused("--lengths 1,-1", "above 0")
+        self.refused("--lengths 1", "each axis")
+        self.refused("--method jacobi", "schwarz-dst")
+        self.refused("--subdomains 0", "--subdomains")
+        self.refused("--size 16x16 --subdomains 4 --overlap 9", "overlap", "9")
+        self.refused("--source wave --contrast 2", "exact solution")
+        self.refused("--scaling", "--contrast")
+        self.refused("--paper --size 100x100", "no row for 100x100")
+        self.refused("--paper --rtol 1e-3", "only --size")
