@@ -17,7 +17,7 @@ rank_counts = {
   'shallow_water': [1, 2, 3, 4, 8],
   'flow': [1, 2, 3, 4, 8],
   'difference': [1, 2, 3, 4, 8],
-  'poisson': [2, 3, 8],
+  'poisson': [2, 3, 4],
   'kernel': [2, 3, 8],
   'refusals': [2, 3],
   'lifetime': [2],
