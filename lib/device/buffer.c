@@ -60,24 +60,36 @@ static stencil_status keep_if_ok(stencil_status status, struct st_buffer **buffe
     return status;
 }
 
-/* Drivers allocate on first use, so this is also where a lack of memory shows. It harms no other
- * data and is therefore not sticky. */
-static stencil_status clear(struct st_buffer *buffer, int64_t bytes)
+/* Drivers allocate on first use, so waiting for this is also where a lack of memory shows. It harms
+ * no other data and is therefore not sticky. */
+static stencil_status clear(struct st_buffer *buffer, int64_t bytes, bool waits)
 {
     const cl_uint zero = 0;
     cl_command_queue queue = buffer->context->queue;
-    ST_TRY(st_context_finish(buffer->context));
+    ST_TRY(waits ? st_context_finish(buffer->context) : STENCIL_OK);
     ST_TRY(st_cl_status(clEnqueueFillBuffer(queue, buffer->native, &zero, sizeof zero, 0,
                                             (size_t)bytes, 0, NULL, NULL),
                         "clEnqueueFillBuffer"));
-    return st_cl_status(clFinish(queue), "clFinish");
+    return waits ? st_cl_status(clFinish(queue), "clFinish") : st_context_flush(buffer->context);
+}
+
+static stencil_status create_zeros(stencil_context *context, int64_t bytes, bool waits,
+                                   struct st_buffer **buffer)
+{
+    const int64_t whole_words = st_round_up(st_max(bytes, 1), sizeof(cl_uint));
+    ST_TRY(allocate(context, CL_MEM_READ_WRITE, whole_words, buffer));
+    return keep_if_ok(clear(*buffer, whole_words, waits), buffer);
 }
 
 stencil_status st_buffer_create(stencil_context *context, int64_t bytes, struct st_buffer **buffer)
 {
-    const int64_t whole_words = st_round_up(st_max(bytes, 1), sizeof(cl_uint));
-    ST_TRY(allocate(context, CL_MEM_READ_WRITE, whole_words, buffer));
-    return keep_if_ok(clear(*buffer, whole_words), buffer);
+    return create_zeros(context, bytes, true, buffer);
+}
+
+stencil_status st_buffer_create_in_background(stencil_context *context, int64_t bytes,
+                                              struct st_buffer **buffer)
+{
+    return create_zeros(context, bytes, !context->traits.is_cpu, buffer);
 }
 
 stencil_status st_buffer_create_from(stencil_context *context, int64_t bytes, const void *data,

@@ -12,6 +12,11 @@ stencil_status st_check_room(const stencil_context *context, int64_t bytes);
 /* A buffer of zeros. Its owner keeps the context alive. */
 stencil_status st_buffer_create(stencil_context *context, int64_t bytes, struct st_buffer **buffer);
 
+/* The same for a buffer that only the context's own queue will use. A CPU then touches the pages
+ * while the host goes on, which takes about as long as loading a program. */
+stencil_status st_buffer_create_in_background(stencil_context *context, int64_t bytes,
+                                              struct st_buffer **buffer);
+
 /* A buffer that holds a copy of `data`. */
 stencil_status st_buffer_create_from(stencil_context *context, int64_t bytes, const void *data,
                                      struct st_buffer **buffer);

@@ -13,7 +13,7 @@ stencil_status stencil_field_wrap(stencil_grid *grid, stencil_type type, int com
         *field = NULL;
     }
     ST_NEED(grid);
-    const struct st_shape shape = {type, components, layout, STENCIL_ROWS_PACKED, halo, false};
+    const struct st_shape shape = {type, components, layout, STENCIL_ROWS_PACKED, .halo = halo};
     return st_field_create_in(grid, shape, buffer, field ? ST_PRESENT(buffer) : ST_PRESENT(field),
                               field);
 }

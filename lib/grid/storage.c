@@ -153,7 +153,9 @@ stencil_status st_storage_allocate(const stencil_grid *grid, struct st_shape sha
     for (int i = 0; i < storage->count; i++) {
         struct st_slab *slab = &storage->slabs[i];
         const int64_t bytes = st_lay_out(grid, shape, slab->box, &slab->view);
-        ST_TRY(st_buffer_create(grid->context, bytes, &slab->buffer));
+        ST_TRY(shape.is_private
+                   ? st_buffer_create_in_background(grid->context, bytes, &slab->buffer)
+                   : st_buffer_create(grid->context, bytes, &slab->buffer));
     }
     return STENCIL_OK;
 }

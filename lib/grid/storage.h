@@ -16,6 +16,7 @@ struct st_shape {
     /* A periodic y or z axis of one cell then has stride 0 instead of a halo. Each cell is its own
      * neighbour there, and a 2-D problem on a 3-D lattice needs no exchange along that axis. */
     bool flattens;
+    bool is_private; /* the caller never sees the field, so it may be cleared in the background */
 };
 
 static inline int64_t st_type_bytes(stencil_type type)

@@ -9,8 +9,9 @@
 
 static struct st_shape vector_shape(const struct poisson *poisson, int halo)
 {
-    return (struct st_shape){poisson->solver.precision, 1, STENCIL_SOA, STENCIL_ROWS_ALIGNED,
-                             .halo = halo};
+    return (struct st_shape){
+        poisson->solver.precision, 1, STENCIL_SOA, STENCIL_ROWS_ALIGNED, .halo = halo,
+        .is_private = true};
 }
 
 void st_poisson_release_room(struct poisson_room *room)
@@ -34,7 +35,7 @@ static stencil_status make_room_for_sums(struct poisson *poisson)
     ST_TRY(st_buffer_create(grid->context, POISSON_MOST_GROUPS * bytes, &room->partials));
     ST_TRY(st_buffer_create(grid->context, POISSON_SLOTS * bytes, &room->scalars));
     room->of_ranks = st_allocate(grid->comm->size, POISSON_SUMS_AND_FAILURE * sizeof(int64_t));
-    return room->of_ranks ? st_poisson_get_rules(poisson) : STENCIL_ERROR_MEMORY;
+    return room->of_ranks ? STENCIL_OK : STENCIL_ERROR_MEMORY;
 }
 
 static stencil_status make_room(struct poisson *poisson)
@@ -45,6 +46,8 @@ static stencil_status make_room(struct poisson *poisson)
     ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &room->r));
     ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &room->q));
     ST_TRY(st_field_create(grid, vector_shape(poisson, 1), &room->p));
+    /* The program loads while the vectors are being cleared. */
+    ST_TRY(st_agree(grid->comm, st_poisson_get_rules(poisson)));
     return st_exchange_create(room->p, NULL, false, &room->halo_of_p);
 }
 
