@@ -18,6 +18,7 @@ rank_counts = {
   'flow': [1, 2, 3, 4, 8],
   'difference': [1, 2, 3, 4, 8],
   'poisson': [2, 3, 4],
+  'acoustic': [2, 3, 8],
   'kernel': [2, 3, 8],
   'refusals': [2, 3],
   'lifetime': [2],
@@ -26,6 +27,7 @@ rank_counts = {
 foreach name, counts : rank_counts
   exe = executable(name, name + '.c', dependencies: [
     ranks_dep, difference_harness_dep, flow_harness_dep, kernel_harness_dep, poisson_harness_dep,
+    acoustic_harness_dep,
   ])
   foreach ranks : counts
     # Few ranks first: they leave compiled kernels, which many ranks would each compile anew.

@@ -65,10 +65,8 @@ struct box brick(const stencil_grid *grid, int owner)
     return box;
 }
 
-stencil_grid *make_distributed_grid(stencil_context *context, const int64_t size[3],
-                                    unsigned periodic, enum partition partition)
+void divide_grid(stencil_grid *grid, enum partition partition)
 {
-    stencil_grid *grid = make_grid(context, size, periodic);
     if (partition == BRICKS) {
         const struct box box = brick(grid, rank);
         assert_ok(stencil_grid_distribute_boxes(grid, MPI_COMM_WORLD, box.low, box.high));
@@ -77,5 +75,12 @@ stencil_grid *make_distributed_grid(stencil_context *context, const int64_t size
         assert_ok(
             stencil_grid_distribute(grid, MPI_COMM_WORLD, partition == STRIPS ? strips : NULL));
     }
+}
+
+stencil_grid *make_distributed_grid(stencil_context *context, const int64_t size[3],
+                                    unsigned periodic, enum partition partition)
+{
+    stencil_grid *grid = make_grid(context, size, periodic);
+    divide_grid(grid, partition);
     return grid;
 }

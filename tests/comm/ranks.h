@@ -33,6 +33,9 @@ enum partition {
     PARTITIONS
 };
 
+/* Divides a grid that has had no field over the world. */
+void divide_grid(stencil_grid *grid, enum partition partition);
+
 /* As make_grid, and distributed over the world. */
 stencil_grid *make_distributed_grid(stencil_context *context, const int64_t size[3],
                                     unsigned periodic, enum partition partition);

@@ -52,6 +52,13 @@ class Bench(ProgramTest):
         self.assertEqual(flow["checksum"], alone["checksum"])
         self.assert_ratio(flow, "over_no_exchange", "mcells_per_s", "no_exchange_mcells_per_s")
 
+    def test_the_acoustic_shot_matches_plain_c(self):
+        shot = self.results("shot --size 37x23x21 --steps 1")
+        self.assertEqual((shot["cells"], shot["steps"]), (37 * 23 * 21, 8))
+        self.assertTrue(0 < shot["difference"] < 2e-6, shot["difference"])
+        self.refused("acoustic --size 7", "7 cells", "need 8")
+        self.refused("acoustic --size 40x40 --peer true", "3-D")
+
     def test_a_peer_that_dies_or_is_wrong_fails_the_run(self):
         wrong = "echo wrong; while read -r request; do echo 0; done #"
         for peer, message in (("true", "without an answer"), (wrong, "wrong result")):

@@ -47,6 +47,13 @@ foreach name : ['difference_exact', 'difference_order']
   test(name, program, protocol: 'tap', env: test_env, suite: 'exact', timeout: 600)
 endforeach
 
+foreach name : ['acoustic_exact', 'acoustic_layers']
+  program = executable('test_' + name, 'test_@0@.c'.format(name),
+    dependencies: [figure_dep, acoustic_harness_dep],
+  )
+  test(name, program, protocol: 'tap', env: test_env, suite: 'exact', timeout: 600)
+endforeach
+
 # Plain C takes 2e10 updates here, so it gets every core and vector. This build of it is linked
 # first, and stands in for the usual one.
 openmp_dep = dependency('openmp', required: false)

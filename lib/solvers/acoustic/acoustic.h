@@ -143,6 +143,8 @@ void st_acoustic_warn_if_coarse(const struct acoustic *acoustic);
 
 /* domain.c */
 
+/* Refuses a domain, or a rank's part of it, that is too thin for the order. */
+stencil_status st_acoustic_check_layout(const stencil_solver *solver);
 /* Collective. Gives the domain the grid that the settings call for, and moves the medium there. */
 stencil_status st_acoustic_lay_out(struct acoustic *acoustic);
 /* Collective. Gives the domain its state at step 0. */

@@ -129,15 +129,27 @@ static stencil_status move_property(const struct acoustic *acoustic,
     return status;
 }
 
-/* A mirror needs as many cells in front of it as it fills behind. */
-static stencil_status check_layout(const struct acoustic *acoustic, struct acoustic_layout layout)
+stencil_status st_acoustic_check_layout(const stencil_solver *solver)
 {
-    for (int axis = 0; axis < acoustic->solver.grid->axes; axis++) {
+    const struct acoustic *acoustic = (const struct acoustic *)solver;
+    const struct acoustic_layout layout = wanted_layout(acoustic);
+    const stencil_grid *grid = solver->grid;
+    for (int face = 0; face < 2 * grid->axes; face += 2) {
+        const int axis = face / 2;
+        /* A mirror needs as many cells in front of it as it fills behind. */
         ST_REQUIRE(layout.whole.high[axis] > layout.halo,
                    "the model and its layers have %" PRId64 " values along %s, and order %d needs "
                    "%" PRId64 "; use a larger model or absorbing cells",
                    layout.whole.high[axis], st_axis_name(axis), 2 * acoustic->radius,
                    layout.halo + 1);
+        const int64_t own =
+            st_box_extent(grid->box, axis) +
+            (grid->box.low[axis] == 0) * acoustic->faces[face].cells +
+            (grid->box.high[axis] == grid->whole.high[axis]) * acoustic->faces[face + 1].cells;
+        ST_REQUIRE(own >= layout.halo,
+                   "rank %d has %" PRId64 " values along %s, and order %d needs %" PRId64
+                   "; use fewer ranks along that axis",
+                   grid->comm->rank, own, st_axis_name(axis), 2 * acoustic->radius, layout.halo);
     }
     return STENCIL_OK;
 }
@@ -146,7 +158,7 @@ stencil_status st_acoustic_lay_out(struct acoustic *acoustic)
 {
     struct acoustic_domain *domain = &acoustic->domain;
     const struct acoustic_layout layout = wanted_layout(acoustic);
-    ST_TRY(check_layout(acoustic, layout));
+    ST_TRY(st_agree(acoustic->solver.grid->comm, st_acoustic_check_layout(&acoustic->solver)));
     if (memcmp(&layout, &domain->layout, sizeof layout) != 0) {
         st_acoustic_release_domain(domain);
         st_acoustic_name_state(acoustic);

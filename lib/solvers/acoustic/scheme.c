@@ -143,7 +143,7 @@ void st_acoustic_warn_if_coarse(const struct acoustic *acoustic)
     const double needed = points_needed(acoustic);
     if (points < needed && acoustic->source_count > 0) {
         st_log(acoustic->solver.grid->context, STENCIL_LOG_WARNING,
-               "%.3g Hz at %g m/s leaves %.2g points per wavelength, and order %d needs %.1f, so "
+               "%.3g Hz at %g m/s leaves %.3g points per wavelength, and order %d needs %.1f, so "
                "waves will trail ripples; use at most %.3g Hz, or a spacing of at most %.3g m",
                frequency, acoustic->speeds.least, points, 2 * acoustic->radius, needed,
                frequency * points / needed,

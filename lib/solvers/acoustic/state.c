@@ -211,6 +211,7 @@ const struct st_method st_acoustic_method = {
     .set_boundary = st_acoustic_set_boundary,
     .hash_settings = st_acoustic_hash_settings,
     .find_time_steps = st_acoustic_find_time_steps,
+    .check_state = st_acoustic_check_layout,
     .start = start,
     .take_steps = st_acoustic_take_steps,
     .observe = observe,

@@ -124,11 +124,11 @@ uint64_t fingerprint(const struct run *run, const struct acoustic_problem *probl
     return hash;
 }
 
-static void assert_in_slabs(const struct run *run, int slabs)
+static void assert_in_slabs(const struct run *run, bool several)
 {
     stencil_field *level = NULL;
     assert_ok(stencil_solver_get_field(run->solver, "even", &level));
-    assert_that(stencil_field_slabs(level) >= slabs);
+    assert_that((stencil_field_slabs(level) > 1) == several);
     stencil_field_destroy(level);
 }
 
@@ -136,11 +136,11 @@ uint64_t run_by_method(const struct acoustic_problem *problem, stencil_grid *gri
                        struct method method, int64_t steps)
 {
     struct run run = {grid, .cells = box_cells(rank_box(grid, stencil_grid_rank(grid)))};
-    /* With its layers, halo and padding, a level has several times the model's values. */
-    const struct solver_storage storage = prepare_method(method, STENCIL_F32, 4 * run.cells);
+    /* With its layers, halo and padding, a level has about twice the model's values. */
+    const struct solver_storage storage = prepare_method(method, STENCIL_F32, 2 * run.cells);
     assert_ok(acoustic_problem_solver(problem, grid, storage, &run.solver));
     advance_in_strides(&run, method, steps);
-    assert_in_slabs(&run, method.slabs);
+    assert_in_slabs(&run, method.slabs > 0);
     const uint64_t hash = fingerprint(&run, problem);
     end_run(&run);
     return hash;

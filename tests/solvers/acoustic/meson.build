@@ -3,9 +3,15 @@ acoustic_harness_dep = declare_dependency(
   dependencies: run_dep,
 )
 
-foreach name : ['reference']
-  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: acoustic_harness_dep)
-  test('acoustic_' + name, program, protocol: 'tap', env: test_env, suite: 'solvers', timeout: 600)
+foreach name : ['bad_input', 'life_cycle', 'reference', 'same_bits']
+  program = executable('test_' + name, 'test_@0@.c'.format(name),
+    dependencies: acoustic_harness_dep,
+  )
+  test('acoustic_' + name, program,
+    protocol: 'tap', suite: 'solvers', timeout: 600,
+    env: name == 'same_bits' ? all_cores_env : test_env,
+    priority: name == 'reference' ? compiles_first : 0,
+  )
   if name == 'reference'
     test('acoustic_orders', program, args: 'long',
       protocol: 'tap', env: test_env, suite: 'validate', timeout: 1800)
