@@ -6,7 +6,8 @@
  *
  * Faces start open, with 20 absorbing cells (CPML) that lie outside the model and continue its
  * edge values. stencil_solver_set_open gives a face another number, 0 to 1024; beyond the last cell
- * p is 0, so a face with none reflects everything. stencil_solver_set_wall makes a face rigid.
+ * p is 0, so a face with none reflects everything. stencil_solver_set_wall makes a face rigid, on
+ * the model's outermost plane of values.
  *
  * The run starts with the first advance, checksum, trace reading or request for a state field.
  * From then on every call that changes the problem is refused, boundaries included, until

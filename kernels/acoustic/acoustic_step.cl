@@ -3,9 +3,6 @@
 #include "../leapfrog.cl"
 #include "layers.cl"
 
-/* How far ahead of a row its new values are asked for, in cells. */
-#define AHEAD (8 * LANES)
-
 /* The line along the slowest axis, one place before `at`. Its first value is never used. */
 INLINE line start_column(const problem *m, span at)
 {
@@ -45,14 +42,16 @@ INLINE vmask update(const problem *m, span at, line *column)
 INLINE vmask march(const problem *m, span at, int planes)
 {
     vmask finite = EVERY_LANE;
-    /* Whole vectors in straight-line code. */
-    for (; LANES > 1 && !HAS_DENSITY && planes == PLANES && at.x + LANES <= at.end; at.x += LANES) {
+#if LANES > 1 && !HAS_DENSITY
+    /* Whole vectors in straight-line code. With a density, divisions set the pace anyway. */
+    for (; planes == PLANES && at.x + LANES <= at.end; at.x += LANES) {
         const span whole = {at.x, at.y, at.z, at.x + LANES};
         line column = start_column(m, whole);
         FOR_UNROLLED (plane, 0, PLANES) {
             finite &= update(m, moved(whole, MARCH, plane), &column);
         }
     }
+#endif
     for (; at.x < at.end; at.x += LANES) {
         line column = start_column(m, at);
         FOR_ROLLED (plane, 0, planes) {
@@ -99,8 +98,9 @@ __kernel void take_step(const struct acoustic_numbers numbers, const struct acou
                         FIELD_ARGUMENT(x_low), FIELD_ARGUMENT(x_high), FIELD_ARGUMENT(y_low),
                         FIELD_ARGUMENT(y_high), FIELD_ARGUMENT(z_low), FIELD_ARGUMENT(z_high))
 {
+    /* The two levels are laid out alike, and saying so spares registers. */
     const problem m = {numbers, contiguous(FIELD(now)), contiguous((field){next_data, now_view}),
-                       contiguous(FIELD(velocity)), contiguous((field){density_data, now_view})};
+                       contiguous(FIELD(velocity)), contiguous(FIELD(density))};
     const field memory[] = {FIELD(x_low),  FIELD(x_high), FIELD(y_low),
                             FIELD(y_high), FIELD(z_low),  FIELD(z_high)};
     const struct st_box tile = own_tile(box);

@@ -2,13 +2,17 @@
 
 #include "../sweep.cl"
 #include "settings.h"
+#include "straddle.cl"
 
 /* Work-items march along the slowest axis, and keep their line along it in registers. */
 #define MARCH (AXES - 1)
 
 /* The row mapping takes this many planes at a time, which share most of their column. More would
  * push the rows that they read along y out of the nearest cache. */
-#define PLANES (AXES == 3 ? 2 : 4)
+#define PLANES (AXES == 3 ? 3 : 4)
+
+/* How far ahead of a row its new values are asked for, in cells. */
+#define AHEAD (8 * LANES)
 
 /* The values along an axis. The cell's own is at[RADIUS]. */
 typedef struct {
@@ -37,46 +41,25 @@ INLINE vreal load_whole(field from, span at)
 #endif
 }
 
-#if LANES >= RADIUS && LANES > 1 && defined(__clang__)
-
-/* The vector that starts `lanes` into `first` and goes on into `second`. */
-INLINE vreal straddling(vreal first, vreal second, int lanes)
-{
-    vreal both;
-    FOR_UNROLLED (lane, 0, LANES) {
-        both[lane] =
-            lane + lanes < LANES ? first[(lane + lanes) % LANES] : second[(lane + lanes) % LANES];
-    }
-    return both;
-}
-
-/* Shuffles, because each shifted load would touch two cache lines. */
-INLINE line line_along_x(field of, span at, vreal own)
-{
-    const vreal below = load_whole(of, moved(at, 0, -LANES));
-    const vreal above = load_whole(of, moved(at, 0, LANES));
-    line values;
-    values.at[RADIUS] = own;
-    FOR_UNROLLED (m, 1, RADIUS + 1) {
-        values.at[RADIUS - m] = straddling(below, own, LANES - m);
-        values.at[RADIUS + m] = straddling(own, above, m);
-    }
-    return values;
-}
-
-#define SHUFFLES_ALONG_X
-#endif
-
+/* `own` is the value at `at`. */
 INLINE line line_along(field of, span at, int axis, vreal own)
 {
-#ifdef SHUFFLES_ALONG_X
+    line values;
+    values.at[RADIUS] = own;
+#ifdef HAVE_STRADDLING
     if (axis == 0) {
-        return line_along_x(of, at, own);
+        const vreal below = load_whole(of, moved(at, 0, -LANES));
+        const vreal above = load_whole(of, moved(at, 0, LANES));
+        FOR_UNROLLED (m, 1, RADIUS + 1) {
+            values.at[RADIUS - m] = straddling(below, own, LANES - m);
+            values.at[RADIUS + m] = straddling(own, above, m);
+        }
+        return values;
     }
 #endif
-    line values;
-    FOR_UNROLLED (m, -RADIUS, RADIUS + 1) {
-        values.at[RADIUS + m] = m == 0 ? own : load_whole(of, moved(at, axis, m));
+    FOR_UNROLLED (m, 1, RADIUS + 1) {
+        values.at[RADIUS - m] = load_whole(of, moved(at, axis, -m));
+        values.at[RADIUS + m] = load_whole(of, moved(at, axis, m));
     }
     return values;
 }

@@ -49,8 +49,9 @@ INLINE vreal stretch(const layers *across, field memory, span at, int axis, vrea
 
 INLINE vmask absorb_span(const problem *m, const layers *across, field memory, span at, int axis)
 {
+    const span soon = axis == 0 ? moved(at, MARCH, PLANES) : moved(at, 0, 2 * AHEAD);
     FOR_UNROLLED (component, 0, ACOUSTIC_MEMORIES) {
-        warm_up(address(memory, moved(at, MARCH, PLANES), component));
+        warm_up(address(memory, soon, component));
     }
     const line p = line_along(m->now, at, axis, load_whole(m->now, at));
     const vreal terms = stretch(across, memory, at, axis, first_derivative(&m->numbers, &p),

@@ -107,7 +107,7 @@ static struct st_range range_of_columns(const struct st_rule *rule, int axes, st
 static struct st_range range_of_tiles(const struct acoustic *acoustic, const struct st_rule *rule,
                                       struct st_box box)
 {
-    enum { LIVE_BYTES = 640 << 10, LONGEST_ROW = 2560, TILES_PER_UNIT = 6, FEWEST_PLANES = 16 };
+    enum { LIVE_BYTES = 800 << 10, LONGEST_ROW = 2560, TILES_PER_UNIT = 6, FEWEST_PLANES = 16 };
     const struct st_range usual = st_range_for_box(rule, box, ST_TOO_LARGE);
     if (acoustic->solver.grid->axes == 2 || usual.groups[1] * usual.groups[2] == 1) {
         return usual;
