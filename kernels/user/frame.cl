@@ -9,8 +9,6 @@
 #pragma clang diagnostic error "-Warray-bounds"
 #endif
 
-#include "mirror.cl"
-
 /* ST_RADIUS; ST_CELLS_PER_VECTOR, which is 1 in the cell mapping; ST_UNROLLS, unless the caller
  * sees to that; and for each field or scalar n:
  *     ST_FIELDS(X)         X(n, name, ST_INPUT or ST_OUTPUT, [] if it has several components)
@@ -19,104 +17,7 @@
  *     ST_SCALARS(X)        X(n, name) */
 #include <bindings>
 
-typedef struct {
-    long i, j, k;
-    real x, y, z;
-} st_cell;
-
-typedef struct {
-    long nx, ny, nz;
-    real dx, dy, dz;
-} st_grid;
-
-/* Once all is inlined, the arrays have constant indices and the shapes are constants. */
-typedef struct {
-    field fields[ST_MOST_BOUND_FIELDS];
-    int components[ST_MOST_BOUND_FIELDS];
-    real *outputs[ST_MOST_BOUND_FIELDS]; /* the body's variables */
-    real scalars[ST_MOST_SCALARS];
-    real first_position[3];
-    st_grid grid;
-    long step;
-    __global const struct st_ghost_numbers *row_ends;
-    long ends_rows;
-    bool is_node_centred;
-    span at;
-    int alarm;
-} st_frame;
-
-/* An access is checked by the compiler if its arguments are constants. If they are not, the check
- * is made at run time, unless unrolling makes them so, and a stray access goes to the cell itself.
- */
-#if defined(__clang__) && defined(__has_attribute)
-#if __has_attribute(diagnose_if)
-#define ST_REFUSE_IF(condition, message) __attribute__((diagnose_if(condition, message, "error")))
-#endif
-#endif
-#ifndef ST_REFUSE_IF
-#define ST_REFUSE_IF(condition, message)
-#endif
-
-#define ST_TEXT_(text) #text
-#define ST_TEXT(text) ST_TEXT_(text)
-#define ST_EXCEEDS(offset, reach) ((offset) < -(reach) || (offset) > (reach))
-#define ST_ANY_EXCEEDS(reach)                                                                      \
-    (ST_EXCEEDS(dx, reach) || ST_EXCEEDS(dy, reach) || ST_EXCEEDS(dz, reach))
-
-INLINE bool st_admit(st_frame *frame, int n, int line, bool is_too_far, int component)
-{
-    const bool strays = is_too_far || component < 0 || component >= frame->components[n];
-    const int alarm = strays ? 1 + n + ST_MOST_BOUND_FIELDS * line : 0;
-    frame->alarm = alarm > frame->alarm ? alarm : frame->alarm;
-    return !strays;
-}
-
-INLINE int st_component(int component, int components)
-    ST_REFUSE_IF(component < 0 || component >= components, "the field has no such component")
-{
-    return component;
-}
-
-INLINE int st_offset(int offset)
-    ST_REFUSE_IF(ST_EXCEEDS(offset, ST_RADIUS),
-                 "the offset is beyond the kernel's radius of " ST_TEXT(ST_RADIUS))
-{
-    return offset;
-}
-
-INLINE int st_no_offset(int offset)
-    ST_REFUSE_IF(offset != 0, "the neighbours of an output cannot be used while it is being "
-                              "written; read them from an input, and rotate the two")
-{
-    return offset;
-}
-
-INLINE real st_own(const st_frame *frame, int n, int component)
-{
-    return load_any(true, frame->fields[n], frame->at, component);
-}
-
-INLINE real st_input_at(st_frame *frame, int n, int line, int dx, int dy, int dz, int component)
-{
-    const bool is_fine = st_admit(frame, n, line, ST_ANY_EXCEEDS(ST_RADIUS), component);
-    const span at = is_fine ? shifted(frame->at, dx, dy, dz) : frame->at;
-    return load_any(true, frame->fields[n], at, is_fine ? component : 0);
-}
-
-INLINE real *st_output_at(st_frame *frame, int n, int line, int dx, int dy, int dz, int component)
-{
-    const bool is_fine = st_admit(frame, n, line, ST_ANY_EXCEEDS(0), component);
-    return frame->outputs[n] + (is_fine ? component : 0);
-}
-
-INLINE void st_store(const st_frame *frame, int n)
-{
-    FOR_UNROLLED (component, 0, frame->components[n]) {
-        store_any(true, frame->fields[n], frame->at, component, frame->outputs[n][component]);
-    }
-}
-
-INLINE void st_body(st_frame *st_here);
+#include "visit.cl"
 
 #define ST_PARAMETERS(n, step, bytes)                                                              \
     , __global real *restrict data_##n, const struct st_view view_##n
@@ -127,76 +28,6 @@ INLINE void st_body(st_frame *st_here);
     frame.fields[n].view.component = step > 1 ? 1 : view_##n.component;                            \
     frame.components[n] = ST_COUNT_##n;
 #define ST_TAKE_SCALAR(n, name) frame.scalars[n] = numbers->scalars[n];
-
-#if ST_CELLS_PER_VECTOR > 1
-
-/* The start of this work-item's share of an axis, or of the next one's. */
-INLINE long st_share(struct st_box box, int axis, int next)
-{
-    const long unit = axis == 0 ? ST_CELLS_PER_VECTOR : 1;
-    const long units = (box.high[axis] - box.low[axis] + unit - 1) / unit;
-    const long before = units * (long)(get_global_id(axis) + next) / (long)get_global_size(axis);
-    return min(box.low[axis] + before * unit, box.high[axis]);
-}
-
-/* While a row is in the cache, its ghosts cost a fraction of what they would in another launch. */
-INLINE void st_end_row(const st_frame *frame, int n, long y, long z)
-{
-    field row = frame->fields[n];
-    row.view.origin += y * row.view.stride[1] + z * row.view.stride[2];
-    row.view.stride[2] = row.view.stride[0];
-    __global const struct st_ghost_numbers *numbers = &frame->row_ends[n];
-#pragma unroll 1
-    for (int side = 0; side < 2; side++) {
-        const st_wall wall = {numbers->a[side],
-                              numbers->b_over_spacing[side],
-                              side * (frame->grid.nx - 1),
-                              2 * side - 1,
-                              ST_RADIUS,
-                              frame->is_node_centred};
-#pragma unroll 1
-        for (int component = 0; component < frame->components[n]; component++) {
-            st_fill_beyond(wall, row, (span){0, 0, 0, 1}, component, numbers->value[side]);
-        }
-    }
-}
-
-#define ST_INPUT_END_ROW(n)
-#define ST_OUTPUT_END_ROW(n)                                                                       \
-    if ((frame->ends_rows >> n) & 1) {                                                             \
-        st_end_row(frame, n, y, z);                                                                \
-    }
-#define ST_END_ROW(n, name, role, brackets) role##_END_ROW(n)
-
-INLINE void st_visit(st_frame *frame, struct st_box box)
-{
-    const struct st_box tile = {{st_share(box, 0, 0), st_share(box, 1, 0), st_share(box, 2, 0)},
-                                {st_share(box, 0, 1), st_share(box, 1, 1), st_share(box, 2, 1)}};
-    for (long z = tile.low[2]; z < tile.high[2]; z++) {
-        for (long y = tile.low[1]; y < tile.high[1]; y++) {
-#ifdef __clang__
-#pragma clang loop vectorize(assume_safety) vectorize_width(ST_CELLS_PER_VECTOR) interleave_count(1)
-#endif
-            for (long x = tile.low[0]; x < tile.high[0]; x++) {
-                frame->at = (span){x, y, z, x + 1};
-                st_body(frame);
-            }
-            ST_FIELDS(ST_END_ROW)
-        }
-    }
-}
-
-#else
-
-INLINE void st_visit(st_frame *frame, struct st_box box)
-{
-    FOR_EACH_SPAN (at, box) {
-        frame->at = at;
-        st_body(frame);
-    }
-}
-
-#endif
 
 __kernel void st_update(__global const struct st_body_numbers *restrict numbers,
                         __global int *restrict alarm, const struct st_body_counts counts,
@@ -219,17 +50,6 @@ __kernel void st_update(__global const struct st_body_numbers *restrict numbers,
     if (frame.alarm != 0) {
         atomic_max(alarm, frame.alarm);
     }
-}
-
-INLINE st_cell st_locate(const st_frame *frame)
-{
-    const span at = frame->at;
-    return (st_cell){at.x,
-                     at.y,
-                     at.z,
-                     frame->first_position[0] + (real)at.x * frame->grid.dx,
-                     frame->first_position[1] + (real)at.y * frame->grid.dy,
-                     frame->first_position[2] + (real)at.z * frame->grid.dz};
 }
 
 /* A field's name is both a variable, which holds its own cell, and a macro that leads here. */
@@ -267,7 +87,7 @@ INLINE void st_body(st_frame *st_here)
     const st_grid grid = st_here->grid;
     const long step = st_here->step;
     {
-/* Those macros. */
+/* The macro for each field's name. */
 #include <names>
         ST_FIELDS(ST_DECLARE_FIELD)
         ST_SCALARS(ST_DECLARE_SCALAR)

@@ -9,8 +9,7 @@ __kernel void fill_ghosts(const struct st_ghost_numbers numbers,
 {
 #define OF_SIDE(pair) (is_high ? (pair)[1] : (pair)[0])
     FOR_EACH_SPAN (at, box) {
-#pragma unroll 1
-        for (int is_high = 0; is_high < 2; is_high++) {
+        FOR_ROLLED (is_high, 0, 2) {
             const st_wall wall = {OF_SIDE(numbers.a),    OF_SIDE(numbers.b_over_spacing),
                                   OF_SIDE(places.wall),  is_high ? 1 : -1,
                                   OF_SIDE(places.depth), places.is_node_centred};

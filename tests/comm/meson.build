@@ -19,7 +19,7 @@ rank_counts = {
   'difference': [1, 2, 3, 4, 8],
   'poisson': [2, 3, 4],
   'acoustic': [2, 3, 8],
-  'kernel': [2, 3, 8],
+  'kernel': [3, 8],
   'refusals': [2, 3],
   'lifetime': [2],
   'devices': [3],

@@ -15,6 +15,12 @@ static inline int components_of(enum name name)
     return name <= NEXT ? 2 : 1;
 }
 
+/* As stencil_field_create makes it. */
+static inline struct storage plain_storage(stencil_type type, int components)
+{
+    return (struct storage){type, components, STENCIL_SOA, STENCIL_ROWS_ALIGNED, 0};
+}
+
 double start_value(enum name name, int component, const int64_t index[3]);
 
 /* a u + b du/dn = value. U and V have conditions, which `variant` shuffles. In the

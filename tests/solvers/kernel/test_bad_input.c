@@ -1,5 +1,5 @@
 /* What the caller's kernels refuse, and what they say. */
-#include "support/mirror.h"
+#include "harness.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@ static stencil_kernel *kernel;
 
 static stencil_field *field_on(stencil_grid *on, stencil_type type, int components)
 {
-    return make_field(on, (struct storage){type, components, STENCIL_SOA, STENCIL_ROWS_ALIGNED, 0});
+    return make_field(on, plain_storage(type, components));
 }
 
 static void use_body(int radius, const char *body)

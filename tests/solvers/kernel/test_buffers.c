@@ -1,5 +1,5 @@
 /* Where a kernel leaves its results, what may change between runs, and raw kernels beside it. */
-#include "support/mirror.h"
+#include "harness.h"
 
 enum { NX = 21, NY = 6, CELLS = NX * NY };
 
@@ -22,7 +22,7 @@ static float shifted(int x, int y, int steps)
 
 static stencil_field *plain_field(stencil_grid *grid, stencil_type type)
 {
-    return make_field(grid, (struct storage){type, 1, STENCIL_SOA, STENCIL_ROWS_ALIGNED, 0});
+    return make_field(grid, plain_storage(type, 1));
 }
 
 static void write_start(stencil_field *u)
@@ -181,7 +181,7 @@ static void scalars_and_fields_change_without_compiling(void **state)
 static void a_new_preamble_or_layout_compiles_anew(void **state)
 {
     stencil_grid *grid = make_grid(*state, (int64_t[3]){NX, NY}, 0);
-    stencil_field *pair = make_field(grid, (struct storage){STENCIL_F16, 2, STENCIL_SOA, 1, 0});
+    stencil_field *pair = make_field(grid, plain_storage(STENCIL_F16, 2));
     stencil_kernel *kernel = NULL;
     assert_ok(stencil_kernel_create(grid, 0, "length[WHICH] += step;", &kernel));
     assert_ok(stencil_kernel_bind_output(kernel, "length", pair));

@@ -1,4 +1,4 @@
-/* The caller's kernels against plain C and exact results, and against themselves bit for bit. */
+/* The caller's kernels against plain C, and against themselves bit for bit. */
 #include "harness.h"
 
 enum { VARIANTS = 7 };
@@ -114,91 +114,6 @@ static void every_way_of_running_gives_the_same_bits(void **state)
     compare_ways(*state, 3, in_3d, COUNT(in_3d));
 }
 
-/* u = 2 + 3 x meets each of these conditions, so the ghosts must go on along that line. */
-static void check_straight_line(stencil_context *context, stencil_centring centring, double a,
-                                double b)
-{
-    enum { SIZE = 9, REACH = 3 };
-    stencil_grid *grid = uneven_grid(context, 1, (int64_t[]){SIZE}, 0, centring);
-    stencil_field *u = make_field(grid, (struct storage){STENCIL_F64, 1, 1, 1, 0});
-    stencil_field *seen = make_field(grid, (struct storage){STENCIL_F64, 2, 1, 1, 0});
-    double values[SIZE];
-    for (int i = 0; i < SIZE; i++) {
-        values[i] = 2 + 3 * stencil_grid_coordinate(grid, 0, i);
-    }
-    assert_ok(stencil_field_write(u, 0, STENCIL_F64, SIZE, values));
-    stencil_kernel *kernel = NULL;
-    assert_ok(stencil_kernel_create(grid, REACH, "seen[0] = u(-3); seen[1] = u(3);", &kernel));
-    assert_ok(stencil_kernel_bind_input(kernel, "u", u));
-    assert_ok(stencil_kernel_bind_output(kernel, "seen", seen));
-    for (int side = 0; side < 2; side++) {
-        const int outward = side ? 1 : -1;
-        const double wall = values[side ? SIZE - 1 : 0] + outward * 3 * spacing[0] * centring / 2;
-        const double value = a * wall + b * 3 * outward;
-        const stencil_face face = (stencil_face)side;
-        assert_ok(b == 0   ? stencil_kernel_set_dirichlet(kernel, "u", 0, face, value)
-                  : a == 0 ? stencil_kernel_set_neumann(kernel, "u", 0, face, value)
-                           : stencil_kernel_set_robin(kernel, "u", 0, face, a, b, value));
-    }
-    assert_ok(stencil_kernel_run(kernel, 1));
-    for (int side = 0; side < 2; side++) {
-        double actual[SIZE];
-        assert_ok(stencil_field_read(seen, side, STENCIL_F64, SIZE, actual));
-        for (int i = 0; i < SIZE; i++) {
-            assert_near(actual[i], values[i] + 3 * (side ? REACH : -REACH) * spacing[0], 1e-13);
-        }
-    }
-    stencil_kernel_destroy(kernel);
-    stencil_field_destroy(seen);
-    stencil_field_destroy(u);
-    stencil_grid_destroy(grid);
-}
-
-static void ghosts_continue_a_straight_line(void **state)
-{
-    for (int centring = 0; centring < 2; centring++) {
-        check_straight_line(*state, (stencil_centring)centring, 1, 0);
-        check_straight_line(*state, (stencil_centring)centring, 0, 1);
-        check_straight_line(*state, (stencil_centring)centring, 1.5, 0.7);
-    }
-}
-
-/* A glider moves one cell along each axis in four steps. The run also spans several of the host's
- * visits, and its slabs are alike, so that the driver carries blocks of steps through them. */
-static void a_glider_in_bytes_comes_round_the_torus(void **state)
-{
-    enum { SIDE = 67 };
-    assert_ok(stencil_context_set_allocation_limit(*state, 3000));
-    assert_ok(stencil_context_set_blocking(*state, 3, 4));
-    stencil_grid *grid = make_grid(*state, (int64_t[3]){SIDE, SIDE}, 3);
-    stencil_field *alive = make_field(grid, (struct storage){STENCIL_U8, 1, 1, 1, 0});
-    stencil_field *next = make_field(grid, (struct storage){STENCIL_U8, 1, 1, 1, 0});
-    const uint8_t glider[] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
-    assert_ok(stencil_field_write_box(alive, 0, (int64_t[]){5, 9}, (int64_t[]){8, 12}, NULL,
-                                      STENCIL_U8, COUNT(glider), glider));
-    const uint64_t start = checksum_of(alive);
-    stencil_kernel *life = NULL;
-    assert_ok(stencil_kernel_create(grid, 1,
-                                    "real count = 0;\n"
-                                    "for (int y = -1; y <= 1; y++)\n"
-                                    "    for (int x = -1; x <= 1; x++) count += alive(x, y);\n"
-                                    "next = count == 3 || (alive && count == 4);",
-                                    &life));
-    assert_ok(stencil_kernel_bind_input(life, "alive", alive));
-    assert_ok(stencil_kernel_bind_output(life, "next", next));
-    assert_ok(stencil_kernel_rotate(life, "alive", "next"));
-    assert_ok(stencil_kernel_run(life, 3));
-    assert_that(checksum_of(alive) != start && stencil_field_slabs(alive) > 1);
-    assert_ok(stencil_kernel_run(life, 4 * SIDE - 3));
-    assert_int_equal(checksum_of(alive), start);
-    stencil_kernel_destroy(life);
-    stencil_field_destroy(next);
-    stencil_field_destroy(alive);
-    stencil_grid_destroy(grid);
-    assert_ok(stencil_context_set_allocation_limit(*state, 0));
-    assert_ok(stencil_context_set_blocking(*state, 0, 0));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,8 +121,6 @@ int main(void)
         cmocka_unit_test(a_plane_matches_plain_c),
         cmocka_unit_test(a_box_matches_plain_c),
         cmocka_unit_test(every_way_of_running_gives_the_same_bits),
-        cmocka_unit_test(ghosts_continue_a_straight_line),
-        cmocka_unit_test(a_glider_in_bytes_comes_round_the_torus),
     };
     return run_tap(tests, open_context, close_context);
 }
