@@ -187,11 +187,20 @@ static stencil_status make_table(const struct face_values *all, struct st_slab *
 }
 
 /* Collective. A cell has one owner and zeros elsewhere, so a sum of the bits is its value. */
-static stencil_status share_values(const struct face_values *all, struct st_slab *table)
+static stencil_status install_values(const struct face_values *all, int component)
 {
     struct st_comm *comm = all->kernel->grid->comm;
     ST_TRY(st_comm_combine(comm, ST_SUM, (int)st_box_cells(all->cells), (void *)all->values));
-    return st_agree(comm, make_table(all, table));
+    struct st_boundary made = {true, st_boundary_of(all->binding, component, all->face)->condition,
+                               .table = {.buffer = NULL}};
+    made.condition.varies = true;
+    const stencil_status status = st_agree(comm, make_table(all, &made.table));
+    struct st_boundary *boundary = &all->binding->boundaries[component][all->face];
+    st_buffer_destroy(status == STENCIL_OK ? boundary->table.buffer : made.table.buffer);
+    if (status == STENCIL_OK) {
+        *boundary = made;
+    }
+    return status;
 }
 
 static stencil_status admit_values(stencil_kernel *kernel, const char *name, int component,
@@ -210,24 +219,14 @@ stencil_status stencil_kernel_set_face_values(stencil_kernel *kernel, const char
     ST_ENTER();
     ST_NEED(kernel);
     struct face_values all = {.kernel = kernel, .face = (int)face};
-    struct st_slab table = {0};
     stencil_status status = admit_values(
         kernel, name, component, (struct st_host_array){.from = data, .type = type}, count, &all);
     const int64_t target[] = {all.binding ? all.binding - kernel->fields : 0, component, face};
     status = st_agree_alike(kernel->grid->comm, status, "the name, the component or the face",
                             ST_COUNT_OF(target), target);
-    if (status == STENCIL_OK) {
-        status = share_values(&all, &table);
+    if (status == STENCIL_OK && all.binding) {
+        status = install_values(&all, component);
     }
     free(all.values);
-    if (status != STENCIL_OK) {
-        st_buffer_destroy(table.buffer);
-        return status;
-    }
-    struct st_boundary *boundary = &all.binding->boundaries[component][face];
-    struct st_condition condition = st_boundary_of(all.binding, component, (int)face)->condition;
-    condition.varies = true;
-    st_buffer_destroy(boundary->table.buffer);
-    *boundary = (struct st_boundary){true, condition, table};
-    return STENCIL_OK;
+    return status;
 }

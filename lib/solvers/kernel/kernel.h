@@ -73,6 +73,9 @@ static inline bool st_rotates(const struct st_binding *binding)
     return binding->older || binding->newer;
 }
 
+/* How many places the chain of `binding` has moved on after `steps` steps, whole rounds apart. */
+int st_turns_after(const struct st_binding *binding, int64_t steps);
+
 /* The binding whose field stands for `binding` after `steps` steps of a run. */
 const struct st_binding *st_giver_after(const struct st_binding *binding, int64_t steps);
 

@@ -9,15 +9,19 @@ static const struct st_binding *start_of_chain(const struct st_binding *binding)
     return binding;
 }
 
-const struct st_binding *st_giver_after(const struct st_binding *binding, int64_t steps)
+int st_turns_after(const struct st_binding *binding, int64_t steps)
 {
-    const struct st_binding *start = start_of_chain(binding);
-    int length = 0;
-    for (const struct st_binding *link = start; link; link = link->newer) {
+    int length = 1;
+    for (const struct st_binding *link = start_of_chain(binding); link->newer; link = link->newer) {
         length++;
     }
-    for (int64_t turns = steps % length; turns > 0; turns--) {
-        binding = binding->newer ? binding->newer : start;
+    return (int)(steps % length);
+}
+
+const struct st_binding *st_giver_after(const struct st_binding *binding, int64_t steps)
+{
+    for (int turns = st_turns_after(binding, steps); turns > 0; turns--) {
+        binding = binding->newer ? binding->newer : start_of_chain(binding);
     }
     return binding;
 }

@@ -96,8 +96,7 @@ static stencil_status swap_values(const stencil_kernel *kernel, stencil_field *a
 static stencil_status turn_chain(const stencil_kernel *kernel, const struct st_binding *start,
                                  int64_t steps)
 {
-    const struct st_binding *last_turn = st_giver_after(start, steps);
-    for (const struct st_binding *turn = start; turn != last_turn; turn = turn->newer) {
+    for (int turns = st_turns_after(start, steps); turns > 0; turns--) {
         for (const struct st_binding *link = start; link->newer; link = link->newer) {
             ST_TRY(swap_values(kernel, st_working_field(link), st_working_field(link->newer)));
         }

@@ -47,7 +47,9 @@ static double extended(const struct reference *of, enum name name, int component
                                     ? (struct condition){0, 1, false}
                                     : condition_of(of->variant, name == V ? V : U, component, face);
     const bool is_held = has_nodes && on.b == 0;
-    if (stencil_grid_is_periodic(of->grid, axis) || beyond < (is_held ? 0 : 1)) {
+    const bool has_walls =
+        axis < stencil_grid_axes(of->grid) && !stencil_grid_is_periodic(of->grid, axis);
+    if (!has_walls || beyond < (is_held ? 0 : 1)) {
         return extended(of, name, component, index, axis - 1);
     }
     const double value = name == MASK ? 0 : value_on_face(of, on, face, index);
@@ -78,7 +80,7 @@ static double near(const struct reference *of, enum name name, int component, co
             index[axis] = (index[axis] + RADIUS * of->box.high[axis]) % of->box.high[axis];
         }
     }
-    return extended(of, name, component, index, axes - 1);
+    return extended(of, name, component, index, 2);
 }
 
 static void update(const struct reference *of, const int64_t at[3], int step)

@@ -64,10 +64,10 @@ static void set_both(stencil_solver *heat, stencil_kernel *kernel, stencil_face 
 /* On one field the kernel and the solver take turns, and on the other the solver works alone. */
 static void check_against_heat(stencil_context *context, stencil_centring centring)
 {
-    enum { NX = 23, NY = 11, STEPS = 5 };
+    enum { NX = 23, NY = 11, STEPS = 5, FIELDS = 3 };
     stencil_grid *grid = place_grid(make_grid(context, (int64_t[3]){NX, NY}, 0), centring);
-    stencil_field *fields[3];
-    for (int n = 0; n < COUNT(fields); n++) {
+    stencil_field *fields[FIELDS];
+    for (int n = 0; n < FIELDS; n++) {
         fields[n] = make_field(grid, plain_storage(STENCIL_F32, 1));
     }
     stencil_kernel *kernel = NULL;
@@ -95,7 +95,7 @@ static void check_against_heat(stencil_context *context, stencil_centring centri
     for (int i = 0; i < NX * NY; i++) {
         assert_near(values[0][i], values[1][i], 1e-6);
     }
-    for (int n = 0; n < COUNT(fields); n++) {
+    for (int n = 0; n < FIELDS; n++) {
         stencil_field_destroy(fields[n]);
     }
     stencil_kernel_destroy(kernel);
