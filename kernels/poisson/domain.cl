@@ -49,10 +49,21 @@ INLINE site site_at(const domain *in, span at, bool is_open)
     return here;
 }
 
-/* Where the open stretch of a row ends that starts at `at`. The cell mapping has none. */
+#if LANES == 1
+
+/* Evaluates `call` for each of this work-item's sites, named `here`. */
+#define VISIT_SITES(here, in, box, call)                                                           \
+    FOR_EACH_SPAN (at_, box) {                                                                     \
+        const site here = site_at(in, at_, false);                                                 \
+        call;                                                                                      \
+    }
+
+#else
+
+/* Where the open stretch of a row ends that starts at `at`. */
 INLINE long open_until(const domain *in, span at)
 {
-    bool is_closed = LANES == 1;
+    bool is_closed = false;
     FOR_UNROLLED (face, 0, ST_FACES) {
         is_closed |= touches_wall(&in->walls, face, at);
     }
@@ -60,8 +71,7 @@ INLINE long open_until(const domain *in, span at)
     return is_closed ? at.x : far_wall > at.x ? min(far_wall, at.end) : at.end;
 }
 
-/* Evaluates `call` for each of this work-item's sites, named `here`. It is compiled a second time
- * for open stretches, where all that concerns walls and masks folds away. */
+/* `call` is compiled a second time for open stretches, where walls and masks fold away. */
 #define VISIT_SITES(here, in, box, call)                                                           \
     FOR_EACH_SPAN_IN_TURN (at_, box) {                                                             \
         for (const long end_ = open_until(in, at_); at_.x + LANES <= end_; at_.x += LANES) {       \
@@ -73,6 +83,8 @@ INLINE long open_until(const domain *in, span at)
             call;                                                                                  \
         }                                                                                          \
     }
+
+#endif
 
 /* Asks for what a later span will need. That makes a pass through memory a fifth faster. */
 INLINE void look_ahead(field of, span at)

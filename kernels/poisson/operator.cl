@@ -62,7 +62,7 @@ __kernel void apply(DOMAIN_ARGUMENT, const struct poisson_operator numbers, cons
                     __global real *partials, const struct st_box box, FIELD_ARGUMENT(medium),
                     FIELD_ARGUMENT(to), FIELD_ARGUMENT(u), FIELD_ARGUMENT(f))
 {
-    __local real scratch[ST_MAX_GROUP];
+    __local totals scratch[ST_MAX_GROUP];
     const domain in = DOMAIN;
     sums total = {0};
     VISIT_SITES(here, &in, box,
@@ -91,7 +91,7 @@ __kernel void prepare(DOMAIN_ARGUMENT, const real gain, const real offset, __glo
                       const struct st_box box, FIELD_ARGUMENT(medium), FIELD_ARGUMENT(to),
                       FIELD_ARGUMENT(from))
 {
-    __local real scratch[ST_MAX_GROUP];
+    __local totals scratch[ST_MAX_GROUP];
     const domain in = DOMAIN;
     sums total = {0};
     VISIT_SITES(here, &in, box,

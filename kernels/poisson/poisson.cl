@@ -62,7 +62,7 @@ __kernel void align(DOMAIN_ARGUMENT, const long factors, __global real *partials
                     const struct st_box box, FIELD_ARGUMENT(medium), FIELD_ARGUMENT(r),
                     FIELD_ARGUMENT(z))
 {
-    __local real scratch[ST_MAX_GROUP];
+    __local totals scratch[ST_MAX_GROUP];
     const domain in = DOMAIN;
     sums total = {0};
     VISIT_SITES(here, &in, box,
@@ -108,7 +108,7 @@ __kernel void descend(DOMAIN_ARGUMENT, const real unit, const real per_volume,
                       __global real *partials, const struct st_box box, FIELD_ARGUMENT(medium),
                       FIELD_ARGUMENT(x), FIELD_ARGUMENT(r), FIELD_ARGUMENT(p), FIELD_ARGUMENT(q))
 {
-    __local real scratch[ST_MAX_GROUP];
+    __local totals scratch[ST_MAX_GROUP];
     const domain in = DOMAIN;
     const real alpha = quotient(scalars, slots.alignment, slots.curvature);
     const real mean = per_volume * scalars[POISSON_SUMS * slots.residual + POISSON_VALUES];

@@ -16,6 +16,9 @@ INLINE void tally(sums *so_far, site here, vreal value, vreal factor)
     so_far->magnitudes += fabs(weighted);
 }
 
+/* The sums of a work-item or a group, in the order of poisson_sum. */
+typedef PASTE(REAL, 3) totals;
+
 #if LANES == 1
 
 INLINE real sum_of_lanes(vreal value)
@@ -24,10 +27,10 @@ INLINE real sum_of_lanes(vreal value)
 }
 
 /* Valid in the first work-item. The size of a group is a power of two. */
-INLINE real sum_of_group(real value, __local real *scratch)
+INLINE totals sum_of_group(totals own, __local totals *scratch)
 {
     const size_t item = get_local_id(0);
-    scratch[item] = value;
+    scratch[item] = own;
     for (size_t reach = get_local_size(0) / 2; reach > 0; reach /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (item < reach) {
@@ -51,41 +54,37 @@ INLINE real sum_of_lanes(vreal value)
 }
 
 /* A group is one work-item. */
-INLINE real sum_of_group(real value, __local real *scratch)
+INLINE totals sum_of_group(totals own, __local totals *scratch)
 {
-    return value;
+    return own;
 }
 
 #endif
 
-INLINE void leave_sums(sums of_item, __local real *scratch, __global real *partials)
+INLINE void leave_sums(sums of_item, __local totals *scratch, __global real *partials)
 {
-    const real products = sum_of_group(sum_of_lanes(of_item.products), scratch);
-    const real values = sum_of_group(sum_of_lanes(of_item.values), scratch);
-    const real magnitudes = sum_of_group(sum_of_lanes(of_item.magnitudes), scratch);
+    const totals own = {sum_of_lanes(of_item.products), sum_of_lanes(of_item.values),
+                        sum_of_lanes(of_item.magnitudes)};
+    const totals total = sum_of_group(own, scratch);
     if (get_local_id(0) == 0) {
-        partials += POISSON_SUMS *
-                    (get_group_id(0) +
-                     get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)));
-        partials[POISSON_PRODUCTS] = products;
-        partials[POISSON_VALUES] = values;
-        partials[POISSON_MAGNITUDES] = magnitudes;
+        const size_t row = get_group_id(1) + get_num_groups(1) * get_group_id(2);
+        vstore3(total, get_group_id(0) + get_num_groups(0) * row, partials);
     }
 }
 
-/* One work-group. Sets the sums from `slot` on, or `continues` them. */
-__kernel void add_partials(__global const real *partials, const long groups, const long continues,
-                           const long slot, __global real *scalars)
+/* Adds up `count` slots from `first` on. Each group takes a share, and sets or `continues` one
+ * slot, from `slot` on. */
+__kernel void add_partials(__global const real *from, const long first, const long count,
+                           __global real *to, const long slot, const long continues)
 {
-    __local real scratch[ST_MAX_GROUP];
-    FOR_UNROLLED (sum, 0, POISSON_SUMS) {
-        real own = 0;
-        for (long group = (long)get_local_id(0); group < groups; group += (long)get_local_size(0)) {
-            own += partials[POISSON_SUMS * group + sum];
-        }
-        const real total = sum_of_group(own, scratch);
-        if (get_local_id(0) == 0) {
-            scalars[slot + sum] = continues ? scalars[slot + sum] + total : total;
-        }
+    __local totals scratch[ST_MAX_GROUP];
+    totals own = 0;
+    for (size_t i = get_global_id(0); i < (size_t)count; i += get_global_size(0)) {
+        own += vload3((size_t)first + i, from);
+    }
+    const totals total = sum_of_group(own, scratch);
+    if (get_local_id(0) == 0) {
+        const size_t place = (size_t)slot + get_group_id(0);
+        vstore3(continues ? vload3(place, to) + total : total, place, to);
     }
 }

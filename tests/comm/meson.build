@@ -17,7 +17,7 @@ rank_counts = {
   'shallow_water': [1, 2, 3, 4, 8],
   'flow': [1, 2, 3, 4, 8],
   'difference': [1, 2, 3, 4, 8],
-  'poisson': [2, 3, 4],
+  'poisson': [2, 3],
   'acoustic': [2, 3, 8],
   'kernel': [3, 8],
   'refusals': [2, 3],

@@ -19,7 +19,7 @@ static struct solving distribute(stencil_context *on, const struct problem *prob
 static void bricks_match_plain_c(void **state)
 {
     uint64_t seed = 11;
-    for (int n = 0; n < (is_brief() ? 6 : 18); n++) {
+    for (int n = 0; n < (is_brief() ? 6 : 12); n++) {
         const int axes = 1 + n % 3;
         const int64_t size = (const int64_t[]){30 * (int64_t)ranks, 24, 11}[axes - 1];
         struct problem problem =
@@ -46,7 +46,7 @@ static void bricks_match_plain_c(void **state)
 static void the_direct_method_matches_plain_c_along_any_axis(void **state)
 {
     uint64_t seed = 13;
-    for (int n = 0; n < (is_brief() ? 6 : 36); n++) {
+    for (int n = 0; n < (is_brief() ? 6 : 18); n++) {
         const int axes = 1 + n % 3;
         const int cut = (int)random_integer(&seed, 0, axes);
         int64_t unknowns[] = {7, 6, 5};

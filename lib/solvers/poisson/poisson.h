@@ -53,6 +53,7 @@ struct poisson_room {
     stencil_field *x; /* only for a solution in another precision */
     struct st_exchange *halo_of_p;
     struct st_buffer *partials, *scalars;
+    int64_t most_groups; /* that `partials` has room for */
     int64_t *of_ranks;
     struct st_rule rules[POISSON_KERNELS];
 };
@@ -93,7 +94,7 @@ stencil_status st_poisson_solve(stencil_solver *solver, const stencil_field *rig
 
 /* sums.c */
 
-enum { POISSON_MOST_GROUPS = 2048, POISSON_SUMS_AND_FAILURE = POISSON_SUMS + 1 };
+stencil_status st_poisson_make_room_for_sums(struct poisson *poisson);
 
 static inline void st_poisson_note(struct poisson *poisson, stencil_status status)
 {
@@ -110,7 +111,8 @@ struct poisson_pass {
     const struct st_operand *operands;
     stencil_poisson_part part;
     int slot;
-    int first_argument; /* 0 until the pass has run on a box */
+    bool has_run; /* on some box */
+    int first_argument;
 };
 
 /* Runs the pass on one more box of this rank's cells. */

@@ -27,22 +27,11 @@ void st_poisson_release_room(struct poisson_room *room)
     *room = (struct poisson_room){0};
 }
 
-static stencil_status make_room_for_sums(struct poisson *poisson)
-{
-    const stencil_grid *grid = poisson->solver.grid;
-    struct poisson_room *room = &poisson->room;
-    const int64_t bytes = POISSON_SUMS * st_type_bytes(poisson->solver.precision);
-    ST_TRY(st_buffer_create(grid->context, POISSON_MOST_GROUPS * bytes, &room->partials));
-    ST_TRY(st_buffer_create(grid->context, POISSON_SLOTS * bytes, &room->scalars));
-    room->of_ranks = st_allocate(grid->comm->size, POISSON_SUMS_AND_FAILURE * sizeof(int64_t));
-    return room->of_ranks ? STENCIL_OK : STENCIL_ERROR_MEMORY;
-}
-
 static stencil_status make_room(struct poisson *poisson)
 {
     stencil_grid *grid = poisson->solver.grid;
     struct poisson_room *room = &poisson->room;
-    ST_TRY(st_agree(grid->comm, make_room_for_sums(poisson)));
+    ST_TRY(st_agree(grid->comm, st_poisson_make_room_for_sums(poisson)));
     ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &room->r));
     ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &room->q));
     ST_TRY(st_field_create(grid, vector_shape(poisson, 1), &room->p));

@@ -5,6 +5,14 @@
 
 #include <string.h>
 
+enum {
+    MOST_GROUPS = 1 << 16,
+    /* Beyond this many partial sums, several groups first bring them down to the interim ones. */
+    MOST_FOR_ONE_GROUP = 1024,
+    INTERIM_SLOTS = 128,
+    SUMS_AND_FAILURE = POISSON_SUMS + 1
+};
+
 void st_poisson_lap(struct poisson *poisson, stencil_poisson_part part)
 {
     if (poisson->times) {
@@ -15,17 +23,85 @@ void st_poisson_lap(struct poisson *poisson, stencil_poisson_part part)
     }
 }
 
-static stencil_status add_partials(const struct poisson_room *room, struct st_range of_pass,
-                                   bool continues, int slot)
+static int64_t groups_in(struct st_range range)
+{
+    return range.groups[0] * range.groups[1] * range.groups[2];
+}
+
+stencil_status st_poisson_make_room_for_sums(struct poisson *poisson)
+{
+    const stencil_grid *grid = poisson->solver.grid;
+    struct poisson_room *room = &poisson->room;
+    const int64_t bytes = POISSON_SUMS * st_type_bytes(poisson->solver.precision);
+    const int64_t width = st_box_extent(grid->box, 0);
+    const bool by_rows = poisson->solver.mapping == STENCIL_MAPPING_ROW;
+    room->most_groups = st_min(st_box_cells(grid->box) / width * st_divide_up(width, ST_MAX_GROUP),
+                               by_rows ? MOST_FOR_ONE_GROUP : MOST_GROUPS);
+    ST_TRY(st_buffer_create(grid->context, room->most_groups * bytes, &room->partials));
+    ST_TRY(
+        st_buffer_create(grid->context, (POISSON_SLOTS + INTERIM_SLOTS) * bytes, &room->scalars));
+    room->of_ranks = st_allocate(grid->comm->size, SUMS_AND_FAILURE * sizeof(int64_t));
+    return room->of_ranks ? STENCIL_OK : STENCIL_ERROR_MEMORY;
+}
+
+struct slots {
+    const struct st_buffer *buffer;
+    int64_t first, count;
+};
+
+static stencil_status add_slots(const struct poisson_room *room, struct slots to, struct slots from,
+                                bool continues)
 {
     const struct st_rule *rule = &room->rules[POISSON_ADD_PARTIALS];
     st_kernel_seek(rule->kernel, 0);
-    st_push_buffer(rule->kernel, room->partials);
-    st_push_index(rule->kernel, of_pass.groups[0] * of_pass.groups[1] * of_pass.groups[2]);
+    st_push_buffer(rule->kernel, from.buffer);
+    st_push_index(rule->kernel, from.first);
+    st_push_index(rule->kernel, from.count);
+    st_push_buffer(rule->kernel, to.buffer);
+    st_push_index(rule->kernel, to.first);
     st_push_index(rule->kernel, continues);
-    st_push_index(rule->kernel, (int64_t)slot * POISSON_SUMS);
-    st_push_buffer(rule->kernel, room->scalars);
-    return st_launch(rule->kernel, st_range_for_list(rule, 1));
+    struct st_range range = st_range_for_list(rule, 1);
+    range.groups[0] = to.count;
+    return st_launch(rule->kernel, range);
+}
+
+static stencil_status add_partials(const struct poisson_room *room, int64_t groups, int slot,
+                                   bool continues)
+{
+    struct slots from = {room->partials, 0, groups};
+    if (groups > MOST_FOR_ONE_GROUP) {
+        const struct slots interim = {room->scalars, POISSON_SLOTS, INTERIM_SLOTS};
+        ST_TRY(add_slots(room, interim, from, false));
+        from = interim;
+    }
+    return add_slots(room, (struct slots){room->scalars, slot, 1}, from, continues);
+}
+
+/* The cell mapping has a work-item for each cell, so a launch may have to leave some for the next.
+ */
+static struct st_tiling launches_for(const struct poisson_room *room, const struct st_rule *rule,
+                                     struct st_box box)
+{
+    const struct st_range most = st_range_for_box(rule, box, room->most_groups);
+    return rule->lanes > 1
+               ? st_tiling_by_cells(box, ST_TOO_LARGE)
+               : (struct st_tiling){
+                     box, {most.groups[0] * most.group_size, most.groups[1], most.groups[2]}};
+}
+
+static void run_on_tile(struct poisson *poisson, struct poisson_pass *pass, struct st_box tile)
+{
+    const struct poisson_room *room = &poisson->room;
+    struct st_box piece;
+    while (st_bind_next_piece(pass->rule, pass->first_argument, &tile, pass->count, pass->operands,
+                              &piece)) {
+        const struct st_range range = st_range_for_box(pass->rule, piece, room->most_groups);
+        st_poisson_note(poisson, st_launch(pass->rule->kernel, range));
+        st_poisson_lap(poisson, pass->part);
+        st_poisson_note(poisson, add_partials(room, groups_in(range), pass->slot, pass->has_run));
+        st_poisson_lap(poisson, STENCIL_POISSON_TIME_DOT);
+        pass->has_run = true;
+    }
 }
 
 void st_poisson_run_pass(struct poisson *poisson, struct poisson_pass *pass, struct st_box box)
@@ -33,21 +109,13 @@ void st_poisson_run_pass(struct poisson *poisson, struct poisson_pass *pass, str
     if (st_box_is_empty(box)) {
         return;
     }
-    const struct st_rule *rule = pass->rule;
-    bool continues = pass->first_argument > 0;
-    if (!continues) {
-        st_push_buffer(rule->kernel, poisson->room.partials);
-        pass->first_argument = st_kernel_tell(rule->kernel);
+    if (!pass->has_run) {
+        st_push_buffer(pass->rule->kernel, poisson->room.partials);
+        pass->first_argument = st_kernel_tell(pass->rule->kernel);
     }
-    struct st_box piece;
-    while (
-        st_bind_next_piece(rule, pass->first_argument, &box, pass->count, pass->operands, &piece)) {
-        const struct st_range range = st_range_for_box(rule, piece, POISSON_MOST_GROUPS);
-        st_poisson_note(poisson, st_launch(rule->kernel, range));
-        st_poisson_lap(poisson, pass->part);
-        st_poisson_note(poisson, add_partials(&poisson->room, range, continues, pass->slot));
-        st_poisson_lap(poisson, STENCIL_POISSON_TIME_DOT);
-        continues = true;
+    const struct st_tiling launches = launches_for(&poisson->room, pass->rule, box);
+    for (int64_t i = 0; i < st_tiling_count(&launches); i++) {
+        run_on_tile(poisson, pass, st_tile(&launches, i));
     }
 }
 
@@ -77,10 +145,10 @@ static stencil_status read_slots(struct poisson *poisson, int first, int count)
 static stencil_status add_over_ranks(struct poisson *poisson, double *sums)
 {
     struct st_comm *comm = poisson->solver.grid->comm;
-    int64_t(*of_ranks)[POISSON_SUMS_AND_FAILURE] = (void *)poisson->room.of_ranks;
+    int64_t(*of_ranks)[SUMS_AND_FAILURE] = (void *)poisson->room.of_ranks;
     memcpy(of_ranks[comm->rank], sums, POISSON_SUMS * sizeof *sums);
     of_ranks[comm->rank][POISSON_SUMS] = poisson->trouble.status;
-    ST_TRY(st_comm_all_gather(comm, POISSON_SUMS_AND_FAILURE, poisson->room.of_ranks));
+    ST_TRY(st_comm_all_gather(comm, SUMS_AND_FAILURE, poisson->room.of_ranks));
 
     memset(sums, 0, POISSON_SUMS * sizeof *sums);
     for (int rank = 0; rank < comm->size; rank++) {

@@ -29,8 +29,8 @@ struct problem blank_problem(int axes, const int64_t *size, bool cell_centred, e
     struct problem problem = {.equation = {axes, {1, 1, 1}, .cell_centred = cell_centred}};
     for (int face = 0; face < 2 * axes; face++) {
         problem.equation.size[face / 2] = size[face / 2];
-        problem.equation.spacing[face / 2] =
-            1 / (double)(size[face / 2] - (!cell_centred && wall != PERIODIC));
+        const int64_t intervals = size[face / 2] - (!cell_centred && wall != PERIODIC);
+        problem.equation.spacing[face / 2] = 1 / (double)intervals;
         problem.equation.walls[face] = wall;
     }
     problem.f = cell_array(&problem, 0);

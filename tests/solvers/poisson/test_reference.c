@@ -40,6 +40,22 @@ static void plain_cg_by_cells(void **state)
         return;
     }
     compare_plain_cg(STENCIL_MAPPING_CELL, 30);
+
+    /* More rows than one launch has groups for. */
+    struct problem problem = blank_problem(3, (const int64_t[]){1, 257, 257}, true, DIRICHLET);
+    problem.equation.shift = 1e9;
+    randomise_right_side(&problem, 1);
+    assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_CELL));
+    struct solving solving = start_solving(&problem, NULL, STENCIL_F64);
+    assert_ok(stencil_poisson_set_method(solving.solver, STENCIL_POISSON_CG));
+    assert_ok(stencil_solver_set_tolerance(solving.solver, 0.01, 0));
+    assert_ok(solve(&solving));
+    assert_near(stencil_solver_residual(solving.solver) /
+                    residual_by_reference(&solving, problem.f),
+                1, 1e-9);
+    end_solving(&solving);
+    free_problem(&problem);
+    assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_AUTO));
 }
 
 /* Subdomains are near to cubes, so that the library can cut the grid in one way only. */
