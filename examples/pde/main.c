@@ -70,10 +70,9 @@ static void fill_in_defaults(struct settings *s, struct simulation *simulation)
     s->speed = s->speed > 0 ? s->speed : problem->speed;
     s->time = s->time > 0 ? s->time : problem->duration / (s->speed > 0 ? s->speed : 1);
     s->method = s->method >= 0 ? s->method : SOR;
-    /* Over-relaxation magnifies rounding. This is half as much again as what it was seen to leave.
-     */
-    const bool is_noisy = s->method == SOR && simulation->program->precision == STENCIL_F32;
-    const double reachable = is_noisy ? 2e-8 * pow((double)(nx > ny ? nx : ny), 1.3) : 0;
+    /* Rounding leaves a residual at every node, and the right side has only those by an edge. */
+    const bool is_f32 = simulation->program->precision == STENCIL_F32;
+    const double reachable = is_f32 ? 8e-8 * sqrt((double)(nx > ny ? nx : ny)) : 0;
     s->tolerance = s->tolerance > 0 ? s->tolerance : fmax(1e-6, reachable);
 }
 
@@ -187,7 +186,7 @@ int main(int argc, char **argv)
         {.help = "Plate"},
         {"--method", "sor|gauss-seidel|jacobi", "(default: sor)", parse_choice, &s.method},
         {"--tolerance", "T", "of the residual, against that of the start (default: 1e-6,\n"
-                             "or what SOR can reach in f32)",
+                             "or what f32 can reach on a large plate)",
          parse_positive, &s.tolerance},
         {0},
     };
