@@ -1,4 +1,4 @@
-/* Filling, and copying from one element type to another. */
+/* Filling, copying from one element type to another, and trading values. */
 
 #include "any_type.cl"
 
@@ -19,6 +19,19 @@ __kernel void copy(const long components, const struct st_box box, FIELD_ARGUMEN
         const vmask cells = cells_of(at);
         for (int c = 0; c < components; c++) {
             store_any(cells, FIELD(to), at, c, load_any(cells, FIELD(from), at, c));
+        }
+    }
+}
+
+__kernel void trade(const long components, const struct st_box box, FIELD_ARGUMENT(a),
+                   FIELD_ARGUMENT(b))
+{
+    FOR_EACH_SPAN (at, box) {
+        const vmask cells = cells_of(at);
+        for (int c = 0; c < components; c++) {
+            const vreal was_a = load_any(cells, FIELD(a), at, c);
+            store_any(cells, FIELD(a), at, c, load_any(cells, FIELD(b), at, c));
+            store_any(cells, FIELD(b), at, c, was_a);
         }
     }
 }

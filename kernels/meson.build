@@ -23,5 +23,4 @@ kernel_sources = embed_kernel.process(
   'transform/transform.cl',
   'user/frame.cl',
   'user/ghosts.cl',
-  'user/swap.cl',
 )

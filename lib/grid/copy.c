@@ -1,4 +1,4 @@
-/* Filling and copying on the device. */
+/* Filling, copying and trading values on the device. */
 #include "base/checked.h"
 #include "base/error.h"
 #include "grid/field.h"
@@ -73,4 +73,25 @@ stencil_status stencil_field_copy(stencil_field *to, const stencil_field *from)
                "the fields have %d and %d components; they need the same number",
                to->shape.components, from->shape.components);
     return st_field_copy(to, from, st_all_components(from));
+}
+
+/* A field keeps its exchanges, which then have to fit the other's storage. */
+static bool are_stored_alike(const stencil_field *a, const stencil_field *b)
+{
+    return a->shape.layout == b->shape.layout && a->shape.rows == b->shape.rows &&
+           a->shape.halo == b->shape.halo && a->shape.flattens == b->shape.flattens &&
+           a->storage.thickness == b->storage.thickness;
+}
+
+stencil_status st_field_trade(stencil_field *a, stencil_field *b)
+{
+    if (are_stored_alike(a, b) && !st_field_is_lent(a) && !st_field_is_lent(b)) {
+        st_field_swap_storage(a, b);
+        return STENCIL_OK;
+    }
+    struct st_rule rule;
+    ST_TRY(st_field_rule(a, st_field_cl, "trade", &rule));
+    st_push_index(rule.kernel, a->shape.components);
+    const struct st_operand operands[] = {st_operand(a, 0), st_operand(b, 0)};
+    return st_rule_run(&rule, a->grid->box, ST_COUNT_OF(operands), operands);
 }

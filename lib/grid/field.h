@@ -75,6 +75,12 @@ stencil_status st_field_fill_with_halo(stencil_field *field, double value);
 stencil_status st_field_copy(stencil_field *to, const stencil_field *from,
                              struct st_components components);
 
+/* Each of two fields of one grid, type and number of components takes the other's values in this
+ * rank's cells. That costs nothing unless the caller holds a buffer, or they are stored
+ * differently.
+ */
+stencil_status st_field_trade(stencil_field *a, stencil_field *b);
+
 /* Collective. A new field of `shape`, holding the components of `from` that start at `first`. */
 stencil_status st_field_clone(const stencil_field *from, int first, struct st_shape shape,
                               stencil_field **field);

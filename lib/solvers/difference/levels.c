@@ -122,19 +122,6 @@ static int handovers(void *solver, int64_t pass, struct st_handover list[ST_MOST
     return list[0].exchange && pass + 1 < levels->passes;
 }
 
-static stencil_status swap_levels(struct st_levels *levels)
-{
-    if (!st_field_is_lent(levels->fields[0]) && !st_field_is_lent(levels->fields[1])) {
-        st_field_swap_storage(levels->fields[0], levels->fields[1]);
-        return STENCIL_OK;
-    }
-    struct st_rule rule;
-    ST_TRY(st_operator_rule(&levels->solver, st_levels_cl, "trade", &rule));
-    const struct st_operand operands[] = {st_operand(levels->fields[0], 0),
-                                          st_operand(levels->fields[1], 0)};
-    return st_rule_run(&rule, levels->solver.grid->box, ST_COUNT_OF(operands), operands);
-}
-
 stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, int64_t passes)
 {
     sweep.state = levels->fields[0];
@@ -144,5 +131,5 @@ stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, in
     levels->passes = passes;
     const stencil_status refreshed = refresh(levels, !sweep.is_fused);
     ST_TRY(st_first_failure(refreshed, st_sweep_run(&sweep, 0, passes)));
-    return passes % 2 == 1 ? swap_levels(levels) : STENCIL_OK;
+    return passes % 2 == 1 ? st_field_trade(levels->fields[0], levels->fields[1]) : STENCIL_OK;
 }

@@ -3,8 +3,6 @@
 
 #include "grid/exchange.h"
 
-extern const char st_swap_cl[];
-
 static bool is_pinned(const stencil_field *field)
 {
     return field->is_state || st_field_is_lent(field);
@@ -70,35 +68,12 @@ stencil_status st_check_in(const struct st_binding *binding)
                : STENCIL_OK;
 }
 
-/* Each field keeps its exchange, which must fit the other's storage. */
-static bool can_trade_buffers(const stencil_field *a, const stencil_field *b)
-{
-    return !is_pinned(a) && !is_pinned(b) && a->shape.rows == b->shape.rows &&
-           a->shape.layout == b->shape.layout && a->shape.halo == b->shape.halo &&
-           a->storage.thickness == b->storage.thickness;
-}
-
-static stencil_status swap_values(const stencil_kernel *kernel, stencil_field *a, stencil_field *b)
-{
-    if (can_trade_buffers(a, b)) {
-        st_field_swap_storage(a, b);
-        return STENCIL_OK;
-    }
-    struct st_rule rule;
-    ST_TRY(st_rule_get(kernel->grid->context, (struct st_source){.text = st_swap_cl}, a->shape.type,
-                       kernel->mapping, "swap", &rule));
-    st_push_index(rule.kernel, a->shape.components);
-    const struct st_operand operands[] = {st_operand(a, 0), st_operand(b, 0)};
-    return st_rule_run(&rule, kernel->grid->box, ST_COUNT_OF(operands), operands);
-}
-
 /* During a run the names move and the values stay. Here the values catch up, a turn at a time. */
-static stencil_status turn_chain(const stencil_kernel *kernel, const struct st_binding *start,
-                                 int64_t steps)
+static stencil_status turn_chain(const struct st_binding *start, int64_t steps)
 {
     for (int turns = st_turns_after(start, steps); turns > 0; turns--) {
         for (const struct st_binding *link = start; link->newer; link = link->newer) {
-            ST_TRY(swap_values(kernel, st_working_field(link), st_working_field(link->newer)));
+            ST_TRY(st_field_trade(st_working_field(link), st_working_field(link->newer)));
         }
     }
     return STENCIL_OK;
@@ -108,7 +83,7 @@ stencil_status st_check_out(const stencil_kernel *kernel, int64_t steps)
 {
     const struct st_binding *end = kernel->fields + kernel->field_count;
     for (const struct st_binding *binding = kernel->fields; binding < end; binding++) {
-        ST_TRY(binding->older ? STENCIL_OK : turn_chain(kernel, binding, steps));
+        ST_TRY(binding->older ? STENCIL_OK : turn_chain(binding, steps));
     }
     for (const struct st_binding *binding = kernel->fields; binding < end; binding++) {
         stencil_field *field = binding->field;
