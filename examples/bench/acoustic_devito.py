@@ -47,7 +47,9 @@ class Problem:
             origin=(-self.layer * self.spacing,) * 3,
             dtype=np.dtype(options.type).type,
         )
-        self.factor = devito.Function(name="factor", grid=self.grid, space_order=int(self.layer > 0))
+        self.factor = devito.Function(
+            name="factor", grid=self.grid, space_order=int(self.layer > 0)
+        )
         velocity = 1500 + 200 * self.pattern(1, 2, 3, 8)
         self.factor.data[:] = np.pad((velocity * self.time_step) ** 2, self.layer, "edge")
 

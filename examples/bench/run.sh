@@ -27,8 +27,10 @@ race() {
 }
 race d3q19 lbmpy.sh lbmpy "$@"
 race heat heat.sh 'Devito and pystencils' "$@"
-(export CASES=acoustic && race acoustic acoustic.sh Devito "$@")
-(export CASES=shot && race shot acoustic.sh "Devito with a sponge" "$@")
+for CASES in acoustic shot; do
+    export CASES
+    race "$CASES" acoustic.sh Devito "$@"
+done
 race poisson hypre.sh hypre "$@"
 
 if ! command -v mpirun >/dev/null || ! ldd "$bench" | grep -q libmpi; then

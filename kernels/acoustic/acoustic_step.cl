@@ -91,43 +91,90 @@ INLINE struct st_box own_tile(struct st_box box)
     return box;
 }
 
-__kernel void take_step(const struct acoustic_numbers numbers, const struct acoustic_layers shape,
-                        __global const real *profile, const long step_in_window,
-                        volatile __global int *alarm, const struct st_box box, FIELD_ARGUMENT(now),
-                        FIELD_ARGUMENT(next), FIELD_ARGUMENT(velocity), FIELD_ARGUMENT(density),
-                        FIELD_ARGUMENT(x_low), FIELD_ARGUMENT(x_high), FIELD_ARGUMENT(y_low),
-                        FIELD_ARGUMENT(y_high), FIELD_ARGUMENT(z_low), FIELD_ARGUMENT(z_high))
+/* Takes the plain step in the planes of `slice`. */
+INLINE vmask march_through(const problem *m, struct st_box slice)
 {
-    /* The two levels are laid out alike, and saying so spares registers. */
-    const problem m = {numbers, contiguous(FIELD(now)), contiguous((field){next_data, now_view}),
-                       contiguous(FIELD(velocity)), contiguous(FIELD(density))};
-    const field memory[] = {FIELD(x_low),  FIELD(x_high), FIELD(y_low),
-                            FIELD(y_high), FIELD(z_low),  FIELD(z_high)};
-    const struct st_box tile = own_tile(box);
-    const long depth = LANES == 1 ? tile.high[MARCH] - tile.low[MARCH] : PLANES;
     vmask finite = EVERY_LANE;
-    for (struct st_box slice = tile; slice.low[MARCH] < tile.high[MARCH];
-         slice.low[MARCH] += depth) {
-        slice.high[MARCH] = min(slice.low[MARCH] + depth, tile.high[MARCH]);
-        const long end = AXES == 3 ? slice.high[1] : slice.low[1] + 1;
-        for (span row = {slice.low[0], slice.low[1], slice.low[2], slice.high[0]}; row.y < end;
-             row.y++) {
-            finite &= march(&m, row, (int)(slice.high[MARCH] - slice.low[MARCH]));
-        }
-        FOR_UNROLLED (axis, 0, AXES) {
-            const layers across = {shape.model.low[axis],
-                                   shape.model.high[axis],
-                                   profile + axis * ACOUSTIC_COLUMNS * shape.column,
-                                   shape.column,
-                                   memory[2 * axis],
-                                   memory[2 * axis + 1]};
-            finite &= absorb(&m, &across, axis, slice);
-        }
+    const long end = AXES == 3 ? slice.high[1] : slice.low[1] + 1;
+    for (span row = {slice.low[0], slice.low[1], slice.low[2], slice.high[0]}; row.y < end;
+         row.y++) {
+        finite &= march(m, row, (int)(slice.high[MARCH] - slice.low[MARCH]));
     }
+    return finite;
+}
+
+#define STEP_ARGUMENTS                                                                             \
+    const struct acoustic_numbers numbers, const struct acoustic_layers shape,                     \
+        __global const real *profile, const long step_in_window, volatile __global int *alarm,     \
+        const struct st_box box, FIELD_ARGUMENT(now), FIELD_ARGUMENT(next),                        \
+        FIELD_ARGUMENT(velocity), FIELD_ARGUMENT(density)
+
+/* The two levels are laid out alike, and saying so spares registers. */
+#define PROBLEM                                                                                    \
+    ((problem){numbers, contiguous(FIELD(now)), contiguous((field){next_data, now_view}),          \
+               contiguous(FIELD(velocity)), contiguous(FIELD(density))})
+
+INLINE void watch(vmask finite, volatile __global int *alarm, long step_in_window)
+{
     if (!all_lanes(finite)) {
         atomic_min(alarm, (int)step_in_window);
     }
 }
+
+#if LANES > 1
+
+/* The layers of a few planes follow the plain step there, while those are still in the cache. */
+__kernel void take_step(STEP_ARGUMENTS, FIELD_ARGUMENT(x_low), FIELD_ARGUMENT(x_high),
+                        FIELD_ARGUMENT(y_low), FIELD_ARGUMENT(y_high), FIELD_ARGUMENT(z_low),
+                        FIELD_ARGUMENT(z_high))
+{
+    const problem m = PROBLEM;
+    const field memory[3][2] = {{FIELD(x_low), FIELD(x_high)},
+                                {FIELD(y_low), FIELD(y_high)},
+                                {FIELD(z_low), FIELD(z_high)}};
+    const struct st_box tile = own_tile(box);
+    vmask finite = EVERY_LANE;
+    for (struct st_box slice = tile; slice.low[MARCH] < tile.high[MARCH];
+         slice.low[MARCH] += PLANES) {
+        slice.high[MARCH] = min(slice.low[MARCH] + PLANES, tile.high[MARCH]);
+        finite &= march_through(&m, slice);
+        FOR_UNROLLED (axis, 0, AXES) {
+            FOR_ROLLED (side, 0, 2) {
+                const layer one =
+                    layer_of(shape, profile, axis, side ? memory[axis][1] : memory[axis][0]);
+                finite &= absorb_box(&m, &one, axis, part_in_layer(slice, shape, axis, side));
+            }
+        }
+    }
+    watch(finite, alarm, step_in_window);
+}
+
+#else
+
+/* Here each layer has a launch of its own, which leaves the plain step its registers. */
+__kernel void take_step(STEP_ARGUMENTS)
+{
+    const problem m = PROBLEM;
+    const struct st_box tile = own_tile(box);
+    if (tile.low[MARCH] < tile.high[MARCH]) {
+        watch(march_through(&m, tile), alarm, step_in_window);
+    }
+}
+
+__kernel void absorb(const long across, STEP_ARGUMENTS, FIELD_ARGUMENT(memory))
+{
+    const problem m = PROBLEM;
+    FOR_EACH_SPAN (at, box) {
+        FOR_UNROLLED (axis, 0, AXES) {
+            if (axis == across) {
+                const layer one = layer_of(shape, profile, axis, FIELD(memory));
+                watch(absorb_span(&m, &one, axis, at), alarm, step_in_window);
+            }
+        }
+    }
+}
+
+#endif
 
 /* An upper bound on the eigenvalues of the operator, as Gershgorin's theorem gives for the terms
  * whose weights are positive. The others only lower them. For a uniform medium it is exact. */

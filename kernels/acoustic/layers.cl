@@ -11,29 +11,34 @@
 
 #include "derivatives.cl"
 
-/* The two layers across one axis. */
 typedef struct {
-    long model_low, model_high;
     __global const real *profile;
     long column;
-    field low, high;
-} layers;
+    field memory;
+} layer;
 
-INLINE vreal profile_at(const layers *across, span at, int axis, int column)
+INLINE layer layer_of(struct acoustic_layers shape, __global const real *profiles, int axis,
+                      field memory)
 {
-    __global const real *entry = across->profile + column * across->column + index_along(at, axis);
+    return (layer){profiles + axis * ACOUSTIC_COLUMNS * shape.column, shape.column,
+                   contiguous(memory)};
+}
+
+INLINE vreal profile_at(const layer *one, span at, int axis, int column)
+{
+    __global const real *entry = one->profile + column * one->column + index_along(at, axis);
     return axis == 0 ? load_where(cells_of(at), entry, 1, (vreal)0) : (vreal)*entry;
 }
 
 /* Advances the memory, and returns psi' + zeta. */
-INLINE vreal stretch(const layers *across, field memory, span at, int axis, vreal slope,
-                     vreal curvature)
+INLINE vreal stretch(const layer *one, span at, int axis, vreal slope, vreal curvature)
 {
     const vmask cells = cells_of(at);
-    const vreal gain = profile_at(across, at, axis, ACOUSTIC_GAIN);
-    const vreal decay = profile_at(across, at, axis, ACOUSTIC_DECAY);
-    const vreal gain_slope = profile_at(across, at, axis, ACOUSTIC_GAIN_SLOPE);
-    const vreal decay_slope = profile_at(across, at, axis, ACOUSTIC_DECAY_SLOPE);
+    const field memory = one->memory;
+    const vreal gain = profile_at(one, at, axis, ACOUSTIC_GAIN);
+    const vreal decay = profile_at(one, at, axis, ACOUSTIC_DECAY);
+    const vreal gain_slope = profile_at(one, at, axis, ACOUSTIC_GAIN_SLOPE);
+    const vreal decay_slope = profile_at(one, at, axis, ACOUSTIC_DECAY_SLOPE);
 
     const vreal psi = load(cells, memory, at, ACOUSTIC_PSI);
     const vreal kept = fma(decay, load(cells, memory, at, ACOUSTIC_PSI_SLOPE), decay_slope * psi);
@@ -47,39 +52,41 @@ INLINE vreal stretch(const layers *across, field memory, span at, int axis, vrea
     return psi_slope + zeta;
 }
 
-INLINE vmask absorb_span(const problem *m, const layers *across, field memory, span at, int axis)
+/* Adds a layer across `axis` to the plain step. Returns the lanes that stayed finite. */
+INLINE vmask absorb_span(const problem *m, const layer *one, int axis, span at)
 {
     const span soon = axis == 0 ? moved(at, MARCH, PLANES) : moved(at, 0, 2 * AHEAD);
     FOR_UNROLLED (component, 0, ACOUSTIC_MEMORIES) {
-        warm_up(address(memory, soon, component));
+        warm_up(address(one->memory, soon, component));
     }
     const line p = line_along(m->now, at, axis, load_whole(m->now, at));
-    const vreal terms = stretch(across, memory, at, axis, first_derivative(&m->numbers, &p),
-                                curvature_along(m, at, axis, &p));
+    const vreal terms =
+        stretch(one, at, axis, first_derivative(&m->numbers, &p), curvature_along(m, at, axis, &p));
     const vreal speed = load_whole(m->velocity, at);
     const vreal factor = speed * speed * m->numbers.scale[axis];
     return store_next(m, at, fma(factor, terms, load(cells_of(at), m->next, at, 0)));
 }
 
-/* Adds the layers across `axis` to the cells of `box`. Returns the lanes that stayed finite. */
-INLINE vmask absorb(const problem *m, const layers *across, int axis, struct st_box box)
+INLINE vmask absorb_box(const problem *m, const layer *one, int axis, struct st_box box)
 {
     vmask finite = EVERY_LANE;
-    FOR_ROLLED (side, 0, 2) {
-        const field memory = contiguous(side ? across->high : across->low);
-        struct st_box part = box;
-        part.low[axis] = side ? max(box.low[axis], across->model_high) : box.low[axis];
-        part.high[axis] = side ? box.high[axis] : min(box.high[axis], across->model_low);
-        if (part.low[axis] >= part.high[axis]) {
-            continue;
-        }
-        for (long z = part.low[2]; z < part.high[2]; z++) {
-            for (long y = part.low[1]; y < part.high[1]; y++) {
-                for (span at = {part.low[0], y, z, part.high[0]}; at.x < at.end; at.x += LANES) {
-                    finite &= absorb_span(m, across, memory, at, axis);
-                }
+    for (long z = box.low[2]; z < box.high[2] && box.low[axis] < box.high[axis]; z++) {
+        for (long y = box.low[1]; y < box.high[1]; y++) {
+            for (span at = {box.low[0], y, z, box.high[0]}; at.x < at.end; at.x += LANES) {
+                finite &= absorb_span(m, one, axis, at);
             }
         }
     }
     return finite;
+}
+
+INLINE struct st_box part_in_layer(struct st_box box, struct acoustic_layers shape, int axis,
+                                   bool is_high)
+{
+    if (is_high) {
+        box.low[axis] = max(box.low[axis], shape.model.high[axis]);
+    } else {
+        box.high[axis] = min(box.high[axis], shape.model.low[axis]);
+    }
+    return box;
 }

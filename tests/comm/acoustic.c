@@ -99,6 +99,30 @@ static void a_border_next_to_a_layer_gives_the_same_bits(void **state)
     assert_that(run_by_method(&problem, grids[1], method, STEPS) == expected);
 }
 
+/* Only the last rank has any of this field. */
+static void a_layers_memory_can_be_gathered(void **state)
+{
+    (void)state;
+    enum { LAYER = 18, ROWS = 21 + 3 };
+    struct acoustic_point points[BUSY_POINTS];
+    const struct acoustic_problem problem = busy_problem((int64_t[]){67, 21, 1}, 8, points);
+    struct run run = {split_grid(&problem, STRIPS), .cells = 0};
+    assert_ok(acoustic_problem_solver(&problem, run.grid, usual_storage(STENCIL_F32), &run.solver));
+    take_steps(&run, STEPS);
+    stencil_field *memory = NULL;
+    assert_ok(stencil_solver_get_field(run.solver, "memory_x_high", &memory));
+    assert_int_equal(box_cells(rank_box(stencil_field_grid(memory), rank)),
+                     rank == ranks - 1 ? LAYER * ROWS : 0);
+    double values[LAYER * ROWS] = {0};
+    double greatest = 0;
+    assert_ok(stencil_field_gather(memory, 2, (int64_t[]){0, 0}, (int64_t[]){LAYER, ROWS}, 0,
+                                   STENCIL_F64, COUNT(values), values));
+    assert_ok(stencil_field_reduce(memory, 2, STENCIL_NORM_MAX, &greatest));
+    assert_that(greatest > 0 && (rank > 0 || largest(values, COUNT(values)) == greatest));
+    stencil_field_destroy(memory);
+    end_run(&run);
+}
+
 static void what_differs_between_ranks_is_refused(void **state)
 {
     (void)state;
@@ -130,6 +154,7 @@ int main(void)
         test_on_ranks(every_partition_gives_the_same_bits),
         test_on_ranks(density_cells_and_slabs_give_the_same_bits),
         test_on_ranks(a_border_next_to_a_layer_gives_the_same_bits),
+        test_on_ranks(a_layers_memory_can_be_gathered),
         test_on_ranks(what_differs_between_ranks_is_refused),
     };
     start_ranks();

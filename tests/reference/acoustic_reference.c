@@ -133,9 +133,10 @@ static struct recurrence recurrence_at(const struct acoustic_reference *r, int f
 {
     const struct acoustic_problem *problem = r->problem;
     const double cells = problem->faces[face];
-    const double depth = face % 2 ? index - (double)(problem->size[face / 2] - 1) : -index;
+    const int axis = face / 2;
+    const double depth = face % 2 ? index - (double)(problem->size[axis] - 1) : -index;
     const double reflection = pow(10, -fmin(7, 1 + 0.4 * cells));
-    const double peak = -2 * r->fastest * log(reflection) / (cells * problem->spacing[face / 2]);
+    const double peak = -2 * r->fastest * log(reflection) / (cells * problem->spacing[axis]);
     const double d = peak * pow(depth / cells, 3);
     const double alpha = fmax(PI * problem->frequency / 10, peak * fmax(0.002, 16 / pow(4, cells)));
     const double decay = exp(-(d + alpha) * problem->time_step);
@@ -252,7 +253,7 @@ void acoustic_reference_step(struct acoustic_reference *reference)
         int64_t index[3];
         index_of(reference, number, index);
         double sum = 0;
-        for (int axis = 0; axis < problem->axes; axis++) {
+        for (int axis = 0; axis < (problem->axes == 3 ? 3 : 2); axis++) {
             sum += term_along(reference, cell, index, axis) / pow(problem->spacing[axis], 2);
         }
         cell->pressure[1 - now] = 2 * cell->pressure[now] - cell->pressure[1 - now] +

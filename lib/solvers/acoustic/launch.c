@@ -8,6 +8,8 @@
 extern const char st_acoustic_points_cl[];
 extern const char st_acoustic_step_cl[];
 
+enum { STEP_FIELDS = 4 };
+
 static stencil_status get_rule(const struct acoustic *acoustic, const char *text,
                                const char *defines, const char *name, struct st_rule *rule)
 {
@@ -23,16 +25,13 @@ stencil_status st_acoustic_point_rule(const struct acoustic *acoustic, const cha
     return get_rule(acoustic, st_acoustic_points_cl, NULL, name, rule);
 }
 
-/* Has pushed the first argument, the numbers. */
 static stencil_status step_rule(const struct acoustic *acoustic, const char *name,
                                 struct st_rule *rule)
 {
     char defines[48];
     st_format(defines, sizeof defines, "-DRADIUS=%d -DAXES=%d -DHAS_DENSITY=%d", acoustic->radius,
               acoustic->solver.grid->axes, acoustic->density.field != NULL);
-    ST_TRY(get_rule(acoustic, st_acoustic_step_cl, defines, name, rule));
-    st_push_reals(rule, &acoustic->numbers, sizeof acoustic->numbers);
-    return STENCIL_OK;
+    return get_rule(acoustic, st_acoustic_step_cl, defines, name, rule);
 }
 
 stencil_status st_acoustic_upload(const struct acoustic *acoustic, int64_t count,
@@ -56,6 +55,7 @@ stencil_status st_acoustic_bound_eigenvalues(const struct acoustic *acoustic, st
 {
     struct st_rule rule;
     ST_TRY(step_rule(acoustic, "bound_eigenvalues", &rule));
+    st_push_reals(&rule, &acoustic->numbers, sizeof acoustic->numbers);
     const struct st_operand operands[] = {st_operand(bound, 0),
                                           st_operand(acoustic->velocity.field, 0),
                                           st_operand(acoustic->density.field, 0)};
@@ -124,31 +124,67 @@ static struct st_range range_of_tiles(const struct acoustic *acoustic, const str
     return (struct st_range){{along_x, along_y, along_z}, 1};
 }
 
-static stencil_status update(const struct acoustic *acoustic, int64_t step, struct st_box box)
+/* Pushes STEP_ARGUMENTS up to the box, and lists the fields that follow it. */
+static void push_step(const struct acoustic *acoustic, const struct st_rule *rule, int64_t step,
+                      struct st_operand operands[STEP_FIELDS])
 {
-    enum { FIELDS = 4 };
     const struct acoustic_domain *domain = &acoustic->domain;
-    struct st_operand operands[FIELDS + ST_FACES] = {
-        st_operand(domain->levels[step % 2], 0), st_operand(domain->levels[1 - step % 2], 0),
-        st_operand(acoustic->velocity.field, 0), st_operand(acoustic->density.field, 0)};
-    for (int face = 0; face < ST_FACES; face++) {
-        operands[FIELDS + face] =
-            acoustic_operand_at(domain->memory[face], st_acoustic_layer(&domain->layout, face));
+    const struct acoustic_layers layers = st_acoustic_layers(&domain->layout);
+    st_push_reals(rule, &acoustic->numbers, sizeof acoustic->numbers);
+    st_push(rule->kernel, &layers, sizeof layers);
+    st_push_buffer(rule->kernel, domain->profile);
+    st_push_index(rule->kernel, step + 1 - acoustic->solver.window_start);
+    st_push_buffer(rule->kernel, acoustic->solver.alarm);
+    operands[0] = st_operand(domain->levels[step % 2], 0);
+    operands[1] = st_operand(domain->levels[1 - step % 2], 0);
+    operands[2] = st_operand(acoustic->velocity.field, 0);
+    operands[3] = st_operand(acoustic->density.field, 0);
+}
+
+static struct st_operand memory_at(const struct acoustic_domain *domain, int face)
+{
+    return acoustic_operand_at(domain->memory[face], st_acoustic_layer(&domain->layout, face));
+}
+
+static stencil_status absorb(const struct acoustic *acoustic, int64_t step, int face,
+                             struct st_box box)
+{
+    box = st_box_intersect(box, st_acoustic_layer(&acoustic->domain.layout, face));
+    if (st_box_is_empty(box)) {
+        return STENCIL_OK;
     }
     struct st_rule rule;
-    ST_TRY(step_rule(acoustic, "take_step", &rule));
-    const struct acoustic_layers layers = st_acoustic_layers(&domain->layout);
-    st_push(rule.kernel, &layers, sizeof layers);
-    st_push_buffer(rule.kernel, domain->profile);
-    st_push_index(rule.kernel, step + 1 - acoustic->solver.window_start);
-    st_push_buffer(rule.kernel, acoustic->solver.alarm);
+    ST_TRY(step_rule(acoustic, "absorb", &rule));
+    st_push_index(rule.kernel, face / 2);
+    struct st_operand operands[STEP_FIELDS + 1];
+    push_step(acoustic, &rule, step, operands);
+    operands[STEP_FIELDS] = memory_at(&acoustic->domain, face);
+    return st_rule_run(&rule, box, ST_COUNT_OF(operands), operands);
+}
 
+/* The row mapping's kernel takes the layers along, and the cell mapping's leaves them to `absorb`.
+ */
+static stencil_status update(const struct acoustic *acoustic, int64_t step, struct st_box box)
+{
+    struct st_rule rule;
+    ST_TRY(step_rule(acoustic, "take_step", &rule));
+    const bool by_rows = rule.lanes > 1;
+    struct st_operand operands[STEP_FIELDS + ST_FACES];
+    push_step(acoustic, &rule, step, operands);
+    int count = STEP_FIELDS;
+    for (int face = 0; face < ST_FACES && by_rows; face++) {
+        operands[count++] = memory_at(&acoustic->domain, face);
+    }
     const int first = st_kernel_tell(rule.kernel);
     struct st_box piece;
-    while (st_bind_next_piece(&rule, first, &box, ST_COUNT_OF(operands), operands, &piece)) {
-        ST_TRY(st_launch(rule.kernel, rule.lanes > 1
-                                          ? range_of_tiles(acoustic, &rule, piece)
-                                          : range_of_columns(&rule, domain->grid->axes, piece)));
+    for (struct st_box rest = box;
+         st_bind_next_piece(&rule, first, &rest, count, operands, &piece);) {
+        ST_TRY(st_launch(rule.kernel,
+                         by_rows ? range_of_tiles(acoustic, &rule, piece)
+                                 : range_of_columns(&rule, acoustic->solver.grid->axes, piece)));
+    }
+    for (int face = 0; face < ST_FACES && !by_rows; face++) {
+        ST_TRY(absorb(acoustic, step, face, box));
     }
     return STENCIL_OK;
 }

@@ -91,7 +91,7 @@ static void bad_fields_are_refused(void **state)
     assert_refused(stencil_acoustic_set_density(run.solver, fields[2]), BAD, "1e-08", "ratio");
     assert_refused(stencil_acoustic_set_state(run.solver, fields[0], fields[1]), BAD,
                    "previous pressure", "infinite");
-    for (int i = 0; i < COUNT(fields); i++) {
+    for (int i = 0; i < 3; i++) {
         stencil_field_destroy(fields[i]);
     }
     stencil_field *field = NULL;
