@@ -95,6 +95,7 @@ INLINE void copy_transposed(strand to, strand from, long rows, long columns)
              */
             vreal tile[LANES];
             FOR_UNROLLED (i, 0, LANES) {
+                warm_up(source.first + (i + 2 * LANES) * source.step);
                 tile[i] = get(first_lanes(width), source, min((long)i, height - 1));
             }
             transpose(tile);
