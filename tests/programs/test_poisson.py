@@ -33,7 +33,9 @@ class Poisson(ProgramTest):
     def test_a_singular_problem_needs_its_mean_removed(self):
         flags = "--size 40x30 --walls neumann --centring cell --source random"
         self.refused(flags, "singular", "--remove-mean")
-        self.assertAlmostEqual(self.results(flags, "--remove-mean")["removed_mean"], 0.5, delta=0.03)
+        self.assertAlmostEqual(
+            self.results(flags, "--remove-mean")["removed_mean"], 0.5, delta=0.03
+        )
 
     def test_the_coarse_grid_saves_iterations(self):
         flags = "--size 128x128 --source random --subdomains 64 --overlap 2 --local-precision f64"
@@ -51,7 +53,11 @@ class Poisson(ProgramTest):
             history = [float(row["relative_residual"]) for row in csv.DictReader(table)]
         self.assertEqual((len(history), history[0]), (run["iterations"] + 1, 1))
         self.assertTrue(history[-1] <= 1e-6 < history[-2])
-        for name, start in ("solution.png", b"PNG"), ("history.png", b"PNG"), ("solution.nc", b"HDF"):
+        for name, start in (
+            ("solution.png", b"PNG"),
+            ("history.png", b"PNG"),
+            ("solution.nc", b"HDF"),
+        ):
             self.assertEqual((self.folder / "plate" / name).read_bytes()[1:4], start)
 
     def test_a_solve_that_falls_short_fails_and_still_shows_its_history(self):
