@@ -5,8 +5,8 @@
  * Every face starts as Dirichlet with the value 0, and stencil_solver_set_wall is Neumann with 0.
  * Conditions can change between steps, or between solves. A periodic face refuses them.
  *
- * The nodes on a Dirichlet wall take its value at the next stencil_solver_advance, _finish or
- * _solve. Where two such walls meet, the face with the higher number sets it. */
+ * The nodes on a Dirichlet wall take its value at the next step or solve. Where two such walls
+ * meet, the face with the higher number sets it. */
 #ifndef STENCIL_CONDITIONS_H
 #define STENCIL_CONDITIONS_H
 

@@ -31,7 +31,8 @@ STENCIL_API stencil_status stencil_relaxation_set_mask(stencil_solver *solver,
                                                        const stencil_field *mask);
 
 /* The factor that scales each correction: above 0 and below 2 for SOR, and up to 1 for Jacobi. The
- * default, 0, is 1 for Jacobi, and for SOR the best factor for the grid and its boundaries. */
+ * default, 0, is the best factor for the grid and its boundaries. For Jacobi that is 1, or a little
+ * less if no wall fixes the level. */
 STENCIL_API stencil_status stencil_relaxation_set_omega(stencil_solver *solver, double omega);
 STENCIL_API stencil_status stencil_relaxation_get_omega(const stencil_solver *solver,
                                                         double *omega);

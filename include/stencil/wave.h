@@ -14,7 +14,8 @@ extern "C" {
 
 /* Collective. Creates a solver that advances `displacement`, a field of one component in fp32 or
  * fp64, which the caller may read and write between steps. `velocity` is its rate of change at the
- * start, and is copied; NULL is rest. `speed` is in m/s.
+ * start, and is copied; NULL is rest. `speed` is in m/s. The velocity at a later step follows from
+ * the two displacements, so to move a cell without a kick, move its "previous_displacement" too.
  *
  * This call may widen the field's halo, as stencil_field_set_halo would. A field that wraps the
  * caller's buffer needs a halo of its own if the grid is periodic or distributed. */
@@ -27,7 +28,8 @@ STENCIL_API stencil_status stencil_wave_create(stencil_field *displacement,
 STENCIL_API stencil_status stencil_wave_set_speed(stencil_solver *solver,
                                                   const stencil_field *speed);
 
-/* In 1/s; the default is 0. A lightly damped wave decays as exp(-damping t / 2). */
+/* In 1/s; the default is 0. A lightly damped wave decays as exp(-damping t / 2). Any damping is
+ * stable, but only damping dt well below 1 is accurate. */
 STENCIL_API stencil_status stencil_wave_set_damping(stencil_solver *solver, double damping);
 
 #ifdef __cplusplus

@@ -5,7 +5,7 @@
 typedef struct {
     enum fd_relax_task task;
     struct fd_weights weights;
-    real omega;
+    real omega, unit; /* of length, in metres */
     field from, right_side, mask;
 } problem;
 
@@ -24,6 +24,14 @@ INLINE vreal diagonal_at(const problem *p, const walls *edge, span at)
     return sum > 0 ? sum : 1;
 }
 
+/* A node on a stiff Robin wall has a huge diagonal. Left as it is, its equation would make up all
+ * of the right side's norm, and the first sweep would seem to end the solve. */
+INLINE vreal share_in_norm(const problem *p, const walls *edge, span at)
+{
+    const walls none = far_walls();
+    return edge->places.is_node_centred ? diagonal_at(p, &none, at) / diagonal_at(p, edge, at) : 1;
+}
+
 INLINE vreal relaxed(const problem *p, const walls *edge, span at)
 {
     const vmask cells = cells_of(at);
@@ -32,10 +40,11 @@ INLINE vreal relaxed(const problem *p, const walls *edge, span at)
     if (p->mask.data) {
         held = held || load(cells, p->mask, at, 0) != 0;
     }
-    const vreal given = p->right_side.data ? load(cells, p->right_side, at, 0) : 0;
+    const vreal given =
+        p->right_side.data ? load(cells, p->right_side, at, 0) * p->unit * p->unit : 0;
     const vreal residual = add_laplacian(edge, p->weights, at, s, given);
     if (p->task == FD_RELAX_RESIDUAL) {
-        return held ? 0 : residual;
+        return held ? 0 : residual * share_in_norm(p, edge, at);
     }
     const vreal next = fma(p->omega / diagonal_at(p, edge, at), residual, s.centre);
     return held ? s.centre : p->task == FD_RELAX_CLEAR ? 0 : next;
@@ -69,14 +78,15 @@ INLINE span cross_open_run(const problem *p, span at, long end, field to)
 }
 
 /* `to` may be `from`, except for all cells at once and for the residual. */
-__kernel void relax(const long task, const real omega, OPERATOR_ARGUMENTS, const struct st_box box,
-                    FIELD_ARGUMENT(to), FIELD_ARGUMENT(from), FIELD_ARGUMENT(right_side),
-                    FIELD_ARGUMENT(mask))
+__kernel void relax(const long task, const real omega, const real unit, OPERATOR_ARGUMENTS,
+                    const struct st_box box, FIELD_ARGUMENT(to), FIELD_ARGUMENT(from),
+                    FIELD_ARGUMENT(right_side), FIELD_ARGUMENT(mask))
 {
     const walls edge = WALLS(edge);
     const problem p = {(enum fd_relax_task)task,
                        weights,
                        omega,
+                       unit,
                        contiguous(FIELD(from)),
                        contiguous(FIELD(right_side)),
                        contiguous(FIELD(mask))};

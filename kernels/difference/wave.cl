@@ -7,6 +7,7 @@ typedef struct {
     enum fd_wave_task task;
     struct fd_weights weights;
     real time_step, drag; /* drag is damping dt / 2 */
+    real per_unit_speed;  /* brings the field's speeds near 1, lest the weights underflow */
     field speed, to, now, before;
 } medium;
 
@@ -23,7 +24,7 @@ INLINE vreal update(const medium *m, const walls *edge, span at)
     const star s = load_star(edge, m->now, at);
     vreal pull = add_laplacian(edge, m->weights, at, s, 0);
     if (m->speed.data) {
-        const vreal speed = load(cells, m->speed, at, 0);
+        const vreal speed = load(cells, m->speed, at, 0) * m->per_unit_speed;
         pull *= speed * speed;
     }
     const vreal before = load(cells, m->before, at, 0);
@@ -39,16 +40,17 @@ INLINE vreal update(const medium *m, const walls *edge, span at)
 }
 
 /* `to` may be `before`. */
-__kernel void wave(const long task, const real time_step, const real drag, const long step,
-                   volatile __global int *alarm, OPERATOR_ARGUMENTS, const struct st_box box,
-                   FIELD_ARGUMENT(to), FIELD_ARGUMENT(now), FIELD_ARGUMENT(before),
-                   FIELD_ARGUMENT(speed))
+__kernel void wave(const long task, const real time_step, const real drag,
+                   const real per_unit_speed, const long step, volatile __global int *alarm,
+                   OPERATOR_ARGUMENTS, const struct st_box box, FIELD_ARGUMENT(to),
+                   FIELD_ARGUMENT(now), FIELD_ARGUMENT(before), FIELD_ARGUMENT(speed))
 {
     const walls edge = WALLS(edge);
     const medium m = {(enum fd_wave_task)task,
                       weights,
                       time_step,
                       drag,
+                      per_unit_speed,
                       contiguous(FIELD(speed)),
                       contiguous(FIELD(to)),
                       contiguous(FIELD(now)),

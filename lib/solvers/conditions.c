@@ -108,6 +108,20 @@ static bool fits(const stencil_solver *solver, double value)
     return isfinite(value) && (solver->precision == STENCIL_F64 || fabs(value) <= FLT_MAX);
 }
 
+/* Kernels multiply the gain by a and by the value. */
+static stencil_status check_terms(const stencil_solver *solver, stencil_face face,
+                                  struct st_condition condition)
+{
+    const double gain = gain_of(condition, solver->grid, (int)face / 2);
+    const double least = solver->precision == STENCIL_F64 ? DBL_MIN : FLT_MIN;
+    ST_REQUIRE(gain >= least && fits(solver, gain) && fits(solver, gain * condition.a) &&
+                   fits(solver, gain * condition.value),
+               "a is %g, b is %g and the value is %g, which at a spacing of %g is beyond the "
+               "solver's precision; choose other units, or 0 for a term that is negligible",
+               condition.a, condition.b, condition.value, solver->grid->spacing[face / 2]);
+    return STENCIL_OK;
+}
+
 stencil_status st_set_condition(stencil_solver *solver, stencil_face face,
                                 struct st_condition condition)
 {
@@ -120,6 +134,7 @@ stencil_status st_set_condition(stencil_solver *solver, stencil_face face,
                        "the %s solver takes Dirichlet and Neumann conditions, but not a mixture",
                        solver->method->name);
     }
+    ST_TRY(check_terms(solver, face, condition));
     solver->conditions.on[face] = condition;
     return STENCIL_OK;
 }

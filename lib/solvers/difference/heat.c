@@ -43,7 +43,7 @@ static stencil_status find_time_steps(stencil_solver *solver, struct st_time_ste
     const double limit = 2 / (diffusivity * st_greatest_eigenvalue(solver));
     /* At the limit itself, a checkerboard would never fade. */
     *steps = (struct st_time_steps){0.8 * limit, limit};
-    return STENCIL_OK;
+    return st_check_time_scale(solver, limit);
 }
 
 /* The steps that the first `passes` passes of the run take. */
@@ -124,6 +124,8 @@ static int64_t steps_per_pass(const struct heat *heat)
         /* Values that vary along a face are known for this rank's cells, but not for its halo. */
         fuses = fuses && !(solver->conditions.on[face].varies && reach != ST_TOO_LARGE);
     }
+    /* A source has a halo only where the temperature has seams. */
+    fuses = fuses && !(heat->source && heat->source->storage.count > 1 && reach == ST_TOO_LARGE);
     /* The rows that the row mapping keeps would not fit a GPU's private memory. */
     fuses = fuses && (traits->is_cpu || solver->mapping == STENCIL_MAPPING_CELL);
     const int64_t most = fuses ? st_min(reach, most_fused_steps(solver->mapping)) : 1;

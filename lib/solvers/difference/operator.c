@@ -3,7 +3,35 @@
 #include "grid/exchange.h"
 #include "grid/reduce.h"
 
+#include <math.h>
+
 extern const char st_levels_cl[];
+
+/* The greatest length or time whose square fits a double, and which leaves room in `type`. */
+static double greatest_scale(stencil_type type)
+{
+    return type == STENCIL_F64 ? 1e150 : 1e30;
+}
+
+static bool is_in_scale(stencil_type type, double number)
+{
+    return number >= 1 / greatest_scale(type) && number <= greatest_scale(type);
+}
+
+stencil_status st_check_time_scale(const stencil_solver *solver, double seconds)
+{
+    const double greatest = greatest_scale(solver->precision);
+    ST_REQUIRE(is_in_scale(solver->precision, seconds),
+               "the longest stable time step is %g s, outside the %g to %g of this precision; "
+               "choose other units",
+               seconds, 1 / greatest, greatest);
+    return STENCIL_OK;
+}
+
+double st_power_of_two_near(double number)
+{
+    return ldexp(1, ilogb(number));
+}
 
 stencil_status st_operator_check(const stencil_grid *grid, stencil_type type)
 {
@@ -15,6 +43,11 @@ stencil_status st_operator_check(const stencil_grid *grid, stencil_type type)
                    "the grid has one node along %s, where its two walls need two; leave that axis "
                    "out, or make it periodic",
                    st_axis_name(axis));
+        ST_REQUIRE(is_in_scale(type, grid->spacing[axis]),
+                   "the spacing along %s is %g, outside the %g to %g of this precision; choose "
+                   "other units",
+                   st_axis_name(axis), grid->spacing[axis], 1 / greatest_scale(type),
+                   greatest_scale(type));
     }
     return STENCIL_OK;
 }

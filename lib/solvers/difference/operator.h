@@ -8,6 +8,12 @@
 /* Refuses a grid or a type that the operator is not defined for. */
 stencil_status st_operator_check(const stencil_grid *grid, stencil_type type);
 
+/* Refuses a stable time step that the solver's precision cannot hold. */
+stencil_status st_check_time_scale(const stencil_solver *solver, double seconds);
+
+/* A unit for numbers of about this size. Changing to it rounds nothing. */
+double st_power_of_two_near(double number);
+
 /* Kernel `name` of `source`, in the solver's precision and mapping. */
 stencil_status st_operator_rule(const stencil_solver *solver, const char *source, const char *name,
                                 struct st_rule *rule);

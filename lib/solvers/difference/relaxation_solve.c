@@ -5,29 +5,49 @@
 #include "solvers/difference/relaxation.h"
 #include "solvers/difference/spectrum.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
 extern const char st_relaxation_cl[];
 
+static double inner_diagonal(const stencil_grid *grid)
+{
+    double diagonal = 0;
+    for (int axis = 0; axis < grid->axes; axis++) {
+        diagonal += 2 / (grid->spacing[axis] * grid->spacing[axis]);
+    }
+    return diagonal;
+}
+
 /* The share of its smoothest part that an error loses in one sweep of Jacobi. */
 static double jacobi_gap(const stencil_solver *solver)
 {
-    double diagonal = 0;
-    for (int axis = 0; axis < solver->grid->axes; axis++) {
-        diagonal += 2 / (solver->grid->spacing[axis] * solver->grid->spacing[axis]);
-    }
-    return fmin(st_least_eigenvalue(solver) / diagonal, 1);
+    return fmin(st_least_eigenvalue(solver) / inner_diagonal(solver->grid), 1);
 }
 
-/* The best factor for SOR is that of Young (1954). */
+/* The best factor for SOR is that of Young (1954). Where the level is free, plain Jacobi would flip
+ * a checkerboard for ever; its factor then makes that fade as fast as the smoothest part. */
 double st_relaxation_omega(const struct relaxation *relaxation)
 {
     if (relaxation->chosen_omega > 0) {
         return relaxation->chosen_omega;
     }
     const double gap = jacobi_gap(&relaxation->solver);
+    if (relaxation->method == STENCIL_JACOBI && !st_walls_fix_level(&relaxation->solver)) {
+        return 2 / (2 + gap);
+    }
     return relaxation->method == STENCIL_SOR ? 2 / (1 + sqrt(gap * (2 - gap))) : 1;
+}
+
+/* The kernel measures in this length, since fp32 cannot hold the square of every spacing. */
+static double unit_length(const stencil_grid *grid)
+{
+    double finest = INFINITY;
+    for (int axis = 0; axis < grid->axes; axis++) {
+        finest = fmin(finest, grid->spacing[axis]);
+    }
+    return st_power_of_two_near(finest);
 }
 
 static stencil_status run(const struct relaxation *relaxation, enum fd_relax_task task, int64_t to,
@@ -37,7 +57,9 @@ static stencil_status run(const struct relaxation *relaxation, enum fd_relax_tas
     ST_TRY(st_operator_rule(&relaxation->solver, st_relaxation_cl, "relax", &rule));
     st_push_index(rule.kernel, task);
     st_push_real(&rule, relaxation->omega);
-    st_operator_push(&relaxation->solver, &rule, 1);
+    const double unit = unit_length(relaxation->solver.grid);
+    st_push_real(&rule, unit);
+    st_operator_push(&relaxation->solver, &rule, unit * unit);
     const struct st_operand operands[] = {
         st_operand(relaxation->fields[to], 0), st_operand(relaxation->fields[from], 0),
         st_operand(relaxation->right_side, 0), st_operand(relaxation->mask, 0)};
@@ -68,7 +90,9 @@ static stencil_status measure(struct relaxation *relaxation, stencil_status stat
         status = run(relaxation, FD_RELAX_RESIDUAL, 1, 0, grid->box);
     }
     ST_TRY(st_agree(grid->comm, status));
-    return st_field_norm(relaxation->fields[1], residual);
+    ST_TRY(st_field_norm(relaxation->fields[1], residual));
+    *residual /= unit_length(grid) * unit_length(grid);
+    return STENCIL_OK;
 }
 
 /* Collective. Starts from `guess`, or from its held cells alone, and measures the residual. */
@@ -116,8 +140,7 @@ static int64_t sweeps_until_measured(const struct st_iteration *iteration)
 
 /* The sweeps that a healthy solve may take without progress: a few times as many as the slowest
  * part of the error needs to fall by e. SOR's residual first rises, until news has crossed the
- * grid.
- */
+ * grid. */
 static double patience_for(const struct relaxation *relaxation)
 {
     const double gap = jacobi_gap(&relaxation->solver);
@@ -137,17 +160,40 @@ static stencil_status give_up(const struct st_iteration *iteration, const char *
                    why);
 }
 
-/* `progress` is the latest measurement that was clearly below those before it. */
-static stencil_status check_hope(const struct st_iteration *iteration,
-                                 struct st_measurement progress, double patience)
+/* The sweeps since the residual last fell to `share` of its `record`, which this keeps. */
+static double sweeps_without_fall(const struct st_iteration *iteration, double share,
+                                  struct st_measurement *record)
+{
+    if (iteration->residual < share * record->residual) {
+        *record = (struct st_measurement){iteration->count, iteration->residual};
+    }
+    return (double)(iteration->count - record->iteration);
+}
+
+static stencil_status check_hope(const struct st_iteration *iteration, bool has_stalled)
 {
     if (iteration->limit > 0 && iteration->count == iteration->limit) {
         return give_up(iteration, "raise the iteration limit, or solve again from this result");
     }
-    if ((double)(iteration->count - progress.iteration) > patience) {
+    if (has_stalled) {
         return give_up(iteration, "it has stopped falling. Either rounding allows no less, which "
                                   "fp64 or a looser tolerance mends, or no wall or mask fixes the "
                                   "level and the sources do not add up to 0");
+    }
+    return STENCIL_OK;
+}
+
+/* Collective. SOR keeps each rounding error for 1 / (2 - omega) sweeps, and so stalls well above
+ * where Gauss-Seidel would. Its residual also stands still, or rises, after a good first guess. */
+static stencil_status stop_over_relaxing_if_noisy(struct relaxation *relaxation)
+{
+    const stencil_solver *solver = &relaxation->solver;
+    double norm = 0;
+    ST_TRY(st_field_norm(relaxation->fields[0], &norm));
+    const double rounding = norm * (solver->precision == STENCIL_F64 ? DBL_EPSILON : FLT_EPSILON);
+    const double noise = rounding * inner_diagonal(solver->grid) / sqrt(2 - relaxation->omega);
+    if (solver->iteration.residual < 4 * noise) {
+        relaxation->omega = 1;
     }
     return STENCIL_OK;
 }
@@ -156,8 +202,8 @@ static stencil_status check_hope(const struct st_iteration *iteration,
 static stencil_status iterate(struct relaxation *relaxation, double patience)
 {
     struct st_iteration *iteration = &relaxation->solver.iteration;
-    const double omega = relaxation->omega;
     struct st_measurement progress = {0, iteration->residual};
+    struct st_measurement least = progress;
     for (;;) {
         st_iteration_record(iteration, iteration->residual);
         if (!isfinite(iteration->residual) || !isfinite(iteration->right_side_norm)) {
@@ -169,14 +215,12 @@ static stencil_status iterate(struct relaxation *relaxation, double patience)
         if (iteration->residual <= st_iteration_target(iteration)) {
             return STENCIL_OK;
         }
-        if (iteration->residual < 0.99 * progress.residual) {
-            progress = (struct st_measurement){iteration->count, iteration->residual};
-        }
-        ST_TRY(check_hope(iteration, progress, patience));
-        /* SOR heaps up its rounding errors, and stalls well above where Gauss-Seidel would. */
-        if (progress.residual < 1e-2 * iteration->right_side_norm &&
-            (double)(iteration->count - progress.iteration) > 4 / (2 - omega)) {
-            relaxation->omega = fmin(omega, 1);
+        const double slow_for = sweeps_without_fall(iteration, 0.99, &progress);
+        const double stuck_for = sweeps_without_fall(iteration, 1, &least);
+        ST_TRY(check_hope(iteration, slow_for > patience));
+        const double omega = relaxation->omega;
+        if (omega > 1 && (stuck_for > 4 / (2 - omega) || slow_for > patience / 2)) {
+            ST_TRY(stop_over_relaxing_if_noisy(relaxation));
         }
         ST_TRY(take_sweeps(relaxation, sweeps_until_measured(iteration)));
     }

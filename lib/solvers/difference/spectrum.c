@@ -1,7 +1,5 @@
 #include "solvers/difference/spectrum.h"
 
-#include "base/checked.h"
-
 #include <math.h>
 
 #define PI 3.14159265358979323846
@@ -48,10 +46,9 @@ static int64_t eigenvalues_below(struct line line, double bound)
     return count;
 }
 
-/* Eigenvalue number `index`, counted from the least; never less than `low`. */
-static double eigenvalue(struct line line, int64_t index, double low)
+/* Eigenvalue number `index`, counted from the least, or the nearest to it in [low, high]. */
+static double eigenvalue(struct line line, int64_t index, double low, double high)
 {
-    double high = 4 + fmax(0, fmax(line.diagonal[0], line.diagonal[1]));
     for (int halving = 0; halving < 56 && high > low; halving++) {
         const double middle = (low + high) / 2;
         *(eigenvalues_below(line, middle) > index ? &high : &low) = middle;
@@ -59,19 +56,26 @@ static double eigenvalue(struct line line, int64_t index, double low)
     return high;
 }
 
+/* Only a mode that clings to a wall exceeds 4. Cutting the line short can only raise it, provided
+ * that the end at the cut is free. */
+static double greatest_between_nodes(struct line line)
+{
+    enum { LONGEST_LINE = 128 };
+    if (line.unknowns > LONGEST_LINE) {
+        line.unknowns = LONGEST_LINE;
+        line.coupling[0] = line.coupling[1] = 2;
+    }
+    return eigenvalue(line, line.unknowns - 1, 4, 4 + fmax(line.diagonal[0], line.diagonal[1]));
+}
+
 double st_greatest_eigenvalue(const stencil_solver *solver)
 {
-    /* Only a mode that clings to a wall exceeds 4, and a shorter line can only raise it. */
-    enum { LONGEST_LINE = 128 };
     const stencil_grid *grid = solver->grid;
     double sum = 0;
     for (int axis = 0; axis < grid->axes; axis++) {
-        double greatest = 4;
-        if (!grid->periodic[axis] && grid->centring == STENCIL_NODE_CENTRED) {
-            struct line line = line_along(solver, axis);
-            line.unknowns = st_min(line.unknowns, LONGEST_LINE);
-            greatest = eigenvalue(line, line.unknowns - 1, greatest);
-        }
+        const bool ends_in_nodes = !grid->periodic[axis] && grid->centring == STENCIL_NODE_CENTRED;
+        const double greatest =
+            ends_in_nodes ? greatest_between_nodes(line_along(solver, axis)) : 4;
         sum += greatest / (grid->spacing[axis] * grid->spacing[axis]);
     }
     return sum;
@@ -83,6 +87,16 @@ static bool is_anchored(const stencil_solver *solver, int axis)
     return !solver->grid->periodic[axis] && (ends[0].a > 0 || ends[1].a > 0);
 }
 
+bool st_walls_fix_level(const stencil_solver *solver)
+{
+    for (int axis = 0; axis < solver->grid->axes; axis++) {
+        if (is_anchored(solver, axis)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 double st_least_eigenvalue(const stencil_solver *solver)
 {
     const stencil_grid *grid = solver->grid;
@@ -92,7 +106,7 @@ double st_least_eigenvalue(const stencil_solver *solver)
         const double weight = 1 / (grid->spacing[axis] * grid->spacing[axis]);
         const double angle = (grid->periodic[axis] ? 2 : 1) * PI / (double)grid->whole.high[axis];
         if (is_anchored(solver, axis)) {
-            anchored += weight * eigenvalue(line_along(solver, axis), 0, 0);
+            anchored += weight * eigenvalue(line_along(solver, axis), 0, 0, 4);
         } else if (grid->whole.high[axis] > 1) {
             floating = fmin(floating, weight * 4 * pow(sin(angle / 2), 2));
         }

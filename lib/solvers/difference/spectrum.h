@@ -9,6 +9,9 @@
  * that the familiar limits hold at every size unless a Robin wall tightens them. */
 double st_greatest_eigenvalue(const stencil_solver *solver);
 
+/* Whether some wall is not Neumann. If none is, a constant has the eigenvalue 0. */
+bool st_walls_fix_level(const stencil_solver *solver);
+
 /* The least that is not 0, which sets the pace of relaxation. */
 double st_least_eigenvalue(const stencil_solver *solver);
 

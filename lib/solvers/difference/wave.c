@@ -42,7 +42,7 @@ static stencil_status find_time_steps(stencil_solver *solver, struct st_time_ste
     const double limit = 2 / (speed * sqrt(st_greatest_eigenvalue(solver)));
     /* At second order the errors in space and in time partly cancel, and best near the limit. */
     *steps = (struct st_time_steps){0.9 * limit, limit};
-    return STENCIL_OK;
+    return st_check_time_scale(solver, limit);
 }
 
 /* Writes `to` from level `pass % 2` and the one before it. */
@@ -55,10 +55,13 @@ static stencil_status run(const struct wave *wave, enum fd_wave_task task, int64
     st_push_index(rule.kernel, task);
     st_push_real(&rule, solver->time_step);
     st_push_real(&rule, wave->damping * solver->time_step / 2);
+    const double unit_speed =
+        wave->speeds ? st_power_of_two_near(wave->greatest_speed) : wave->speed;
+    st_push_real(&rule, wave->speeds ? 1 / unit_speed : 1);
     st_push_index(rule.kernel,
                   solver->steps - solver->window_start + pass + (task == FD_WAVE_STEP));
     st_push_buffer(rule.kernel, solver->alarm);
-    const double travel = solver->time_step * (wave->speeds ? 1 : wave->speed);
+    const double travel = solver->time_step * unit_speed;
     st_operator_push(solver, &rule, travel * travel);
     const struct st_operand operands[] = {
         st_operand(to, 0), st_operand(wave->levels.fields[pass % 2], 0),
