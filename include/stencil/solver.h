@@ -18,6 +18,9 @@ STENCIL_API void stencil_solver_destroy(stencil_solver *solver);
 /* The method, such as "shallow water". */
 STENCIL_API const char *stencil_solver_name(const stencil_solver *solver);
 
+/* The grid that the solver was created on, borrowed. */
+STENCIL_API stencil_grid *stencil_solver_grid(const stencil_solver *solver);
+
 /* Boundaries can change between steps. Periodicity belongs to the grid, and a periodic face
  * refuses these calls. */
 

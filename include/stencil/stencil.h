@@ -34,6 +34,7 @@
 #include <stencil/relaxation.h>
 #include <stencil/shallow_water.h>
 #include <stencil/solver.h>
+#include <stencil/state.h>
 #include <stencil/status.h>
 #include <stencil/wave.h>
 

@@ -1,5 +1,5 @@
 lib_sources += files(
-  'conditions.c', 'iteration.c', 'recorder.c', 'solver.c', 'stepping.c', 'streaming.c',
+  'conditions.c', 'iteration.c', 'recorder.c', 'solver.c', 'state.c', 'stepping.c', 'streaming.c',
 )
 subdir('difference')
 subdir('acoustic')

@@ -90,16 +90,44 @@ stencil_status st_recorder_drain(struct st_recorder *recorder, int64_t first_ste
                           grown + first_step * bytes);
 }
 
+char *st_recorder_allocate(const struct st_recorder *recorder, int64_t rows)
+{
+    return st_allocate(st_max(st_times(rows, row_bytes(recorder)), 1), 1);
+}
+
+void st_recorder_adopt(struct st_recorder *recorder, char *history, int64_t rows)
+{
+    free(recorder->history);
+    recorder->history = history;
+    recorder->history_capacity = rows;
+}
+
+static struct st_host_array column_of(const struct st_recorder *recorder, int point)
+{
+    const struct st_view view = {.origin = recorder->points[point].column,
+                                 .stride = {recorder->columns}};
+    return (struct st_host_array){recorder->history, recorder->history, recorder->type, view};
+}
+
+void st_recorder_write(struct st_recorder *recorder, int point, int64_t first, int64_t count,
+                       const double *samples)
+{
+    if (recorder->points[point].column >= 0) {
+        const struct st_box steps = {{first, 0, 0}, {first + count, 1, 1}};
+        st_host_copy(steps, column_of(recorder, point),
+                     (struct st_host_array){samples, NULL, STENCIL_F64, st_dense_view(steps)});
+    }
+}
+
 stencil_status st_recorder_read(const struct st_recorder *recorder, int point, int64_t first,
                                 int64_t count, double *samples)
 {
     const struct st_point *chosen = &recorder->points[point];
     if (chosen->column >= 0) {
         const struct st_box steps = {{first, 0, 0}, {first + count, 1, 1}};
-        const struct st_view column = {.origin = chosen->column, .stride = {recorder->columns}};
         st_host_copy(steps,
                      (struct st_host_array){NULL, samples, STENCIL_F64, st_dense_view(steps)},
-                     (struct st_host_array){recorder->history, NULL, recorder->type, column});
+                     column_of(recorder, point));
     }
     return st_comm_broadcast(recorder->grid->comm, st_grid_owner(recorder->grid, cell_of(chosen)),
                              count * (int64_t)sizeof *samples, samples);

@@ -40,4 +40,13 @@ stencil_status st_recorder_drain(struct st_recorder *recorder, int64_t first_ste
 stencil_status st_recorder_read(const struct st_recorder *recorder, int point, int64_t first,
                                 int64_t count, double *samples);
 
+/* Files samples of `point`, if it is this rank's, in rows that exist. */
+void st_recorder_write(struct st_recorder *recorder, int point, int64_t first, int64_t count,
+                       const double *samples);
+
+/* A history of `rows` rows of zeros, or NULL with the error text set. The caller frees it, or has
+ * the recorder adopt it in place of its own. */
+char *st_recorder_allocate(const struct st_recorder *recorder, int64_t rows);
+void st_recorder_adopt(struct st_recorder *recorder, char *history, int64_t rows);
+
 #endif

@@ -235,7 +235,7 @@ stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name
                           "the name", 1, &hash));
     const int state = state_index(solver, name);
     if (state >= 0) {
-        ST_TRY(st_solver_catch_up(solver));
+        ST_TRY(solver->is_restoring ? STENCIL_OK : st_solver_catch_up(solver));
         *field = st_field_retain(solver->state[state].field);
         return STENCIL_OK;
     }
@@ -277,4 +277,9 @@ const char *stencil_solver_state_name(const stencil_solver *solver, int index)
 const char *stencil_solver_name(const stencil_solver *solver)
 {
     return solver ? solver->method->name : "";
+}
+
+stencil_grid *stencil_solver_grid(const stencil_solver *solver)
+{
+    return solver ? solver->grid : NULL;
 }

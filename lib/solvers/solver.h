@@ -17,7 +17,13 @@ struct st_time_steps {
 
 enum st_boundary_kind { ST_WALL, ST_OPEN };
 
-/* All functions but the first three are collective. Those that return a status need not agree on
+struct st_state_shape {
+    stencil_type type;
+    int components;
+    struct st_box box;
+};
+
+/* All functions but the first four are collective. Those that return a status need not agree on
  * it, but must not leave another rank waiting. A method has either `solve` or what follows it. */
 struct st_method {
     const char *name;
@@ -32,6 +38,8 @@ struct st_method {
                                    enum st_boundary_kind kind, int64_t absorbing_cells);
     /* A hash of what the setters that are not collective have set. */
     uint64_t (*hash_settings)(const stencil_solver *solver);
+    /* Of a state field that `start` has yet to create. NULL if there are none such. */
+    struct st_state_shape (*state_shape)(const stencil_solver *solver, int index);
 
     /* The fields fit the grid, and the ranks agree on all settings. */
     stencil_status (*solve)(stencil_solver *solver, const stencil_field *right_side,
@@ -44,6 +52,9 @@ struct st_method {
     stencil_status (*check_state)(const stencil_solver *solver);
     /* Builds the state for `time_step`. */
     stencil_status (*start)(stencil_solver *solver);
+    /* After `start`, the cells of the state have been overwritten with those of step `steps` in the
+     * canonical form. Brings all that depends on them up to date. May be NULL. */
+    stencil_status (*resume)(stencil_solver *solver);
     /* Takes `count` steps after the `steps` taken so far, all within the current window. */
     stencil_status (*take_steps)(stencil_solver *solver, int64_t count);
     /* Puts the state in its canonical form, and makes the records of the latest step. May be NULL.
@@ -76,6 +87,7 @@ struct stencil_solver {
     struct st_time_steps time_steps;
 
     bool started;
+    bool is_restoring;
     double time_step;
     int64_t steps;
     bool observed; /* nothing has changed since `observe` */
@@ -130,6 +142,14 @@ stencil_status st_solver_time_step(stencil_solver *solver, double *seconds);
 
 /* Back to before the start, at time 0. */
 void st_solver_rewind(stencil_solver *solver);
+
+/* Collective. Starts the run anew with a state that is about to be overwritten. Refuses an unstable
+ * `time_step` before it changes anything. */
+stencil_status st_solver_start_over(stencil_solver *solver, double time_step);
+
+/* Collective. As stencil_solver_read_record. Messages call the record a `kind`. */
+stencil_status st_solver_read_record(stencil_solver *solver, const char *kind, int record,
+                                     int64_t first, int64_t count, double *samples);
 
 /* Collective. */
 stencil_status st_solver_advance(stencil_solver *solver, int64_t steps);

@@ -154,9 +154,21 @@ static stencil_status start(stencil_solver *solver)
 
 void st_solver_rewind(stencil_solver *solver)
 {
-    solver->started = solver->observed = solver->time_steps_known = false;
+    solver->started = solver->is_restoring = solver->observed = solver->time_steps_known = false;
     solver->steps = solver->window_start = 0;
     solver->blow_up.status = solver->failure.status = STENCIL_OK;
+}
+
+stencil_status st_solver_start_over(stencil_solver *solver, double time_step)
+{
+    ST_TRY(check_stable(solver, time_step));
+    st_solver_rewind(solver);
+    solver->time_step = time_step;
+    ST_TRY(st_solver_agree_for_good(solver, solver->method->start(solver)));
+    /* Afterwards, since what is left of the old state may have raised the alarm. */
+    ST_TRY(st_solver_agree_for_good(solver, prepare_records(solver)));
+    solver->started = true;
+    return STENCIL_OK;
 }
 
 static stencil_status read_window(stencil_solver *solver, int64_t *first_bad_step)

@@ -152,6 +152,7 @@ stencil_status st_acoustic_fill_domain(struct acoustic *acoustic);
 void st_acoustic_release_domain(struct acoustic_domain *domain);
 /* Lists the state that the settings call for; it need not exist yet. */
 void st_acoustic_name_state(struct acoustic *acoustic);
+struct st_state_shape st_acoustic_state_shape(const stencil_solver *solver, int index);
 
 /* layers.c */
 struct st_box st_acoustic_layer(const struct acoustic_layout *layout, int face);

@@ -62,6 +62,19 @@ void st_acoustic_name_state(struct acoustic *acoustic)
     }
 }
 
+struct st_state_shape st_acoustic_state_shape(const stencil_solver *solver, int index)
+{
+    const struct acoustic *acoustic = (const struct acoustic *)solver;
+    const struct acoustic_layout layout = wanted_layout(acoustic);
+    for (int face = 0, memory = 2; face < ST_FACES; face++) {
+        if (acoustic->faces[face].cells > 0 && memory++ == index) {
+            return (struct st_state_shape){solver->precision, ACOUSTIC_MEMORIES,
+                                           st_acoustic_layer(&layout, face)};
+        }
+    }
+    return (struct st_state_shape){solver->precision, 1, layout.whole};
+}
+
 /* Copies the model from `from`, where it lies at `model`, into a field of the domain. */
 static stencil_status copy_model(const struct acoustic_domain *domain, stencil_field *to,
                                  const stencil_field *from, struct st_box model)

@@ -175,6 +175,11 @@ static stencil_status start(stencil_solver *solver)
     return st_acoustic_plan_receivers(acoustic);
 }
 
+static stencil_status resume(stencil_solver *solver)
+{
+    return st_exchange_run(acoustic_of(solver)->domain.exchanges[solver->steps % 2], ST_FILL);
+}
+
 static stencil_status observe(stencil_solver *solver)
 {
     const struct acoustic *acoustic = acoustic_of(solver);
@@ -210,9 +215,11 @@ const struct st_method st_acoustic_method = {
     .release = release,
     .set_boundary = st_acoustic_set_boundary,
     .hash_settings = st_acoustic_hash_settings,
+    .state_shape = st_acoustic_state_shape,
     .find_time_steps = st_acoustic_find_time_steps,
     .check_state = st_acoustic_check_layout,
     .start = start,
+    .resume = resume,
     .take_steps = st_acoustic_take_steps,
     .observe = observe,
     .result = result,

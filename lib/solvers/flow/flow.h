@@ -58,6 +58,7 @@ stencil_status st_flow_measure(const struct flow *flow, enum flow_measure what,
 stencil_status st_flow_add_forces(const struct flow *flow, int label, double *force);
 
 stencil_status st_flow_start(stencil_solver *solver);
+stencil_status st_flow_resume(stencil_solver *solver);
 stencil_status st_flow_take_steps(stencil_solver *solver, int64_t count);
 stencil_status st_flow_observe(stencil_solver *solver);
 

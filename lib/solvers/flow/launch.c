@@ -194,6 +194,12 @@ static stencil_status adopt_faces(struct flow *flow)
     return status;
 }
 
+stencil_status st_flow_resume(stencil_solver *solver)
+{
+    flow_of(solver)->streaming.settled_at = solver->steps;
+    return adopt_faces(flow_of(solver));
+}
+
 stencil_status st_flow_take_steps(stencil_solver *solver, int64_t count)
 {
     struct flow *flow = flow_of(solver);

@@ -255,6 +255,7 @@ const struct st_method st_flow_method = {
     .set_boundary = st_flow_set_boundary,
     .hash_settings = st_flow_hash_settings,
     .start = st_flow_start,
+    .resume = st_flow_resume,
     .take_steps = st_flow_take_steps,
     .observe = st_flow_observe,
     .result = result,

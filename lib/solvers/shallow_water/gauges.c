@@ -2,7 +2,6 @@
 #include "grid/transfer.h"
 #include "solvers/shallow_water/swe.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 static stencil_status find_cell(const stencil_solver *solver, const double *position, int64_t *cell)
@@ -40,27 +39,10 @@ stencil_status stencil_swe_add_gauge(stencil_solver *solver, const double *posit
     return STENCIL_OK;
 }
 
-static stencil_status check_reading(const stencil_solver *solver, int gauge, int64_t first,
-                                    int64_t count, const double *samples)
-{
-    ST_REQUIRE(gauge >= 0 && gauge < solver->recorder.count,
-               "there is no gauge %d; the solver has %" PRId64 ", numbered from 0", gauge,
-               solver->recorder.count);
-    ST_REQUIRE(first >= 0 && count >= 0 && count <= solver->steps + 1 - first,
-               "%" PRId64 " samples from number %" PRId64 " are not within 0 to %" PRId64
-               ", the steps taken",
-               count, first, solver->steps);
-    return count == 0 ? STENCIL_OK : ST_PRESENT(samples);
-}
-
 stencil_status stencil_swe_read_gauge(stencil_solver *solver, int gauge, int64_t first,
                                       int64_t count, double *samples)
 {
     ST_ENTER();
     ST_TRY(st_solver_check_method(solver, &st_swe_method));
-    ST_TRY(st_agree_alike(solver->grid->comm, check_reading(solver, gauge, first, count, samples),
-                          "the gauge or the samples", 3, (const int64_t[]){gauge, first, count}));
-    ST_TRY(st_solver_catch_up(solver));
-    return count > 0 ? st_recorder_read(&solver->recorder, gauge, first, count, samples)
-                     : STENCIL_OK;
+    return st_solver_read_record(solver, "gauge", gauge, first, count, samples);
 }

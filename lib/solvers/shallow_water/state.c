@@ -262,6 +262,12 @@ static stencil_status result(stencil_solver *solver, const char *name, stencil_f
                                       : STENCIL_OK;
 }
 
+static stencil_status resume(stencil_solver *solver)
+{
+    swe_of(solver)->streaming.settled_at = solver->steps;
+    return STENCIL_OK;
+}
+
 const struct st_method st_swe_method = {
     .name = "shallow water",
     .results = "surface, velocity, depth",
@@ -274,6 +280,7 @@ const struct st_method st_swe_method = {
     .hash_settings = st_swe_hash_settings,
     .find_time_steps = find_time_steps,
     .start = st_swe_start,
+    .resume = resume,
     .take_steps = st_swe_take_steps,
     .observe = st_swe_observe,
     .result = result,

@@ -1,0 +1,59 @@
+/* Saving and restoring any time-stepping solver, for codes with their own I/O. libstencil-io has a
+ * file format on top of this (stencil/io_checkpoint.h).
+ *
+ * A run is wholly described by its problem and by four things, none of which depends on the ranks,
+ * the layout, the mapping or the device:
+ *  - stencil_solver_steps,
+ *  - stencil_solver_get_time_step,
+ *  - the cells, without halos, of the fields that stencil_solver_state_name lists,
+ *  - the records: a sample per step at each gauge or receiver.
+ * The problem is all that constructors and setters were given. To restore, build it again with the
+ * settings that were in force, and put the fields and the records back between begin and end.
+ */
+#ifndef STENCIL_STATE_H
+#define STENCIL_STATE_H
+
+#include <stencil/solver.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The shape that state field `index` has or will have, with an entry of `size` per axis. It need
+ * not be the grid's: absorbing layers lie outside. Unlike getting the field, this starts no run. */
+STENCIL_API stencil_status stencil_solver_get_state_shape(const stencil_solver *solver, int index,
+                                                          stencil_type *type, int *components,
+                                                          int64_t *size);
+
+/* The number of gauges or receivers, and the cell of the solver's grid that each belongs to. */
+STENCIL_API int stencil_solver_records(const stencil_solver *solver);
+STENCIL_API stencil_status stencil_solver_get_record_cell(const stencil_solver *solver, int record,
+                                                          int64_t *index);
+
+/* Collective. Gives every rank `count` samples from number `first` on. Sample n is of the state
+ * after n steps, so there is one more than there have been steps. */
+STENCIL_API stencil_status stencil_solver_read_record(stencil_solver *solver, int record,
+                                                      int64_t first, int64_t count,
+                                                      double *samples);
+
+/* Collective. Gives up the solver's state, if any, and sets its clock to `steps` steps of
+ * `time_step`. Refuses a time step that is unstable, or that differs from one that was set.
+ * Until the end, stencil_solver_get_field hands out the state fields to be written, and whatever
+ * needs a whole state is refused. To try again after a failure of your own, begin again. */
+STENCIL_API stencil_status stencil_solver_begin_restore(stencil_solver *solver, int64_t steps,
+                                                        double time_step);
+
+/* Collective, between begin and end. Every rank passes the samples. Those never written are 0. */
+STENCIL_API stencil_status stencil_solver_write_record(stencil_solver *solver, int record,
+                                                       int64_t first, int64_t count,
+                                                       const double *samples);
+
+/* Collective. Makes what was written the solver's state. On the same device, the run then goes on
+ * with the bits that it would have had without the break. */
+STENCIL_API stencil_status stencil_solver_end_restore(stencil_solver *solver);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
