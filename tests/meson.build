@@ -45,6 +45,7 @@ subdir('solvers')
 subdir('comm')
 subdir('validation')
 if have_io
+  subdir('io/checkpoint')
   subdir('io/read')
   subdir('io/seismic')
   subdir('io/write')

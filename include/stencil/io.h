@@ -5,6 +5,7 @@
 #ifndef STENCIL_IO_H
 #define STENCIL_IO_H
 
+#include <stencil/io_checkpoint.h>
 #include <stencil/io_mesh.h>
 #include <stencil/io_read.h>
 #include <stencil/io_seismic.h>

@@ -1,0 +1,69 @@
+/* What a checkpoint says of a solver, for the writer to store and the reader to compare.
+ * docs/checkpoints.md specifies the format, which is frozen. */
+#ifndef SIO_CHECKPOINT_FORMAT_H
+#define SIO_CHECKPOINT_FORMAT_H
+
+#include "../read/dataset.h"
+#include "../write/pieces.h"
+
+#include <stencil/io_checkpoint.h>
+
+enum { SIO_CHECKPOINT_VERSION = 1, SIO_TEXT_SIZE = 512 };
+
+struct stencil_checkpoint {
+    stencil_grid *grid;
+    char *path;                 /* on rank 0 */
+    struct sio_dataset dataset; /* open on rank 0 */
+    struct {
+        int64_t steps;
+        double time_step;
+    } clock;
+};
+
+/* An attribute with a number for each axis of the grid. */
+struct sio_grid_fact {
+    const char *name;
+    bool is_whole;
+    double values[3];
+    double slack[3]; /* another machine may work the same grid out with other rounding */
+};
+
+enum { SIO_GRID_FACTS = 4 };
+void sio_describe_grid(const stencil_grid *grid, struct sio_grid_fact facts[SIO_GRID_FACTS]);
+
+/* A state field as a variable. Dimensions go slowest first: component, z, y, x. */
+struct sio_state_variable {
+    const char *name;
+    stencil_type type;
+    const char *storage; /* the name of that type */
+    int dimensions;
+    size_t lengths[4];
+};
+
+stencil_status sio_describe_state(const stencil_solver *solver, int index,
+                                  struct sio_state_variable *variable);
+
+/* The names of the state fields, with a space between. */
+void sio_list_state(const stencil_solver *solver, char list[SIO_TEXT_SIZE]);
+
+/* Where a piece of one component lies in such a variable. */
+struct sio_slab {
+    size_t first[4], count[4];
+};
+
+struct sio_slab sio_slab_of(int axes, int component, const sio_box *piece);
+
+/* Piece `number` of the records, as a slab of (record, sample); false past the last. */
+bool sio_find_samples(const stencil_solver *solver, int64_t number, struct sio_slab *slab);
+
+/* Collective. Room for a piece on every rank. The caller frees it whatever the status. */
+stencil_status sio_allocate_piece(stencil_grid *grid, double **values);
+
+/* Finds a variable of 1 to 4 `dimensions`. One that the file lacks has lengths of 0. */
+stencil_status sio_find_variable(const struct sio_dataset *dataset, const char *name,
+                                 int dimensions, int *variable, size_t *lengths);
+
+/* The name of the variable that holds the caller's array `name`. */
+stencil_status sio_array_variable(const char *name, char variable[SIO_TEXT_SIZE]);
+
+#endif

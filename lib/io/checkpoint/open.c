@@ -1,0 +1,145 @@
+/* Opening a checkpoint, and reading what it holds besides the solver's state. */
+#include "../write/common.h"
+#include "format.h"
+#include "seal.h"
+
+#include <netcdf.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static stencil_status read_number(const struct sio_dataset *dataset, const char *name, nc_type type,
+                                  void *value)
+{
+    nc_type found = NC_NAT;
+    size_t length = 0;
+    if (nc_inq_att(dataset->id, NC_GLOBAL, name, &found, &length) != NC_NOERR || found != type ||
+        length != 1) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT, "%s is no checkpoint: it lacks the number \"%s\"",
+                        dataset->path, name);
+    }
+    return sio_dataset_check(dataset, nc_get_att(dataset->id, NC_GLOBAL, name, value));
+}
+
+static stencil_status open_here(stencil_checkpoint *checkpoint, const char *path)
+{
+    if (!path) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "stencil_checkpoint_open: path is NULL");
+    }
+    struct sio_dataset *dataset = &checkpoint->dataset;
+    SIO_TRY(sio_copy_text(path, &checkpoint->path));
+    SIO_TRY(sio_check_seal(path));
+    SIO_TRY(sio_dataset_open(checkpoint->path, INT64_MAX,
+                             dataset)); /* the seal vouches for its length */
+    int version = 0;
+    SIO_TRY(read_number(dataset, "checkpoint_version", NC_INT, &version));
+    if (version != SIO_CHECKPOINT_VERSION) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                        "%s has version %d of the checkpoint format, and libstencil %s reads "
+                        "version %d; use the libstencil that wrote it, or a newer one",
+                        path, version, stencil_version(), SIO_CHECKPOINT_VERSION);
+    }
+    SIO_TRY(read_number(dataset, "steps", NC_INT64, &checkpoint->clock.steps));
+    return read_number(dataset, "time_step", NC_DOUBLE, &checkpoint->clock.time_step);
+}
+
+stencil_status stencil_checkpoint_open(stencil_grid *grid, const char *path,
+                                       stencil_checkpoint **checkpoint)
+{
+    if (checkpoint) {
+        *checkpoint = NULL;
+    }
+    SIO_NEED(grid);
+    stencil_checkpoint *made = calloc(1, sizeof *made);
+    stencil_status status = STENCIL_OK;
+    if (!checkpoint) {
+        status = SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: checkpoint is NULL", __func__);
+    } else if (!made) {
+        status = SIO_NO_MEMORY(sizeof *made);
+    } else if (stencil_grid_rank(grid) == 0) {
+        status = open_here(made, path);
+    }
+    status = stencil_grid_agree(grid, status);
+    if (status == STENCIL_OK && made) {
+        status = stencil_grid_broadcast(grid, 0, sizeof made->clock, &made->clock);
+    }
+    if (status != STENCIL_OK || !checkpoint || !made) {
+        stencil_checkpoint_close(made);
+        return status;
+    }
+    made->grid = stencil_grid_retain(grid);
+    *checkpoint = made;
+    return STENCIL_OK;
+}
+
+void stencil_checkpoint_close(stencil_checkpoint *checkpoint)
+{
+    if (checkpoint) {
+        sio_dataset_close(&checkpoint->dataset);
+        stencil_grid_destroy(checkpoint->grid);
+        free(checkpoint->path);
+        free(checkpoint);
+    }
+}
+
+int64_t stencil_checkpoint_steps(const stencil_checkpoint *checkpoint)
+{
+    return checkpoint ? checkpoint->clock.steps : 0;
+}
+
+double stencil_checkpoint_time_step(const stencil_checkpoint *checkpoint)
+{
+    return checkpoint ? checkpoint->clock.time_step : 0;
+}
+
+/* Collective. `*variable` is set on rank 0. Every rank passes on `status`. */
+static stencil_status find_array(stencil_checkpoint *checkpoint, const char *name,
+                                 stencil_status status, int *variable, int64_t *length)
+{
+    char full_name[SIO_TEXT_SIZE];
+    size_t found = 0;
+    if (status == STENCIL_OK && checkpoint->dataset.open) {
+        status = sio_array_variable(name, full_name);
+        if (status == STENCIL_OK) {
+            status = sio_find_variable(&checkpoint->dataset, full_name, 1, variable, &found);
+        }
+    }
+    SIO_TRY(stencil_grid_agree(checkpoint->grid, status));
+    *length = (int64_t)found;
+    return stencil_grid_broadcast(checkpoint->grid, 0, sizeof *length, length);
+}
+
+stencil_status stencil_checkpoint_get_length(stencil_checkpoint *checkpoint, const char *name,
+                                             int64_t *length)
+{
+    SIO_NEED(checkpoint);
+    const stencil_status status =
+        length ? STENCIL_OK : SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: length is NULL", __func__);
+    int variable = 0;
+    int64_t unused = 0;
+    return find_array(checkpoint, name, status, &variable, length ? length : &unused);
+}
+
+stencil_status stencil_checkpoint_read_array(stencil_checkpoint *checkpoint, const char *name,
+                                             int64_t count, double *values)
+{
+    SIO_NEED(checkpoint);
+    const struct sio_dataset *dataset = &checkpoint->dataset;
+    stencil_status status = values || count == 0
+                                ? STENCIL_OK
+                                : SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: values is NULL", __func__);
+    int variable = 0;
+    int64_t length = 0;
+    SIO_TRY(find_array(checkpoint, name, status, &variable, &length));
+    if (count != length) {
+        status = SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                          "%s: count is %" PRId64 ", but the array \"%s\" has %" PRId64 " values",
+                          __func__, count, name ? name : "", length);
+    } else if (dataset->open && count > 0) {
+        status = sio_dataset_check(dataset, nc_get_var_double(dataset->id, variable, values));
+    }
+    SIO_TRY(stencil_grid_agree(checkpoint->grid, status));
+    return count > 0 ? stencil_grid_broadcast(checkpoint->grid, 0, count * (int64_t)sizeof *values,
+                                              values)
+                     : STENCIL_OK;
+}

@@ -1,0 +1,249 @@
+/* Putting a checkpoint into a solver. All that can be refused is, before the solver is touched. */
+#include "../write/common.h"
+#include "format.h"
+
+#include <netcdf.h>
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct text {
+    char text[SIO_TEXT_SIZE];
+};
+
+static stencil_status refuse(const struct sio_dataset *dataset, const char *what, const char *saved,
+                             const char *own)
+{
+    return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                    "%s is the checkpoint of another problem: it has %s %s, and this run has %s",
+                    dataset->path, what, saved, own);
+}
+
+static struct text tuple(size_t count, const double *values)
+{
+    struct text made = {""};
+    for (size_t i = 0; i < count; i++) {
+        const size_t used = strlen(made.text);
+        (void)snprintf(made.text + used, sizeof made.text - used, "%s%.15g%s", i > 0 ? "" : "(",
+                       values[i], i + 1 < count ? ", " : ")");
+    }
+    return made;
+}
+
+/* With x first, as sizes are given everywhere else. */
+static struct text shape_text(int dimensions, const size_t *lengths)
+{
+    double values[4];
+    for (int i = 0; i < dimensions; i++) {
+        values[i] = (double)lengths[dimensions - 1 - i];
+    }
+    return tuple((size_t)dimensions, values);
+}
+
+static stencil_status compare_text(const struct sio_dataset *dataset, int variable,
+                                   const char *name, const char *own)
+{
+    size_t length = 0;
+    struct text saved = {""};
+    SIO_TRY(sio_dataset_check(dataset, nc_inq_attlen(dataset->id, variable, name, &length)));
+    SIO_TRY(
+        sio_dataset_check(dataset, length < sizeof saved.text
+                                       ? nc_get_att_text(dataset->id, variable, name, saved.text)
+                                       : NC_EMAXNAME));
+    if (strcmp(saved.text, own) == 0) {
+        return STENCIL_OK;
+    }
+    char quoted[2][SIO_TEXT_SIZE + 2];
+    (void)snprintf(quoted[0], sizeof quoted[0], "\"%s\"", saved.text);
+    (void)snprintf(quoted[1], sizeof quoted[1], "\"%s\"", own);
+    return refuse(dataset, name, quoted[0], quoted[1]);
+}
+
+static stencil_status compare_fact(const struct sio_dataset *dataset, size_t axes,
+                                   const struct sio_grid_fact *fact)
+{
+    size_t length = 0;
+    double saved[3] = {0};
+    SIO_TRY(sio_dataset_check(dataset, nc_inq_attlen(dataset->id, NC_GLOBAL, fact->name, &length)));
+    SIO_TRY(sio_dataset_check(
+        dataset,
+        length <= 3 ? nc_get_att_double(dataset->id, NC_GLOBAL, fact->name, saved) : NC_EMAXDIMS));
+    bool is_same = length == axes;
+    for (int axis = 0; axis < 3; axis++) {
+        is_same = is_same && islessequal(fabs(saved[axis] - fact->values[axis]), fact->slack[axis]);
+    }
+    return is_same ? STENCIL_OK
+                   : refuse(dataset, fact->name, tuple(length, saved).text,
+                            tuple(axes, fact->values).text);
+}
+
+static stencil_status compare_field(const struct sio_dataset *dataset, const stencil_solver *solver,
+                                    int index)
+{
+    struct sio_state_variable own;
+    SIO_TRY(sio_describe_state(solver, index, &own));
+    int variable = 0;
+    size_t saved[4] = {0};
+    SIO_TRY(sio_find_variable(dataset, own.name, own.dimensions, &variable, saved));
+    if (memcmp(saved, own.lengths, sizeof saved) != 0) {
+        char what[SIO_TEXT_SIZE];
+        (void)snprintf(what, sizeof what, "a field \"%s\" of size and components", own.name);
+        return refuse(dataset, what, shape_text(own.dimensions, saved).text,
+                      shape_text(own.dimensions, own.lengths).text);
+    }
+    return compare_text(dataset, variable, "storage", own.storage);
+}
+
+static stencil_status compare_cell(const struct sio_dataset *dataset, int variable,
+                                   const stencil_solver *solver, int record)
+{
+    const size_t axes = (size_t)stencil_grid_axes(stencil_solver_grid(solver));
+    int64_t cell[3] = {0};
+    double saved[3] = {0};
+    SIO_TRY(stencil_solver_get_record_cell(solver, record, cell));
+    SIO_TRY(sio_dataset_check(dataset, nc_get_vara_double(dataset->id, variable,
+                                                          (size_t[]){(size_t)record, 0},
+                                                          (size_t[]){1, axes}, saved)));
+    const double own[3] = {(double)cell[0], (double)cell[1], (double)cell[2]};
+    if (saved[0] == own[0] && saved[1] == own[1] && saved[2] == own[2]) {
+        return STENCIL_OK;
+    }
+    return refuse(dataset, "a gauge or receiver in cell", tuple(axes, saved).text,
+                  tuple(axes, own).text);
+}
+
+static stencil_status compare_records(const stencil_checkpoint *checkpoint,
+                                      const stencil_solver *solver)
+{
+    const struct sio_dataset *dataset = &checkpoint->dataset;
+    const int records = stencil_solver_records(solver);
+    int variable = 0;
+    size_t lengths[2];
+    SIO_TRY(sio_find_variable(dataset, "records", 2, &variable, lengths));
+    if (lengths[0] != (size_t)records) {
+        char counts[2][48];
+        (void)snprintf(counts[0], sizeof counts[0], "%zu gauges or receivers", lengths[0]);
+        (void)snprintf(counts[1], sizeof counts[1], "%d", records);
+        return refuse(dataset, "the records of", counts[0], counts[1]);
+    }
+    if (records > 0 && lengths[1] - 1 != (size_t)checkpoint->clock.steps) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                        "%s has records of %zu samples after %" PRId64 " steps", dataset->path,
+                        lengths[1], checkpoint->clock.steps);
+    }
+    SIO_TRY(sio_find_variable(dataset, "record_cells", 2, &variable, lengths));
+    for (int record = 0; record < records; record++) {
+        SIO_TRY(compare_cell(dataset, variable, solver, record));
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status compare_problems(const stencil_checkpoint *checkpoint,
+                                       const stencil_solver *solver)
+{
+    if (stencil_solver_grid(solver) != checkpoint->grid) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "stencil_checkpoint_restore: it needs a solver on "
+                                                "the grid that the checkpoint was opened with");
+    }
+    const struct sio_dataset *dataset = &checkpoint->dataset;
+    if (!dataset->open) {
+        return STENCIL_OK;
+    }
+    SIO_TRY(compare_text(dataset, NC_GLOBAL, "solver", stencil_solver_name(solver)));
+    struct sio_grid_fact facts[SIO_GRID_FACTS];
+    sio_describe_grid(checkpoint->grid, facts);
+    for (int i = 0; i < SIO_GRID_FACTS; i++) {
+        SIO_TRY(compare_fact(dataset, (size_t)stencil_grid_axes(checkpoint->grid), &facts[i]));
+    }
+    char state[SIO_TEXT_SIZE];
+    sio_list_state(solver, state);
+    SIO_TRY(compare_text(dataset, NC_GLOBAL, "state", state));
+    for (int i = 0; stencil_solver_state_name(solver, i); i++) {
+        SIO_TRY(compare_field(dataset, solver, i));
+    }
+    return compare_records(checkpoint, solver);
+}
+
+static stencil_status get_slab(const struct sio_dataset *dataset, const char *name,
+                               const struct sio_slab *slab, double *values)
+{
+    int variable = 0;
+    SIO_TRY(sio_dataset_check(dataset, nc_inq_varid(dataset->id, name, &variable)));
+    return sio_dataset_check(
+        dataset, nc_get_vara_double(dataset->id, variable, slab->first, slab->count, values));
+}
+
+/* Collective. Fills `values` on rank 0. */
+static stencil_status read_slab(const stencil_checkpoint *checkpoint, const char *name,
+                                const struct sio_slab *slab, double *values)
+{
+    const struct sio_dataset *dataset = &checkpoint->dataset;
+    return stencil_grid_agree(checkpoint->grid,
+                              dataset->open ? get_slab(dataset, name, slab, values) : STENCIL_OK);
+}
+
+static stencil_status read_field(const stencil_checkpoint *checkpoint, const char *name,
+                                 stencil_field *field, double *values)
+{
+    const int axes = stencil_grid_axes(checkpoint->grid);
+    const sio_box whole = sio_whole_grid(stencil_field_grid(field));
+    int64_t shape[3];
+    sio_piece_shape(&whole, shape);
+    for (int component = 0; component < stencil_field_components(field); component++) {
+        sio_box piece;
+        for (int64_t n = 0; sio_find_piece(&whole, shape, n, &piece); n++) {
+            const struct sio_slab slab = sio_slab_of(axes, component, &piece);
+            SIO_TRY(read_slab(checkpoint, name, &slab, values));
+            SIO_TRY(stencil_field_scatter(field, component, piece.low, piece.high, 0, STENCIL_F64,
+                                          sio_box_cells(&piece), values));
+        }
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status read_records(const stencil_checkpoint *checkpoint, stencil_solver *solver,
+                                   double *samples)
+{
+    struct sio_slab slab;
+    for (int64_t n = 0; sio_find_samples(solver, n, &slab); n++) {
+        const int64_t count = (int64_t)slab.count[1];
+        SIO_TRY(read_slab(checkpoint, "records", &slab, samples));
+        SIO_TRY(
+            stencil_grid_broadcast(checkpoint->grid, 0, count * (int64_t)sizeof *samples, samples));
+        SIO_TRY(stencil_solver_write_record(solver, (int)slab.first[0], (int64_t)slab.first[1],
+                                            count, samples));
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status restore(const stencil_checkpoint *checkpoint, stencil_solver *solver,
+                              double *piece)
+{
+    SIO_TRY(
+        stencil_solver_begin_restore(solver, checkpoint->clock.steps, checkpoint->clock.time_step));
+    for (int i = 0; stencil_solver_state_name(solver, i); i++) {
+        const char *name = stencil_solver_state_name(solver, i);
+        stencil_field *field = NULL;
+        SIO_TRY(stencil_solver_get_field(solver, name, &field));
+        const stencil_status status = read_field(checkpoint, name, field, piece);
+        stencil_field_destroy(field);
+        SIO_TRY(status);
+    }
+    SIO_TRY(read_records(checkpoint, solver, piece));
+    return stencil_solver_end_restore(solver);
+}
+
+stencil_status stencil_checkpoint_restore(stencil_checkpoint *checkpoint, stencil_solver *solver)
+{
+    SIO_NEED(checkpoint);
+    SIO_TRY(stencil_grid_agree(checkpoint->grid, compare_problems(checkpoint, solver)));
+    double *piece = NULL;
+    stencil_status status = sio_allocate_piece(checkpoint->grid, &piece);
+    if (status == STENCIL_OK) {
+        status = restore(checkpoint, solver, piece);
+    }
+    free(piece);
+    return status;
+}

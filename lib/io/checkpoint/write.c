@@ -1,0 +1,318 @@
+/* Writing a checkpoint. Rank 0 has the file, and all ranks agree on how each part went. */
+#include "../write/common.h"
+#include "../write/room.h"
+#include "format.h"
+#include "seal.h"
+
+#include <netcdf.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { PATH_SIZE = 4096, MOST_ARRAYS = 64 };
+
+struct arrays {
+    int count;
+    const char *const *names;
+    const int64_t *lengths;
+    const double *const *values;
+};
+
+struct writer {
+    stencil_solver *solver;
+    stencil_grid *grid;
+    bool is_root;
+    double time_step;
+
+    char draft[PATH_SIZE];
+    int descriptor; /* of the draft, to ask for room */
+    int id;
+    bool is_open;
+    int variable, component; /* being written */
+};
+
+/* Makes `call` on rank 0 alone, and yields its status on every rank. */
+#define ON_ROOT(writer, call)                                                                      \
+    stencil_grid_agree((writer)->grid, (writer)->is_root ? (call) : STENCIL_OK)
+
+static stencil_status check(const struct writer *writer, int result)
+{
+    if (result == NC_NOERR) {
+        return STENCIL_OK;
+    }
+    return SIO_FAIL(result == NC_ENOMEM ? STENCIL_ERROR_MEMORY : STENCIL_ERROR_FILE,
+                    "cannot write \"%s\": %s; check that the disk has room and that no other run "
+                    "writes the same checkpoint",
+                    writer->draft, nc_strerror(result));
+}
+
+static stencil_status put_text(const struct writer *writer, int variable, const char *name,
+                               const char *text)
+{
+    return check(writer, nc_put_att_text(writer->id, variable, name, strlen(text), text));
+}
+
+static stencil_status write_attributes(const struct writer *writer)
+{
+    const int id = writer->id;
+    const int version = SIO_CHECKPOINT_VERSION;
+    const long long steps = stencil_solver_steps(writer->solver);
+    char state[SIO_TEXT_SIZE];
+    sio_list_state(writer->solver, state);
+    SIO_TRY(
+        check(writer, nc_put_att_int(id, NC_GLOBAL, "checkpoint_version", NC_INT, 1, &version)));
+    SIO_TRY(put_text(writer, NC_GLOBAL, "libstencil_version", stencil_version()));
+    SIO_TRY(put_text(writer, NC_GLOBAL, "solver", stencil_solver_name(writer->solver)));
+    SIO_TRY(put_text(writer, NC_GLOBAL, "state", state));
+    SIO_TRY(check(writer, nc_put_att_longlong(id, NC_GLOBAL, "steps", NC_INT64, 1, &steps)));
+    SIO_TRY(check(writer,
+                  nc_put_att_double(id, NC_GLOBAL, "time_step", NC_DOUBLE, 1, &writer->time_step)));
+
+    struct sio_grid_fact facts[SIO_GRID_FACTS];
+    sio_describe_grid(writer->grid, facts);
+    for (int i = 0; i < SIO_GRID_FACTS; i++) {
+        SIO_TRY(check(writer,
+                      nc_put_att_double(id, NC_GLOBAL, facts[i].name,
+                                        facts[i].is_whole ? NC_INT64 : NC_DOUBLE,
+                                        (size_t)stencil_grid_axes(writer->grid), facts[i].values)));
+    }
+    return STENCIL_OK;
+}
+
+/* Defines the next variable to be written, if the disk has room for it. Each has dimensions of its
+ * own, called after it and after `axes`. */
+static stencil_status define(struct writer *writer, const char *name, nc_type type, int dimensions,
+                             const char *const *axes, const size_t *lengths)
+{
+    int ids[4];
+    int64_t bytes = type == NC_FLOAT ? 4 : 8;
+    for (int i = 0; i < dimensions; i++) {
+        bytes *= (int64_t)lengths[i];
+    }
+    SIO_TRY(check(writer, nc_sync(writer->id)));
+    SIO_TRY(sio_check_room(writer->descriptor, writer->draft, bytes));
+    for (int i = 0; i < dimensions; i++) {
+        char dimension[2 * SIO_TEXT_SIZE];
+        (void)snprintf(dimension, sizeof dimension, "%s.%s", name, axes[i]);
+        SIO_TRY(check(writer, nc_def_dim(writer->id, dimension, lengths[i], &ids[i])));
+    }
+    SIO_TRY(check(writer, nc_def_var(writer->id, name, type, dimensions, ids, &writer->variable)));
+    return check(writer, nc_def_var_fill(writer->id, writer->variable, NC_NOFILL, NULL));
+}
+
+static stencil_status define_field(struct writer *writer, int index)
+{
+    struct sio_state_variable variable;
+    SIO_TRY(sio_describe_state(writer->solver, index, &variable));
+    const char *axes[] = {"", "z", "y", "x"};
+    const char **own_axes = axes + 4 - variable.dimensions;
+    own_axes[0] = "component";
+    SIO_TRY(define(writer, variable.name, variable.type == STENCIL_F64 ? NC_DOUBLE : NC_FLOAT,
+                   variable.dimensions, own_axes, variable.lengths));
+    return put_text(writer, writer->variable, "storage", variable.storage);
+}
+
+static stencil_status put_slab(const struct writer *writer, const struct sio_slab *slab,
+                               const double *values)
+{
+    return check(
+        writer, nc_put_vara_double(writer->id, writer->variable, slab->first, slab->count, values));
+}
+
+static stencil_status put_piece(const sio_box *piece, double *values, void *user)
+{
+    const struct writer *writer = user;
+    const struct sio_slab slab =
+        sio_slab_of(stencil_grid_axes(writer->grid), writer->component, piece);
+    return put_slab(writer, &slab, values);
+}
+
+static stencil_status write_field(struct writer *writer, int index)
+{
+    SIO_TRY(ON_ROOT(writer, define_field(writer, index)));
+    stencil_field *field = NULL;
+    SIO_TRY(stencil_solver_get_field(writer->solver,
+                                     stencil_solver_state_name(writer->solver, index), &field));
+    const sio_box whole = sio_whole_grid(stencil_field_grid(field));
+    stencil_status status = STENCIL_OK;
+    for (int i = 0; i < stencil_field_components(field) && status == STENCIL_OK; i++) {
+        writer->component = i;
+        status = sio_visit_pieces(field, i, NULL, &whole, put_piece, writer);
+    }
+    stencil_field_destroy(field);
+    return status;
+}
+
+static stencil_status write_cells_and_define_samples(struct writer *writer)
+{
+    const size_t records = (size_t)stencil_solver_records(writer->solver);
+    const size_t axes = (size_t)stencil_grid_axes(writer->grid);
+    const size_t samples = (size_t)stencil_solver_steps(writer->solver) + 1;
+    SIO_TRY(define(writer, "record_cells", NC_INT64, 2, (const char *[]){"record", "axis"},
+                   (size_t[]){records, axes}));
+    for (size_t record = 0; record < records; record++) {
+        int64_t cell[3] = {0};
+        SIO_TRY(stencil_solver_get_record_cell(writer->solver, (int)record, cell));
+        SIO_TRY(check(writer, nc_put_vara(writer->id, writer->variable, (size_t[]){record, 0},
+                                          (size_t[]){1, axes}, cell)));
+    }
+    return define(writer, "records", NC_DOUBLE, 2, (const char *[]){"record", "step"},
+                  (size_t[]){records, samples});
+}
+
+static stencil_status write_records(struct writer *writer)
+{
+    SIO_TRY(ON_ROOT(writer, write_cells_and_define_samples(writer)));
+    double *samples = NULL;
+    stencil_status status = sio_allocate_piece(writer->grid, &samples);
+    struct sio_slab slab;
+    for (int64_t n = 0; status == STENCIL_OK && sio_find_samples(writer->solver, n, &slab); n++) {
+        status =
+            stencil_solver_read_record(writer->solver, (int)slab.first[0], (int64_t)slab.first[1],
+                                       (int64_t)slab.count[1], samples);
+        if (status == STENCIL_OK) {
+            status = ON_ROOT(writer, put_slab(writer, &slab, samples));
+        }
+    }
+    free(samples);
+    return status;
+}
+
+static stencil_status check_array(const struct arrays *arrays, int i)
+{
+    char name[SIO_TEXT_SIZE];
+    SIO_TRY(sio_array_variable(arrays->names[i], name));
+    const int64_t length = arrays->lengths[i];
+    bool is_usable = length == 0 || (length > 0 && length < INT64_MAX / 16 && arrays->values[i]);
+    for (int earlier = 0; earlier < i; earlier++) {
+        is_usable = is_usable && strcmp(arrays->names[earlier], arrays->names[i]) != 0;
+    }
+    if (!is_usable) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_checkpoint_write: array %d, \"%s\", needs a name of its own, a "
+                        "length that is not negative, and values",
+                        i, arrays->names[i]);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status check_arguments(const char *path, const struct arrays *arrays)
+{
+    const char *call = "stencil_checkpoint_write";
+    if (!path || !*path || strlen(path) + sizeof ".part" > PATH_SIZE) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: the path needs 1 to %zu bytes", call,
+                        PATH_SIZE - sizeof ".part");
+    }
+    SIO_TRY(sio_check_choice(call, "arrays", arrays->count, 0, MOST_ARRAYS));
+    if (arrays->count > 0 && (!arrays->names || !arrays->lengths || !arrays->values)) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: names, lengths or values is NULL", call);
+    }
+    for (int i = 0; i < arrays->count; i++) {
+        SIO_TRY(check_array(arrays, i));
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status write_arrays(struct writer *writer, const struct arrays *arrays)
+{
+    for (int i = 0; i < arrays->count; i++) {
+        char name[SIO_TEXT_SIZE];
+        const size_t length = (size_t)arrays->lengths[i];
+        SIO_TRY(sio_array_variable(arrays->names[i], name));
+        if (length > 0) {
+            SIO_TRY(define(writer, name, NC_DOUBLE, 1, (const char *[]){"index"}, &length));
+            SIO_TRY(put_slab(writer, &(struct sio_slab){{0}, {length}}, arrays->values[i]));
+        }
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status begin_draft(struct writer *writer, const char *path)
+{
+    (void)snprintf(writer->draft, sizeof writer->draft, "%s.part", path);
+    (void)unlink(writer->draft); /* left by a kill, if it is there; opening reports the rest */
+    SIO_TRY(sio_open_for_room(writer->draft, &writer->descriptor));
+    SIO_TRY(sio_check_room(writer->descriptor, writer->draft, 0));
+    SIO_TRY(check(writer, nc_create(writer->draft, NC_NETCDF4 | NC_CLOBBER, &writer->id)));
+    writer->is_open = true;
+    return write_attributes(writer);
+}
+
+static stencil_status write_draft(struct writer *writer, const char *path,
+                                  const struct arrays *arrays)
+{
+    SIO_TRY(ON_ROOT(writer, begin_draft(writer, path)));
+    for (int i = 0; stencil_solver_state_name(writer->solver, i); i++) {
+        SIO_TRY(write_field(writer, i));
+    }
+    SIO_TRY(stencil_solver_records(writer->solver) > 0 ? write_records(writer) : STENCIL_OK);
+    return ON_ROOT(writer, write_arrays(writer, arrays));
+}
+
+/* Makes the new name last through a power cut. Some file systems cannot, and either name is a whole
+ * checkpoint, so this has no failure. */
+static void sync_directory(const char *path)
+{
+    char copy[PATH_SIZE];
+    (void)snprintf(copy, sizeof copy, "%s", path);
+    const int directory = open(dirname(copy), O_RDONLY | O_CLOEXEC);
+    if (directory >= 0) {
+        (void)fsync(directory);
+        (void)close(directory);
+    }
+}
+
+static stencil_status publish(const struct writer *writer, const char *path)
+{
+    SIO_TRY(sio_seal(writer->draft));
+    if (rename(writer->draft, path) != 0) {
+        sio_report_write(path, errno);
+        return STENCIL_ERROR_FILE;
+    }
+    sync_directory(path);
+    return STENCIL_OK;
+}
+
+/* Puts the draft in its place if `status` and all that follows is good, and else removes it. */
+static stencil_status end_draft(const struct writer *writer, const char *path,
+                                stencil_status status)
+{
+    const int closed = writer->is_open ? nc_close(writer->id) : NC_NOERR;
+    if (writer->descriptor < 0) {
+        return status;
+    }
+    (void)close(writer->descriptor); /* it carried no data, so it has no loss to report */
+    status = status == STENCIL_OK ? check(writer, closed) : status;
+    status = status == STENCIL_OK ? publish(writer, path) : status;
+    if (status != STENCIL_OK) {
+        (void)unlink(writer->draft);
+    }
+    return status;
+}
+
+/* Starts the run if need be, since only then has it a state, and refuses one that has blown up. */
+static stencil_status read_clock(struct writer *writer)
+{
+    SIO_TRY(stencil_solver_advance(writer->solver, 0));
+    SIO_TRY(stencil_solver_finish(writer->solver));
+    return stencil_solver_get_time_step(writer->solver, &writer->time_step);
+}
+
+stencil_status stencil_checkpoint_write(stencil_solver *solver, const char *path, int arrays,
+                                        const char *const *names, const int64_t *lengths,
+                                        const double *const *values)
+{
+    SIO_NEED(solver);
+    stencil_grid *grid = stencil_solver_grid(solver);
+    const struct arrays own = {arrays, names, lengths, values};
+    struct writer writer = {
+        .solver = solver, .grid = grid, .is_root = stencil_grid_rank(grid) == 0, .descriptor = -1};
+    SIO_TRY(ON_ROOT(&writer, check_arguments(path, &own)));
+    SIO_TRY(read_clock(&writer));
+    const stencil_status status = write_draft(&writer, path, &own);
+    return ON_ROOT(&writer, end_draft(&writer, path, status));
+}

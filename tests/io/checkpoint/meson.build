@@ -1,0 +1,27 @@
+checkpoint_deps = [test_deps, stencil_io_dep, netcdf_dep, zlib_dep]
+problems = static_library('problems', 'problems.c', dependencies: checkpoint_deps)
+
+foreach name : ['resume', 'faults']
+  exe = executable('test_' + name, 'test_@0@.c'.format(name),
+    c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
+    link_with: problems,
+    dependencies: checkpoint_deps,
+  )
+  test('checkpoint-' + name, exe, protocol: 'tap', env: test_env, suite: 'io', timeout: 300,
+    workdir: meson.current_build_dir(),
+  )
+endforeach
+
+if mpirun.found()
+  exe = executable('test_ranks', 'test_ranks.c',
+    link_with: problems,
+    dependencies: [checkpoint_deps, ranks_dep],
+  )
+  foreach ranks : [2, 3]
+    test('checkpoint on @0@'.format(ranks), mpirun,
+      args: [mpirun_args, ranks.to_string(), exe.full_path()],
+      depends: exe, protocol: 'tap', env: test_env, suite: 'io', timeout: 300, priority: 1 - ranks,
+      workdir: meson.current_build_dir(),
+    )
+  endforeach
+endif

@@ -1,0 +1,259 @@
+/* Files and calls that are refused, and writes that fail. */
+#include "problems.h"
+
+#include <stencil/io_checkpoint.h>
+
+#include <netcdf.h>
+#include <zlib.h>
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const char good[] = "good.nc";
+static const char draft[] = "good.nc.part";
+static const char bad[] = "bad.nc";
+static const struct setting plain = {0};
+
+enum { MOST_BYTES = 1 << 17, SEAL_BYTES = 38 };
+static unsigned char bytes[MOST_BYTES];
+
+static stencil_status save(stencil_solver *solver)
+{
+    return stencil_checkpoint_write(solver, good, 0, NULL, NULL, NULL);
+}
+
+static stencil_solver *saved_run(stencil_context *context, enum method method)
+{
+    stencil_solver *solver = make_problem(context, method, plain);
+    assert_ok(stencil_solver_advance(solver, 7));
+    assert_ok(save(solver));
+    return solver;
+}
+
+static size_t load(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    assert_that(file);
+    const size_t length = fread(bytes, 1, sizeof bytes, file);
+    assert_that(fclose(file) == 0 && length > SEAL_BYTES && length < sizeof bytes - SEAL_BYTES - 1);
+    return length;
+}
+
+static void store(const char *path, size_t length)
+{
+    FILE *file = fopen(path, "wb");
+    assert_that(file);
+    const size_t written = fwrite(bytes, 1, length, file);
+    assert_that(fclose(file) == 0 && written == length);
+}
+
+static void damaged_files_are_refused_by_name(void **state)
+{
+    stencil_solver *solver = saved_run(*state, SHALLOW_WATER);
+    assert_ok(stencil_solver_advance(solver, 2));
+    const uint64_t before = state_checksum(solver);
+    const size_t length = load(good);
+    for (size_t at = length - 1; at<length; at -= at> length - 40 ? 1 : 211) {
+        store(bad, at);
+        assert_refused(restore_from(solver, bad), STENCIL_ERROR_FORMAT, bad, "cut short");
+        bytes[at] ^= (unsigned char)(1U << at % 8);
+        store(bad, length);
+        assert_refused(restore_from(solver, bad), STENCIL_ERROR_FORMAT, bad, "checksum");
+        bytes[at] ^= (unsigned char)(1U << at % 8);
+    }
+    store(bad, 0);
+    assert_refused(restore_from(solver, bad), STENCIL_ERROR_FORMAT, bad, "cut short");
+    assert_refused(restore_from(solver, "absent.nc"), STENCIL_ERROR_FILE, "absent.nc");
+    assert_int_equal(stencil_solver_steps(solver), 9);
+    assert_int_equal(state_checksum(solver), before);
+    stencil_solver_destroy(solver);
+}
+
+/* Seals the file as the manual says that another program can. */
+static void a_newer_version_is_refused(void **state)
+{
+    stencil_solver *solver = saved_run(*state, HEAT);
+    store(bad, load(good) - SEAL_BYTES);
+    int id = 0;
+    assert_int_equal(nc_open(bad, NC_WRITE, &id), NC_NOERR);
+    assert_int_equal(nc_put_att_int(id, NC_GLOBAL, "checkpoint_version", NC_INT, 1, (int[]){2}),
+                     NC_NOERR);
+    assert_int_equal(nc_close(id), NC_NOERR);
+    const size_t length = load(bad);
+    (void)snprintf((char *)bytes + length, SEAL_BYTES + 1, "\nlibstencil checkpoint crc32 %08x\n",
+                   (unsigned)crc32(0, bytes, (unsigned)length));
+    store(bad, length + SEAL_BYTES);
+    assert_refused(restore_from(solver, bad), STENCIL_ERROR_FORMAT, bad, "version 2", "version 1");
+    stencil_solver_destroy(solver);
+}
+
+/* Destroys `solver`, which must not even have been started. */
+static void assert_other_problem(stencil_solver *solver, const char *saved, const char *own)
+{
+    assert_refused(restore_from(solver, good), STENCIL_ERROR_FORMAT, good, "another problem", saved,
+                   own);
+    assert_ok(stencil_solver_set_time_step(solver, 0));
+    stencil_solver_destroy(solver);
+}
+
+static void other_problems_are_refused_by_name(void **state)
+{
+    stencil_solver_destroy(saved_run(*state, SHALLOW_WATER));
+    assert_other_problem(make_problem(*state, WAVE, plain), "shallow water", "wave");
+    assert_other_problem(make_problem(*state, SHALLOW_WATER, (struct setting){.extra_columns = 1}),
+                         "(19, 13)", "(20, 13)");
+    assert_other_problem(make_problem(*state, SHALLOW_WATER, (struct setting){.type = STENCIL_F64}),
+                         "f32", "f64");
+    stencil_solver *solver = make_problem(*state, SHALLOW_WATER, plain);
+    assert_ok(stencil_swe_add_gauge(solver, (double[]){0, 0}, NULL));
+    assert_other_problem(solver, "2 gauges", "has 3");
+
+    stencil_solver_destroy(saved_run(*state, ACOUSTIC));
+    solver = make_problem(*state, ACOUSTIC, plain);
+    assert_ok(stencil_solver_set_open(solver, STENCIL_FACE_X_LOW, 6));
+    assert_other_problem(solver, "(30, 17, 1)", "(31, 17, 1)");
+    solver = make_problem(*state, ACOUSTIC, plain);
+    assert_ok(stencil_solver_set_open(solver, STENCIL_FACE_Y_LOW, 6));
+    assert_other_problem(solver, "state", "memory_y_low");
+    solver = make_problem(*state, ACOUSTIC, plain);
+    assert_ok(stencil_acoustic_clear_receivers(solver));
+    assert_ok(stencil_acoustic_add_receiver(solver, (double[]){20, 30}, NULL));
+    assert_ok(stencil_acoustic_add_receiver(solver, (double[]){50, 60}, NULL));
+    assert_other_problem(solver, "(10, 7)", "(5, 6)");
+}
+
+static void a_refused_clock_changes_nothing(void **state)
+{
+    stencil_solver *solver = make_problem(*state, WAVE, plain);
+    stencil_solver *untouched = make_problem(*state, WAVE, plain);
+    assert_refused(stencil_solver_begin_restore(solver, -1, 0.1), STENCIL_ERROR_ARGUMENT, "-1");
+    assert_refused(stencil_solver_begin_restore(solver, 1, NAN), STENCIL_ERROR_ARGUMENT, "nan");
+    assert_refused(stencil_solver_begin_restore(solver, 1, 50), STENCIL_ERROR_UNSTABLE, "50");
+    assert_ok(stencil_solver_set_time_step(solver, 0.125));
+    assert_refused(stencil_solver_begin_restore(solver, 1, 0.0625), STENCIL_ERROR_ARGUMENT, "0.125",
+                   "0.0625");
+    assert_ok(stencil_solver_set_time_step(solver, 0));
+    assert_same_run(solver, untouched);
+    stencil_solver_destroy(solver);
+    stencil_solver_destroy(untouched);
+}
+
+static void half_a_restore_cannot_run(void **state)
+{
+    stencil_solver *solver = saved_run(*state, SHALLOW_WATER);
+    const uint64_t saved = state_checksum(solver);
+    const double samples[5] = {0};
+    assert_refused(stencil_solver_end_restore(solver), STENCIL_ERROR_STATE, "begin_restore");
+    assert_refused(stencil_solver_write_record(solver, 0, 0, 1, samples), STENCIL_ERROR_STATE,
+                   "begin_restore");
+    assert_ok(stencil_solver_begin_restore(solver, 3, 0.1));
+    assert_refused(stencil_solver_write_record(solver, 0, 0, 5, samples), STENCIL_ERROR_ARGUMENT,
+                   "0 to 3");
+    assert_refused(stencil_solver_write_record(solver, 2, 0, 1, samples), STENCIL_ERROR_ARGUMENT,
+                   "no record 2");
+    assert_refused(stencil_solver_advance(solver, 1), STENCIL_ERROR_STATE, "end_restore");
+    assert_refused(save(solver), STENCIL_ERROR_STATE, "end_restore");
+    assert_ok(restore_from(solver, good));
+    assert_int_equal(state_checksum(solver), saved);
+    stencil_solver_destroy(solver);
+}
+
+static void assert_previous_is_whole(stencil_solver *solver, uint64_t checksum)
+{
+    assert_int_not_equal(access(draft, F_OK), 0);
+    assert_ok(restore_from(solver, good));
+    assert_int_equal(state_checksum(solver), checksum);
+}
+
+/* The limit on a file's size stands in for the end of the disk: it is met before the file is made,
+ * at the first field, and at the second. */
+static void a_full_disk_leaves_the_previous_checkpoint(void **state)
+{
+    stencil_solver *solver = make_problem(*state, WAVE, (struct setting){.extra_columns = 10000});
+    assert_ok(stencil_solver_advance(solver, 1));
+    assert_ok(save(solver));
+    const uint64_t saved = state_checksum(solver);
+    struct rlimit limit;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &limit), 0);
+    assert_that(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    for (rlim_t room = 1000; room < 1000000; room += 400000) {
+        assert_ok(stencil_solver_advance(solver, 1));
+        assert_ok(stencil_solver_finish(solver));
+        assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, limit.rlim_max}), 0);
+        const stencil_status status = save(solver);
+        assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
+        assert_refused(status, STENCIL_ERROR_FILE, draft, "room");
+        assert_previous_is_whole(solver, saved);
+    }
+    stencil_solver_destroy(solver);
+}
+
+static void a_blow_up_is_not_saved_and_can_be_undone(void **state)
+{
+    stencil_solver *solver = saved_run(*state, WAVE);
+    const uint64_t saved = state_checksum(solver);
+    stencil_field *field = NULL;
+    assert_ok(stencil_solver_get_field(solver, "displacement", &field));
+    assert_ok(stencil_field_fill(field, 0, INFINITY));
+    stencil_field_destroy(field);
+    assert_ok(stencil_solver_advance(solver, 2));
+    assert_refused(save(solver), STENCIL_ERROR_BLOW_UP, "blew up");
+    assert_refused(save(solver), STENCIL_ERROR_BLOW_UP, "blew up");
+    assert_previous_is_whole(solver, saved);
+    assert_ok(stencil_solver_advance(solver, 2));
+    assert_ok(stencil_solver_finish(solver));
+    stencil_solver_destroy(solver);
+}
+
+static void bad_arguments_are_refused(void **state)
+{
+    stencil_solver *solver = saved_run(*state, HEAT);
+    stencil_solver *other = make_problem(*state, HEAT, plain);
+    stencil_checkpoint *checkpoint = NULL;
+    const double *values[] = {(double[]){1}, (double[]){2}};
+    const int64_t lengths[] = {1, 1};
+    assert_refused(save(NULL), STENCIL_ERROR_ARGUMENT, "NULL");
+    assert_refused(stencil_checkpoint_write(solver, NULL, 0, NULL, NULL, NULL),
+                   STENCIL_ERROR_ARGUMENT, "path");
+    assert_refused(stencil_checkpoint_write(solver, "no/such.nc", 0, NULL, NULL, NULL),
+                   STENCIL_ERROR_FILE, "no/such.nc");
+    assert_refused(stencil_checkpoint_write(solver, good, 1, NULL, lengths, values),
+                   STENCIL_ERROR_ARGUMENT, "NULL");
+    assert_refused(
+        stencil_checkpoint_write(solver, good, 1, (const char *[]){"a/b"}, lengths, values),
+        STENCIL_ERROR_ARGUMENT, "a/b");
+    assert_refused(
+        stencil_checkpoint_write(solver, good, 2, (const char *[]){"a", "a"}, lengths, values),
+        STENCIL_ERROR_ARGUMENT, "of its own");
+    assert_refused(stencil_checkpoint_open(NULL, good, &checkpoint), STENCIL_ERROR_ARGUMENT,
+                   "NULL");
+    assert_refused(restore_from(solver, NULL), STENCIL_ERROR_ARGUMENT, "NULL");
+    assert_refused(stencil_checkpoint_restore(NULL, solver), STENCIL_ERROR_ARGUMENT, "NULL");
+    assert_ok(stencil_checkpoint_open(stencil_solver_grid(solver), good, &checkpoint));
+    assert_refused(stencil_checkpoint_restore(checkpoint, other), STENCIL_ERROR_ARGUMENT, "grid");
+    assert_refused(stencil_checkpoint_restore(checkpoint, NULL), STENCIL_ERROR_ARGUMENT, "solver");
+    assert_refused(stencil_checkpoint_get_length(checkpoint, "a", NULL), STENCIL_ERROR_ARGUMENT,
+                   "NULL");
+    stencil_checkpoint_close(checkpoint);
+    stencil_solver_destroy(other);
+    stencil_solver_destroy(solver);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(damaged_files_are_refused_by_name),
+        cmocka_unit_test(a_newer_version_is_refused),
+        cmocka_unit_test(other_problems_are_refused_by_name),
+        cmocka_unit_test(a_refused_clock_changes_nothing),
+        cmocka_unit_test(half_a_restore_cannot_run),
+        cmocka_unit_test(a_full_disk_leaves_the_previous_checkpoint),
+        cmocka_unit_test(a_blow_up_is_not_saved_and_can_be_undone),
+        cmocka_unit_test(bad_arguments_are_refused),
+    };
+    return run_tap(tests, open_context, close_context);
+}

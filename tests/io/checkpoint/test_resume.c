@@ -1,0 +1,174 @@
+/* A restored run goes on as if nothing had happened. */
+#include "problems.h"
+
+#include <stencil/io_checkpoint.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char path[] = "resume.nc";
+static const struct setting plain = {0};
+
+static void save(stencil_solver *solver)
+{
+    assert_ok(stencil_checkpoint_write(solver, path, 0, NULL, NULL, NULL));
+}
+
+static void advance_both(stencil_solver *a, stencil_solver *b, int64_t steps)
+{
+    assert_ok(stencil_solver_advance(a, steps));
+    assert_ok(stencil_solver_advance(b, steps));
+    assert_same_run(a, b);
+}
+
+/* The run that is compared with is never saved, nor looked at before the break. */
+static void break_at(stencil_context *context, enum method method, struct setting setting,
+                     int64_t steps)
+{
+    stencil_solver *broken = make_problem(context, method, setting);
+    assert_ok(steps > 0 ? stencil_solver_advance(broken, steps) : STENCIL_OK);
+    save(broken);
+    stencil_solver *resumed = restore_problem(context, method, setting, path);
+    assert_same_run(broken, resumed);
+    advance_both(broken, resumed, 261);
+
+    stencil_solver *whole = make_problem(context, method, setting);
+    assert_ok(stencil_solver_advance(whole, steps + 261));
+    assert_same_run(whole, resumed);
+    stencil_solver_destroy(whole);
+    stencil_solver_destroy(resumed);
+    stencil_solver_destroy(broken);
+}
+
+static void every_solver_ends_with_the_same_bits(void **state)
+{
+    static const int64_t breaks[] = {0, 37, 300};
+    for (enum method method = 0; method < METHODS; method++) {
+        for (int i = 0; i < COUNT(breaks); i++) {
+            break_at(*state, method, plain, breaks[i]);
+        }
+    }
+}
+
+static void doubles_and_halves_keep_every_bit(void **state)
+{
+    break_at(*state, SHALLOW_WATER, (struct setting){.type = STENCIL_F64}, 37);
+    break_at(*state, FLOW, (struct setting){.type = STENCIL_F16}, 37);
+}
+
+static void the_layout_and_the_mapping_may_change(void **state)
+{
+    const stencil_mapping own = stencil_context_mapping(*state);
+    stencil_solver *first = make_problem(*state, SHALLOW_WATER, plain);
+    assert_ok(stencil_solver_advance(first, 37));
+    save(first);
+    assert_ok(stencil_context_set_mapping(
+        *state, own == STENCIL_MAPPING_ROW ? STENCIL_MAPPING_CELL : STENCIL_MAPPING_ROW));
+    stencil_solver *second =
+        restore_problem(*state, SHALLOW_WATER, (struct setting){.layout = STENCIL_AOS}, path);
+    assert_ok(stencil_context_set_mapping(*state, own));
+    advance_both(first, second, 20);
+    stencil_solver_destroy(first);
+    stencil_solver_destroy(second);
+}
+
+static void a_run_can_go_back(void **state)
+{
+    for (enum method method = 0; method < METHODS; method++) {
+        stencil_solver *straight = make_problem(*state, method, plain);
+        stencil_solver *ahead = make_problem(*state, method, plain);
+        advance_both(straight, ahead, 40);
+        save(ahead);
+        assert_ok(stencil_solver_advance(ahead, 301));
+        assert_ok(restore_from(ahead, path));
+        advance_both(straight, ahead, 25);
+        stencil_solver_destroy(straight);
+        stencil_solver_destroy(ahead);
+    }
+}
+
+static void a_field_of_several_pieces_comes_back(void **state)
+{
+    const struct setting wide = {.extra_columns = 30000};
+    stencil_solver *first = make_problem(*state, WAVE, wide);
+    assert_ok(stencil_solver_advance(first, 3));
+    save(first);
+    stencil_solver *second = restore_problem(*state, WAVE, wide, path);
+    advance_both(first, second, 2);
+    stencil_solver_destroy(first);
+    stencil_solver_destroy(second);
+}
+
+static void the_callers_arrays_go_along(void **state)
+{
+    const double forces[] = {1.5, NAN, -1e300};
+    stencil_solver *solver = make_problem(*state, HEAT, plain);
+    assert_ok(stencil_solver_advance(solver, 5));
+    assert_ok(stencil_checkpoint_write(solver, path, 2, (const char *[]){"none", "forces"},
+                                       (int64_t[]){0, 3}, (const double *[]){NULL, forces}));
+    stencil_checkpoint *checkpoint = NULL;
+    assert_ok(stencil_checkpoint_open(stencil_solver_grid(solver), path, &checkpoint));
+    assert_int_equal(stencil_checkpoint_steps(checkpoint), 5);
+    assert_exactly(5 * stencil_checkpoint_time_step(checkpoint), stencil_solver_time(solver));
+    stencil_solver_destroy(solver);
+
+    int64_t length = -1;
+    double values[3];
+    assert_ok(stencil_checkpoint_get_length(checkpoint, "none", &length));
+    assert_int_equal(length, 0);
+    assert_ok(stencil_checkpoint_get_length(checkpoint, "forces", &length));
+    assert_ok(stencil_checkpoint_read_array(checkpoint, "forces", length, values));
+    assert_memory_equal(values, forces, sizeof forces);
+    assert_refused(stencil_checkpoint_read_array(checkpoint, "forces", 2, values),
+                   STENCIL_ERROR_ARGUMENT, "count is 2", "3 values");
+    stencil_checkpoint_close(checkpoint);
+}
+
+static double norm_of(stencil_solver *solver, const char *name)
+{
+    stencil_field *field = NULL;
+    assert_ok(stencil_solver_get_field(solver, name, &field));
+    const double norm = reduced(field, STENCIL_ALL_COMPONENTS, STENCIL_NORM_2);
+    stencil_field_destroy(field);
+    return norm;
+}
+
+/* The fixtures were written by the first release, after 37 steps. Another device or a later release
+ * may round differently, but must take them to mean the same. */
+static void files_of_the_first_version_still_restore(void **state)
+{
+    for (enum method method = 0; method < METHODS; method++) {
+        char fixture[4096];
+        (void)snprintf(fixture, sizeof fixture, "%s/%s.nc", FIXTURES, method_names[method]);
+        stencil_solver *own = make_problem(*state, method, plain);
+        assert_ok(stencil_solver_advance(own, 37));
+
+        stencil_solver *old = restore_problem(*state, method, plain, fixture);
+        assert_int_equal(stencil_solver_steps(old), 37);
+        assert_ok(stencil_solver_advance(own, 10));
+        assert_ok(stencil_solver_advance(old, 10));
+        for (int i = 0; stencil_solver_state_name(own, i); i++) {
+            const char *name = stencil_solver_state_name(own, i);
+            const double expected = norm_of(own, name);
+            assert_that(expected > 0);
+            assert_near(norm_of(old, name), expected, 1e-4 * expected);
+        }
+        stencil_solver_destroy(own);
+        stencil_solver_destroy(old);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_solver_ends_with_the_same_bits),
+        cmocka_unit_test(doubles_and_halves_keep_every_bit),
+        cmocka_unit_test(the_layout_and_the_mapping_may_change),
+        cmocka_unit_test(a_run_can_go_back),
+        cmocka_unit_test(a_field_of_several_pieces_comes_back),
+        cmocka_unit_test(the_callers_arrays_go_along),
+        cmocka_unit_test(files_of_the_first_version_still_restore),
+    };
+    return run_tap(tests, open_context, close_context);
+}
