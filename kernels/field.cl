@@ -24,7 +24,7 @@ __kernel void copy(const long components, const struct st_box box, FIELD_ARGUMEN
 }
 
 __kernel void trade(const long components, const struct st_box box, FIELD_ARGUMENT(a),
-                   FIELD_ARGUMENT(b))
+                    FIELD_ARGUMENT(b))
 {
     FOR_EACH_SPAN (at, box) {
         const vmask cells = cells_of(at);
