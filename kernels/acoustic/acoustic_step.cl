@@ -22,6 +22,9 @@ INLINE vmask update(const problem *m, span at, line *column)
     }
     column->at[2 * RADIUS] = load_whole(m->now, front);
     warm_up(address(m->now, front, 0) + AHEAD);
+#if HAS_DENSITY
+    warm_up(address(m->density, front, 0) + AHEAD);
+#endif
     warm_up(address(m->next, at, 0) + AHEAD);
     warm_up(address(m->velocity, at, 0) + AHEAD);
 
