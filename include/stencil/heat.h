@@ -14,8 +14,9 @@ extern "C" {
 /* Collective. Creates a solver that advances `temperature`, a field of one component in fp32 or
  * fp64, which the caller may read and write between steps. `diffusivity` is in m^2/s.
  *
- * This call may widen the field's halo, as stencil_field_set_halo would. A field that wraps the
- * caller's buffer needs a halo of its own if the grid is periodic or distributed. */
+ * This call may widen the field's halo, as stencil_field_set_halo would. A field whose buffer the
+ * caller has wrapped or asked for stays in it, and so must have a halo already if the grid is
+ * periodic or distributed. */
 STENCIL_API stencil_status stencil_heat_create(stencil_field *temperature, double diffusivity,
                                                stencil_solver **solver);
 

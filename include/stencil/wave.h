@@ -17,8 +17,9 @@ extern "C" {
  * start, and is copied; NULL is rest. `speed` is in m/s. The velocity at a later step follows from
  * the two displacements, so to move a cell without a kick, move its "previous_displacement" too.
  *
- * This call may widen the field's halo, as stencil_field_set_halo would. A field that wraps the
- * caller's buffer needs a halo of its own if the grid is periodic or distributed. */
+ * This call may widen the field's halo, as stencil_field_set_halo would. A field whose buffer the
+ * caller has wrapped or asked for stays in it, and so must have a halo already if the grid is
+ * periodic or distributed. */
 STENCIL_API stencil_status stencil_wave_create(stencil_field *displacement,
                                                const stencil_field *velocity, double speed,
                                                stencil_solver **solver);

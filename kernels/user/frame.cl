@@ -7,6 +7,7 @@
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Weverything"
 #pragma clang diagnostic error "-Warray-bounds"
+#pragma clang diagnostic error "-Wliteral-conversion"
 #endif
 
 /* ST_RADIUS; ST_CELLS_PER_VECTOR, which is 1 in the cell mapping; ST_UNROLLS, unless the caller

@@ -38,12 +38,18 @@ static stencil_status choose_halo(const stencil_field *field, int widest, int *w
 /* Collective. */
 static stencil_status widen_halo(stencil_field *field, const char *name, int width)
 {
-    ST_REQUIRE(!field->wraps || field->shape.halo > 0 || width == 0,
-               "the %s wraps a buffer without a halo, and a periodic or distributed grid needs one "
-               "of 1 or more",
-               name);
-    return field->wraps || field->shape.halo >= width ? STENCIL_OK
-                                                      : st_field_set_halo(field, width);
+    if (field->shape.halo >= width) {
+        return STENCIL_OK;
+    }
+    int64_t is_lent = st_field_is_lent(field);
+    ST_TRY(st_comm_combine(field->grid->comm, ST_GREATEST, 1, &is_lent));
+    ST_REQUIRE(
+        !is_lent || field->shape.halo > 0,
+        "the %s must stay in a buffer that you hold, which lacks the halo that a periodic or "
+        "distributed grid, or several slabs, need; give it one before you wrap or ask for the "
+        "buffer",
+        name);
+    return is_lent ? STENCIL_OK : st_field_set_halo(field, width);
 }
 
 static stencil_status check_slabs(const struct st_levels *levels)
@@ -63,6 +69,8 @@ stencil_status st_levels_create(const struct st_method *method, int64_t size, st
 {
     stencil_grid *grid = field->grid;
     ST_TRY(st_agree(grid->comm, status == STENCIL_OK ? check_field(field, name) : status));
+    struct st_interval range;
+    ST_TRY(st_field_check_finite(field, name, &range));
     int width = 0;
     ST_TRY(choose_halo(field, widest_halo, &width));
     ST_TRY(widen_halo(field, name, width));
@@ -75,7 +83,7 @@ stencil_status st_levels_create(const struct st_method *method, int64_t size, st
     for (int level = 0; width > 0 && level < 2; level++) {
         ST_TRY(st_exchange_create(levels->fields[level], NULL, false, &levels->exchanges[level]));
     }
-    return st_levels_check_finite(*solver);
+    return STENCIL_OK;
 }
 
 void st_levels_release(struct st_levels *levels)

@@ -68,7 +68,9 @@ void st_operator_push(const stencil_solver *solver, const struct st_rule *rule, 
     const stencil_grid *grid = solver->grid;
     struct fd_weights weights = {{0}};
     for (int axis = 0; axis < grid->axes; axis++) {
-        weights.along[axis] = factor / (grid->spacing[axis] * grid->spacing[axis]);
+        /* Such a cell is its own neighbour. A weight would only hold relaxation back. */
+        const bool is_flat = grid->periodic[axis] && grid->whole.high[axis] == 1;
+        weights.along[axis] = is_flat ? 0 : factor / (grid->spacing[axis] * grid->spacing[axis]);
     }
     const struct st_walls walls = st_walls_of(&solver->conditions, grid);
     st_push_reals(rule, &weights, sizeof weights);

@@ -11,19 +11,10 @@
 
 extern const char st_relaxation_cl[];
 
-static double inner_diagonal(const stencil_grid *grid)
-{
-    double diagonal = 0;
-    for (int axis = 0; axis < grid->axes; axis++) {
-        diagonal += 2 / (grid->spacing[axis] * grid->spacing[axis]);
-    }
-    return diagonal;
-}
-
 /* The share of its smoothest part that an error loses in one sweep of Jacobi. */
 static double jacobi_gap(const stencil_solver *solver)
 {
-    return fmin(st_least_eigenvalue(solver) / inner_diagonal(solver->grid), 1);
+    return fmin(st_least_eigenvalue(solver) / st_usual_diagonal(solver), 1);
 }
 
 /* The best factor for SOR is that of Young (1954). Where the level is free, plain Jacobi would flip
@@ -191,7 +182,7 @@ static stencil_status stop_over_relaxing_if_noisy(struct relaxation *relaxation)
     double norm = 0;
     ST_TRY(st_field_norm(relaxation->fields[0], &norm));
     const double rounding = norm * (solver->precision == STENCIL_F64 ? DBL_EPSILON : FLT_EPSILON);
-    const double noise = rounding * inner_diagonal(solver->grid) / sqrt(2 - relaxation->omega);
+    const double noise = rounding * st_usual_diagonal(solver) / sqrt(2 - relaxation->omega);
     if (solver->iteration.residual < 4 * noise) {
         relaxation->omega = 1;
     }

@@ -81,6 +81,19 @@ double st_greatest_eigenvalue(const stencil_solver *solver)
     return sum;
 }
 
+double st_usual_diagonal(const stencil_solver *solver)
+{
+    const stencil_grid *grid = solver->grid;
+    const struct st_walls walls = st_walls_of(&solver->conditions, grid);
+    double sum = 0;
+    for (int face = 0; face < 2 * grid->axes; face++) {
+        const double spacing = grid->spacing[face / 2];
+        sum +=
+            (grid->whole.high[face / 2] > 1 ? 1 : walls.numbers.loss[face]) / (spacing * spacing);
+    }
+    return sum;
+}
+
 static bool is_anchored(const stencil_solver *solver, int axis)
 {
     const struct st_condition *ends = &solver->conditions.on[2 * (int64_t)axis];

@@ -9,6 +9,9 @@
  * that the familiar limits hold at every size unless a Robin wall tightens them. */
 double st_greatest_eigenvalue(const stencil_solver *solver);
 
+/* The diagonal entry of a cell that touches as few walls as any. */
+double st_usual_diagonal(const stencil_solver *solver);
+
 /* Whether some wall is not Neumann. If none is, a constant has the eigenvalue 0. */
 bool st_walls_fix_level(const stencil_solver *solver);
 

@@ -98,9 +98,10 @@ static bool is_reserved(const char *name)
 {
     static const char words[] =
         " auto bool break case char const constant continue default defined do double else enum "
-        "extern false float for global goto half if inline int kernel local long private real "
+        "extern false float for global goto half if inline int kernel local long private read_only "
+        "read_write real "
         "register restrict return short signed sizeof static struct switch true typedef uchar uint "
-        "ulong union unsigned ushort void volatile while ";
+        "ulong union unsigned ushort void volatile while write_only ";
     char spaced[ST_NAME_SIZE + 2];
     st_format(spaced, sizeof spaced, " %s ", name);
     return strstr(words, spaced) || strncmp(name, "st_", 3) == 0 || strncmp(name, "ST_", 3) == 0;

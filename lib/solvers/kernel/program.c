@@ -70,23 +70,23 @@ static const char *role_of(const struct st_binding *binding)
 
 static void print_fields(struct text *text, const stencil_kernel *kernel)
 {
-    print(text, "\n#define ST_FIELDS(X)");
+    print(text, "\n#define ST_FIELDS(ST_X)");
     for (int n = 0; n < kernel->field_count; n++) {
         const struct st_binding *binding = &kernel->fields[n];
-        print(text, " X(%d, %s, ST_%s, %s)", n, binding->name, role_of(binding),
+        print(text, " ST_X(%d, %s, ST_%s, %s)", n, binding->name, role_of(binding),
               binding->field->shape.components > 1 ? "[]" : "");
     }
-    print(text, "\n#define ST_SHAPES(X)");
+    print(text, "\n#define ST_SHAPES(ST_X)");
     for (int n = 0; n < kernel->field_count; n++) {
         const struct st_shape shape = kernel->fields[n].field->shape;
-        print(text, " X(%d, %d, %d)", n, stride_along_x(&kernel->fields[n]),
+        print(text, " ST_X(%d, %d, %d)", n, stride_along_x(&kernel->fields[n]),
               (int)st_type_bytes(shape.type));
     }
     for (int n = 0; n < kernel->field_count; n++) {
         const int components = kernel->fields[n].field->shape.components;
-        print(text, "\n#define ST_COUNT_%d %d\n#define ST_COMPONENTS_%d(X)", n, components, n);
+        print(text, "\n#define ST_COUNT_%d %d\n#define ST_COMPONENTS_%d(ST_X)", n, components, n);
         for (int c = 0; c < components; c++) {
-            print(text, "%s X(%d, %d)", c ? "," : "", n, c);
+            print(text, "%s ST_X(%d, %d)", c ? "," : "", n, c);
         }
     }
 }
@@ -98,9 +98,9 @@ static void print_bindings(struct text *text, const stencil_kernel *kernel)
     print(text, "\n#define ST_UNROLLS %d",
           !strstr(kernel->body, "unroll") && !strstr(kernel->preamble, "unroll"));
     print_fields(text, kernel);
-    print(text, "\n#define ST_SCALARS(X)");
+    print(text, "\n#define ST_SCALARS(ST_X)");
     for (int n = 0; n < kernel->scalar_count; n++) {
-        print(text, " X(%d, %s)", n, kernel->scalars[n].name);
+        print(text, " ST_X(%d, %s)", n, kernel->scalars[n].name);
     }
 }
 

@@ -83,6 +83,27 @@ static void jacobi_settles_where_no_wall_fixes_the_level(void **state)
     fd_end(&run);
 }
 
+/* However thin the sheet, nothing varies across it. */
+static void a_sheet_of_one_cell_relaxes_as_a_line(void **state)
+{
+    (void)state;
+    struct fd_problem problem = plate(FD_SOR, 33, 1, 1);
+    problem.spacing[1] = 0.01;
+    problem.is_cell_centred = true;
+    problem.faces[0].value = 1;
+    problem.faces[2] = problem.faces[3] = (struct fd_face){.b = 1};
+    int64_t sweeps[3];
+    for (int i = 0; i < COUNT(sweeps); i++) {
+        problem.axes = i == 0 ? 1 : 2;
+        problem.periodic[1] = i == 2;
+        struct fd_run run = start(problem, STENCIL_F64);
+        assert_ok(fd_solve(&run));
+        sweeps[i] = stencil_solver_iterations(run.run.solver);
+        assert_int_equal(sweeps[i], sweeps[0]);
+        fd_end(&run);
+    }
+}
+
 static double bent_line(const struct fd_problem *problem, int quantity, const int64_t index[3])
 {
     (void)quantity;
@@ -196,17 +217,50 @@ static void fused_steps_take_any_halo_and_a_source_in_slabs(void **state)
     }
 }
 
+static cl_mem buffer_of(const stencil_field *field)
+{
+    cl_mem buffer = NULL;
+    int64_t low[2], high[2], strides[2], offset, component_stride;
+    assert_ok(
+        stencil_field_get_slab(field, 0, &buffer, low, high, &offset, strides, &component_stride));
+    return buffer;
+}
+
+static void a_field_stays_in_a_buffer_that_was_asked_for(void **state)
+{
+    (void)state;
+    struct fd_problem problem = plate(FD_HEAT, 40, 5, 1);
+    problem.periodic[0] = true;
+    struct fd_run run = {.run.grid = fd_grid(&problem), .problem = problem};
+    stencil_field *u = fd_field(&run, usual_storage(STENCIL_F32), FD_START);
+    (void)buffer_of(u);
+    assert_refused(stencil_heat_create(u, 1, &run.run.solver), STENCIL_ERROR_ARGUMENT, "halo");
+    assert_ok(stencil_field_set_halo(u, 1));
+    cl_mem buffer = buffer_of(u);
+    run = fd_start_in(&problem, u);
+    take_steps(&run.run, 37);
+    assert_ptr_equal(buffer_of(u), buffer);
+    const uint64_t hash = checksum_of(u);
+    fd_end(&run);
+    run = start(problem, STENCIL_F32);
+    take_steps(&run.run, 37);
+    assert_that(checksum_of(run.u) == hash);
+    fd_end(&run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(relaxation_works_at_any_spacing),
         cmocka_unit_test(a_stiff_robin_wall_relaxes_as_a_held_one),
         cmocka_unit_test(jacobi_settles_where_no_wall_fixes_the_level),
+        cmocka_unit_test(a_sheet_of_one_cell_relaxes_as_a_line),
         cmocka_unit_test(a_good_first_guess_does_not_slow_sor_down),
         cmocka_unit_test(a_long_string_is_stable_at_the_limit_of_a_weak_wall),
         cmocka_unit_test(a_field_of_great_speeds_moves_a_faint_wave),
         cmocka_unit_test(numbers_that_fp32_cannot_hold_are_refused),
         cmocka_unit_test(fused_steps_take_any_halo_and_a_source_in_slabs),
+        cmocka_unit_test(a_field_stays_in_a_buffer_that_was_asked_for),
     };
     return run_tap(tests, open_harness, close_harness);
 }

@@ -87,12 +87,14 @@ static void names_must_be_free_identifiers(void **state)
 static void the_most_fields_and_scalars_work_and_more_are_refused(void **state)
 {
     (void)state;
-    use_body(0, "next = f15 + s63;");
+    use_body(0, "next = f15 + X;");
     char name[16];
-    for (int n = 0; n < 64; n++) {
+    for (int n = 0; n < 63; n++) {
         (void)snprintf(name, sizeof name, "s%d", n);
         assert_ok(stencil_kernel_set_scalar(kernel, name, n));
     }
+    /* Also the usual name of a macro's parameter. */
+    assert_ok(stencil_kernel_set_scalar(kernel, "X", 63));
     for (int n = 3; n < 16; n++) {
         stencil_field *field = field_on(grid, STENCIL_F32, 1);
         assert_ok(stencil_field_fill(field, 0, n));
@@ -194,6 +196,7 @@ static void constant_offsets_out_of_reach_do_not_compile(void **state)
 {
     (void)state;
     assert_rejected("next = u(0, 1);\nnext += u(0, -2);", "line 2", "radius of 1");
+    assert_rejected("next = u(0.5, 0);", "line 1", "0.5 to 0");
     assert_rejected("next = next(1, 0);", "line 1", "being written");
     assert_rejected("next = pair(1, 0, 2);\nnext = pair[2];", "no such component", "body:2");
 }
