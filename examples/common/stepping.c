@@ -57,8 +57,9 @@ stencil_status report_run(const struct program *program, stencil_solver *solver,
 
     const int64_t steps = stencil_solver_steps(solver);
     const double updates = (double)cells * (double)steps;
-    program_say(program, "Done      in %.2f s, %.0f million cells a second, checksum %s\n", seconds,
-                updates > 0 ? updates / seconds / 1e6 : 0, checksum);
+    const double rate = updates > 0 ? updates / seconds / 1e6 : 0;
+    program_say(program, "Done      in %.2f s, %.*f million cells a second, checksum %s\n", seconds,
+                rate < 10 ? 2 : 0, rate, checksum);
     *json = program_begin_json(program, cells, seconds);
     json_integer(json, "steps", steps);
     json_string(json, "checksum", checksum);

@@ -151,12 +151,18 @@ stencil_status stencil_solver_set_neumann(stencil_solver *solver, stencil_face f
     return st_set_condition(solver, face, (struct st_condition){.b = 1, .value = value});
 }
 
+stencil_status st_check_robin(double a, double b)
+{
+    ST_REQUIRE(isfinite(a) && isfinite(b) && a >= 0 && b >= 0 && (a > 0 || b > 0),
+               "a is %g and b is %g; they must be finite, not negative, and not both 0", a, b);
+    return STENCIL_OK;
+}
+
 stencil_status stencil_solver_set_robin(stencil_solver *solver, stencil_face face, double a,
                                         double b, double value)
 {
     ST_ENTER();
-    ST_REQUIRE(isfinite(a) && isfinite(b) && a >= 0 && b >= 0 && (a > 0 || b > 0),
-               "a is %g and b is %g; they must be finite, not negative, and not both 0", a, b);
+    ST_TRY(st_check_robin(a, b));
     return st_set_condition(solver, face, (struct st_condition){.a = a, .b = b, .value = value});
 }
 

@@ -40,6 +40,8 @@ void st_push_walls(const struct st_rule *rule, const struct st_walls *walls);
 
 uint64_t st_conditions_hash(const struct st_conditions *conditions, uint64_t hash);
 
+stencil_status st_check_robin(double a, double b);
+
 /* Sets the condition on a face of the solver, if its method takes it. */
 stencil_status st_set_condition(stencil_solver *solver, stencil_face face,
                                 struct st_condition condition);

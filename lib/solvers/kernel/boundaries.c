@@ -97,8 +97,7 @@ stencil_status stencil_kernel_set_robin(stencil_kernel *kernel, const char *name
                                         stencil_face face, double a, double b, double value)
 {
     ST_ENTER();
-    ST_REQUIRE(a >= 0 && b >= 0 && a + b > 0 && isfinite(a + b),
-               "a is %g and b is %g; they must be finite, not negative, and not both 0", a, b);
+    ST_TRY(st_check_robin(a, b));
     return set_condition(kernel, name, component, face,
                          (struct st_condition){.a = a, .b = b, .value = value});
 }

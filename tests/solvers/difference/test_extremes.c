@@ -220,9 +220,9 @@ static void fused_steps_take_any_halo_and_a_source_in_slabs(void **state)
 static cl_mem buffer_of(const stencil_field *field)
 {
     cl_mem buffer = NULL;
-    int64_t low[2], high[2], strides[2], offset, component_stride;
-    assert_ok(
-        stencil_field_get_slab(field, 0, &buffer, low, high, &offset, strides, &component_stride));
+    int64_t unused[5][2];
+    assert_ok(stencil_field_get_slab(field, 0, &buffer, unused[0], unused[1], unused[2], unused[3],
+                                     unused[4]));
     return buffer;
 }
 
