@@ -95,7 +95,8 @@ STENCIL_API stencil_status stencil_csv_create(const char *path, stencil_csv **ta
 /* Ends an open row and frees the handle, whatever the status. Closing NULL does nothing. */
 STENCIL_API stencil_status stencil_csv_close(stencil_csv *table);
 
-/* Quoted where RFC 4180 asks for it. */
+/* Quoted where RFC 4180 asks for it. Text that a spreadsheet would take for a formula, because it
+ * starts with =, +, - or @, gets an apostrophe in front. */
 STENCIL_API stencil_status stencil_csv_add_text(stencil_csv *table, const char *text);
 
 /* With enough digits to read back as the same `type`. NaN leaves the cell empty. */

@@ -93,6 +93,15 @@ class Output(ProgramTest):
         with (self.folder / "gauges.csv").open(encoding="utf-8") as table:
             self.assertEqual(next(csv.reader(table)), ["time_s", "sea", name])
 
+    def test_a_gauge_name_is_neither_a_formula_nor_a_path(self):
+        before = set(self.folder.iterdir())
+        names = ["=1+1", "../escaped"]
+        flags = [f"--gauge={name}:-74,-33" for name in names]
+        self.assertEqual(list(self.gauges(RUN, *flags, "--out=out")), ["sea", *names])
+        self.assertEqual(set(self.folder.iterdir()) - before, {self.folder / "out"})
+        with (self.folder / "out/gauges.csv").open(encoding="utf-8") as table:
+            self.assertEqual(next(csv.reader(table))[2:], ["'=1+1", "../escaped"])
+
     def test_progress_goes_only_to_a_terminal(self):
         run = f"{RUN} --out . --snapshot-every 600"
         self.assertEqual(self.launch(run).stderr, "")

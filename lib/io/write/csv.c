@@ -43,16 +43,53 @@ static void put(stencil_csv *table, char character)
     table->row_is_blank = false;
 }
 
-static void put_quoted(stencil_csv *table, const char *text)
+/* A spreadsheet runs a cell that starts with one of these, even a quoted one, unless an apostrophe
+ * comes first. */
+static bool starts_formula(const char *text)
 {
-    put(table, '"');
-    for (; *text; text++) {
-        if (*text == '"') {
+    const char first = text[strspn(text, " \"")];
+    return first && strchr("=+-@", first);
+}
+
+/* Where a spreadsheet expects semicolons or tabs, a cell may also start inside ours. */
+static void put_text(stencil_csv *table, const char *text)
+{
+    const bool quoted = strpbrk(text, ",\"\r\n");
+    if (quoted) {
+        put(table, '"');
+    }
+    for (const char *c = text; *c; c++) {
+        if ((c == text || strchr(";\t\r\n", c[-1])) && starts_formula(c)) {
+            put(table, '\'');
+        }
+        if (*c == '"') {
             put(table, '"');
         }
+        put(table, *c);
+    }
+    if (quoted) {
+        put(table, '"');
+    }
+}
+
+static void put_plain(stencil_csv *table, const char *text)
+{
+    for (; *text; text++) {
         put(table, *text);
     }
-    put(table, '"');
+}
+
+static stencil_status begin_cell(stencil_csv *table)
+{
+    if (table->columns && table->cells == table->columns) {
+        return SIO_FAIL(STENCIL_ERROR_STATE,
+                        "a row of \"%s\" already has the %" PRId64 " cells of the first; end it",
+                        table->path, table->columns);
+    }
+    if (table->cells++) {
+        put(table, ',');
+    }
+    return STENCIL_OK;
 }
 
 stencil_status stencil_csv_create(const char *path, stencil_csv **table)
@@ -98,21 +135,8 @@ stencil_status stencil_csv_add_text(stencil_csv *table, const char *text)
 {
     SIO_NEED(table);
     SIO_NEED(text);
-    if (table->columns && table->cells == table->columns) {
-        return SIO_FAIL(STENCIL_ERROR_STATE,
-                        "a row of \"%s\" already has the %" PRId64 " cells of the first; end it",
-                        table->path, table->columns);
-    }
-    if (table->cells++) {
-        put(table, ',');
-    }
-    if (strpbrk(text, ",\"\r\n")) {
-        put_quoted(table, text);
-    } else {
-        for (; *text; text++) {
-            put(table, *text);
-        }
-    }
+    SIO_TRY(begin_cell(table));
+    put_text(table, text);
     return outcome(table);
 }
 
@@ -120,8 +144,10 @@ stencil_status stencil_csv_add_number(stencil_csv *table, stencil_type type, dou
 {
     SIO_NEED(table);
     SIO_TRY(sio_check_choice(__func__, "type", (int)type, STENCIL_F32, STENCIL_F64));
+    SIO_TRY(begin_cell(table));
     const sio_number exact = sio_number_exact(number, type);
-    return stencil_csv_add_text(table, isnan(number) ? "" : exact.text);
+    put_plain(table, isnan(number) ? "" : exact.text);
+    return outcome(table);
 }
 
 stencil_status stencil_csv_end_row(stencil_csv *table)
@@ -134,7 +160,7 @@ stencil_status stencil_csv_end_row(stencil_csv *table)
                         table->path, table->cells, table->columns ? table->columns : 1);
     }
     if (table->row_is_blank) {
-        put_quoted(table, ""); /* readers skip a blank line, and would lose the row */
+        put_plain(table, "\"\""); /* readers skip a blank line, and would lose the row */
     }
     put(table, '\n');
     table->columns = table->cells;

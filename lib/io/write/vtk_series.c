@@ -81,14 +81,37 @@ static stencil_status write_index(const stencil_vtk *series, size_t count)
     return finish_draft(&draft, STENCIL_OK);
 }
 
-/* XML has no way to write most control characters. */
+/* Decodes one character of UTF-8 and moves past it. Gives 0 for bytes that are not UTF-8. */
+static uint32_t next_character(const unsigned char **text)
+{
+    static const uint32_t least[] = {0x80, 0x800, 0x10000}; /* that needs 1, 2 or 3 more bytes */
+    const unsigned lead = *(*text)++;
+    if (lead < 0xC0 || lead >= 0xF8) {
+        return lead < 0x80 ? lead : 0;
+    }
+    const int more = 1 + (lead >= 0xE0) + (lead >= 0xF0);
+    uint32_t code = lead & (0x3FU >> more);
+    for (int i = 0; i < more; i++, ++*text) {
+        if ((**text & 0xC0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (**text & 0x3FU);
+    }
+    return code >= least[more - 1] ? code : 0;
+}
+
+/* One character that XML 1.0 lacks (its section 2.2), or one byte of Latin-1, makes a reader refuse
+ * the whole file. */
 static bool is_printable(const char *name)
 {
-    const char *end = name;
-    while ((unsigned char)*end >= ' ') {
-        end++;
+    for (const unsigned char *next = (const unsigned char *)name; *next;) {
+        const uint32_t code = next_character(&next);
+        if (code < ' ' || (code > 0xD7FF && code < 0xE000) || code == 0xFFFE || code == 0xFFFF ||
+            code > 0x10FFFF) {
+            return false;
+        }
     }
-    return end > name && *end == '\0';
+    return *name != '\0';
 }
 
 static stencil_status start(stencil_vtk *series, const char *path)
@@ -96,10 +119,11 @@ static stencil_status start(stencil_vtk *series, const char *path)
     const char *ending = path ? strrchr(path, '.') : NULL;
     if (!ending || strcmp(ending, ".pvd") != 0 || (size_t)(ending - path) >= sizeof series->stem ||
         !is_printable(base_name(path))) {
-        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "stencil_vtk_create: the path is \"%.200s\"; it must be printable, end in "
-                        "\".pvd\" and have fewer than %zu bytes",
-                        path ? path : "", sizeof series->stem);
+        return SIO_FAIL(
+            STENCIL_ERROR_ARGUMENT,
+            "stencil_vtk_create: the path is \"%.200s\"; it must be printable UTF-8, end in "
+            "\".pvd\" and have fewer than %zu bytes",
+            path ? path : "", sizeof series->stem);
     }
     memcpy(series->stem, path, (size_t)(ending - path));
     return write_index(series, 0);
@@ -148,7 +172,7 @@ static stencil_status check_field(const stencil_vtk *series, const sio_snapshot 
     }
     if (!usable) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "stencil_vtk_write: field %d needs a printable name of its own", i);
+                        "stencil_vtk_write: field %d needs a printable UTF-8 name of its own", i);
     }
     if (stencil_field_grid(snapshot->fields[i]) != series->grid) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT,

@@ -43,6 +43,30 @@ static void quotes_only_what_needs_it(void **state)
                         "plain,\"a,b\",\"say \"\"hi\"\"\",\"two\nlines\",,Valparaíso\n");
 }
 
+static void no_text_becomes_a_formula(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"=1+1", "'=1+1\n"},
+        {"+A1", "'+A1\n"},
+        {"-33 south", "'-33 south\n"},
+        {"@SUM(A1)", "'@SUM(A1)\n"},
+        {" =1", "' =1\n"},
+        {"\t=1", "\t'=1\n"},
+        {"=SUM(1,2)", "\"'=SUM(1,2)\"\n"},
+        {"pier;=1", "pier;'=1\n"},
+        {"pier;\"=1\"", "\"pier;'\"\"=1\"\"\"\n"},
+        {"pier\r=1", "\"pier\r'=1\"\n"},
+        {"north-east; a=b", "north-east; a=b\n"},
+    };
+    for (int i = 0; i < COUNT(cases); i++) {
+        stencil_csv *table = new_table();
+        assert_ok(stencil_csv_add_text(table, cases[i][0]));
+        assert_ok(stencil_csv_close(table));
+        assert_string_equal(contents(), cases[i][1]);
+    }
+}
+
 static void write_a_column_of_numbers(void)
 {
     const double numbers[] = {0.1, -1234567.5, 1.5e-300, NAN, -INFINITY, 0.1 + 0.2};
@@ -162,6 +186,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quotes_only_what_needs_it),
+        cmocka_unit_test(no_text_becomes_a_formula),
         cmocka_unit_test(numbers_are_short),
         cmocka_unit_test(numbers_ignore_the_locale),
         cmocka_unit_test(numbers_read_back_exactly),

@@ -150,13 +150,26 @@ static void bad_arguments_are_refused_on_every_rank(void **state)
     stencil_vtk *series = NULL;
     assert_refused(stencil_vtk_create(grid, "series.vti", &series), bad, "series.vti", ".pvd");
     assert_refused(stencil_vtk_create(grid, "absent/a.pvd", &series), STENCIL_ERROR_FILE, "absent");
+    assert_refused(stencil_vtk_create(grid, "ca\xF1on.pvd", &series), bad, "printable UTF-8");
     assert_null(series);
 
     assert_ok(stencil_vtk_create(grid, "refusals.pvd", &series));
     assert_ok(write_one(series, 1, "f", field));
     assert_refused(write_one(series, 1, "f", field), bad, "time is 1", "after 1");
     assert_refused(write_one(series, NAN, "f", field), bad, "finite");
-    assert_refused(write_one(series, 2, "a\nb", field), bad, "printable");
+    static const char *const not_xml[] = {"",
+                                          "a\nb",
+                                          "presi\xF3n",
+                                          "\xA9",
+                                          "\xC3",
+                                          "\xC0\xBC",
+                                          "\xED\xA0\x80",
+                                          "\xEF\xBF\xBF",
+                                          "\xF4\x90\x80\x80"};
+    for (int i = 0; i < COUNT(not_xml); i++) {
+        assert_refused(write_one(series, 2, not_xml[i], field), bad, "printable UTF-8");
+    }
+    assert_ok(write_one(series, 1.5, "presión ∂𝜌", field));
     assert_refused(write_one(series, 2, "f", is_root() ? stranger : field), bad, "grid");
     assert_refused(write_one(series, 2, "f", NULL), bad, "grid");
     assert_refused(stencil_vtk_write(series, 2, 2, (const char *[]){"f", "f"},
