@@ -29,8 +29,7 @@ static stencil_status open_here(stencil_checkpoint *checkpoint, const char *path
     struct sio_dataset *dataset = &checkpoint->dataset;
     SIO_TRY(sio_copy_text(path, &checkpoint->path));
     SIO_TRY(sio_check_seal(path));
-    SIO_TRY(sio_dataset_open(checkpoint->path, INT64_MAX,
-                             dataset)); /* the seal vouches for its length */
+    SIO_TRY(sio_dataset_open(checkpoint->path, dataset));
     int version = 0;
     SIO_TRY(read_number(dataset, "checkpoint_version", NC_INT, &version));
     if (version != SIO_CHECKPOINT_VERSION) {

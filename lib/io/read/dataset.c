@@ -1,5 +1,8 @@
 #include "dataset.h"
 
+#include "classic.h"
+
+#include <fenv.h>
 #include <float.h>
 #include <math.h>
 #include <netcdf.h>
@@ -19,104 +22,13 @@ stencil_status sio_dataset_check(const struct sio_dataset *dataset, int result)
                     nc_strerror(result));
 }
 
-/* The length of a classic file, added up as its specification lays it out. The library reads past
- * the end of one as zeros, which would pass for sea level. HDF5 checks the length itself. */
-struct tally {
-    const struct sio_dataset *dataset;
-    double bytes;       /* a double cannot overflow here, and is exact for any real file */
-    double count_bytes; /* of a count or a length in the header */
-};
-
-static double padded(double bytes)
-{
-    return 4 * ceil(bytes / 4);
-}
-
-static void tally_name(struct tally *tally, const char *name)
-{
-    tally->bytes += tally->count_bytes + padded((double)strlen(name));
-}
-
-static stencil_status tally_attributes(struct tally *tally, int variable)
-{
-    const struct sio_dataset *dataset = tally->dataset;
-    int count = 0;
-    SIO_TRY(sio_dataset_check(dataset, nc_inq_varnatts(dataset->id, variable, &count)));
-    tally->bytes += 4 + tally->count_bytes;
-    for (int i = 0; i < count; i++) {
-        char name[NC_MAX_NAME + 1];
-        nc_type type = NC_NAT;
-        size_t length = 0;
-        size_t size = 0;
-        SIO_TRY(sio_dataset_check(dataset, nc_inq_attname(dataset->id, variable, i, name)));
-        SIO_TRY(
-            sio_dataset_check(dataset, nc_inq_att(dataset->id, variable, name, &type, &length)));
-        SIO_TRY(sio_dataset_check(dataset, nc_inq_type(dataset->id, type, NULL, &size)));
-        tally_name(tally, name);
-        tally->bytes += 4 + tally->count_bytes + padded((double)length * (double)size);
-    }
-    return STENCIL_OK;
-}
-
-static stencil_status tally_variable(struct tally *tally, int variable, double offset_bytes)
-{
-    const struct sio_dataset *dataset = tally->dataset;
-    char name[NC_MAX_NAME + 1];
-    int dimensions[NC_MAX_VAR_DIMS];
-    int rank = 0;
-    nc_type type = NC_NAT;
-    size_t size = 0;
-    SIO_TRY(sio_dataset_check(dataset, nc_inq_varndims(dataset->id, variable, &rank)));
-    SIO_TRY(sio_dataset_check(dataset, rank > NC_MAX_VAR_DIMS ? NC_EMAXDIMS : NC_NOERR));
-    SIO_TRY(sio_dataset_check(
-        dataset, nc_inq_var(dataset->id, variable, name, &type, NULL, dimensions, NULL)));
-    SIO_TRY(sio_dataset_check(dataset, nc_inq_type(dataset->id, type, NULL, &size)));
-    double data = (double)size;
-    for (int i = 0; i < rank; i++) {
-        size_t length = 0;
-        SIO_TRY(sio_dataset_check(dataset, nc_inq_dimlen(dataset->id, dimensions[i], &length)));
-        data = fmin(data * (double)length, 1e30);
-    }
-    tally_name(tally, name);
-    tally->bytes += (2 + rank) * tally->count_bytes + 4 + offset_bytes + data;
-    return tally_attributes(tally, variable);
-}
-
-static stencil_status check_length(const struct sio_dataset *dataset, int format, int64_t length)
-{
-    struct tally tally = {.dataset = dataset, .count_bytes = format == NC_FORMAT_CDF5 ? 8 : 4};
-    int dimensions = 0;
-    int variables = 0;
-    SIO_TRY(sio_dataset_check(dataset, nc_inq(dataset->id, &dimensions, &variables, NULL, NULL)));
-    tally.bytes = 3 * (4 + tally.count_bytes); /* the file's head and those of two lists */
-    for (int i = 0; i < dimensions; i++) {
-        char name[NC_MAX_NAME + 1];
-        SIO_TRY(sio_dataset_check(dataset, nc_inq_dimname(dataset->id, i, name)));
-        tally_name(&tally, name);
-        tally.bytes += tally.count_bytes;
-    }
-    SIO_TRY(tally_attributes(&tally, NC_GLOBAL));
-    for (int i = 0; i < variables; i++) {
-        SIO_TRY(tally_variable(&tally, i, format == NC_FORMAT_CLASSIC ? 4 : 8));
-    }
-    if (tally.bytes > (double)length) {
-        return SIO_FAIL(STENCIL_ERROR_FORMAT,
-                        "%s has %lld bytes, but its header declares at least %.0f; it has been "
-                        "cut short",
-                        dataset->path, (long long)length, tally.bytes);
-    }
-    return STENCIL_OK;
-}
-
-stencil_status sio_dataset_open(const char *path, int64_t length, struct sio_dataset *dataset)
+stencil_status sio_dataset_open(const char *path, struct sio_dataset *dataset)
 {
     *dataset = (struct sio_dataset){.path = path};
+    SIO_TRY(sio_check_classic(path));
     SIO_TRY(sio_dataset_check(dataset, nc_open(path, NC_NOWRITE, &dataset->id)));
     dataset->open = true;
-    int format = 0;
-    SIO_TRY(sio_dataset_check(dataset, nc_inq_format(dataset->id, &format)));
-    const bool hdf5 = format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC;
-    return hdf5 ? STENCIL_OK : check_length(dataset, format, length);
+    return STENCIL_OK;
 }
 
 void sio_dataset_close(struct sio_dataset *dataset)
@@ -148,6 +60,27 @@ struct sio_key sio_dataset_key(const struct sio_dataset *dataset, int variable, 
     return key;
 }
 
+/* A file may hold signalling NaNs, and the library's conversions would trap on them. So traps are
+ * held while it reads, and this makes the NaNs quiet before it gives the `host` its traps back. */
+static void release_traps(const fenv_t *host, size_t count, double *values)
+{
+    for (size_t i = 0; i < count; i++) {
+        values[i] = isnan(values[i]) ? NAN : values[i];
+    }
+    (void)fesetenv(host);
+}
+
+stencil_status sio_dataset_read(const struct sio_dataset *dataset, int variable,
+                                const size_t *starts, const size_t *counts, int64_t total,
+                                double *values)
+{
+    fenv_t host;
+    (void)feholdexcept(&host);
+    const int result = nc_get_vara_double(dataset->id, variable, starts, counts, values);
+    release_traps(&host, result == NC_NOERR ? (size_t)total : 0, values);
+    return sio_dataset_check(dataset, result);
+}
+
 /* Reads up to `room` numbers from an attribute; `count` is 0 if there is no such attribute. */
 static stencil_status read_numbers(const struct sio_dataset *dataset, int variable,
                                    const char *name, size_t room, double *values, size_t *count)
@@ -156,7 +89,12 @@ static stencil_status read_numbers(const struct sio_dataset *dataset, int variab
         *count = 0;
         return STENCIL_OK;
     }
-    if (*count > room || nc_get_att_double(dataset->id, variable, name, values) != NC_NOERR) {
+    fenv_t host;
+    (void)feholdexcept(&host);
+    const bool read =
+        *count <= room && nc_get_att_double(dataset->id, variable, name, values) == NC_NOERR;
+    release_traps(&host, read ? *count : 0, values);
+    if (!read) {
         return SIO_FAIL(STENCIL_ERROR_FORMAT,
                         "%s: the attribute %s must be numeric, with no more values than %zu",
                         dataset->path, name, room);

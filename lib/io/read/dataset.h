@@ -11,13 +11,18 @@ struct sio_dataset {
     bool open;
 };
 
-/* Refuses a file whose `length` in bytes is less than its header declares. `dataset` must be closed
- * whether or not this succeeds. */
-stencil_status sio_dataset_open(const char *path, int64_t length, struct sio_dataset *dataset);
+/* Refuses a file that is shorter than its header declares. `dataset` must be closed whether or not
+ * this succeeds. */
+stencil_status sio_dataset_open(const char *path, struct sio_dataset *dataset);
 void sio_dataset_close(struct sio_dataset *dataset);
 
 /* Turns the result of a netCDF call into a status. */
 stencil_status sio_dataset_check(const struct sio_dataset *dataset, int result);
+
+/* Reads a box of `total` stored values. No NaN among them signals. */
+stencil_status sio_dataset_read(const struct sio_dataset *dataset, int variable,
+                                const size_t *starts, const size_t *counts, int64_t total,
+                                double *values);
 
 /* The key of a text attribute; empty if there is none. */
 struct sio_key sio_dataset_key(const struct sio_dataset *dataset, int variable, const char *name);

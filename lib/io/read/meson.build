@@ -1,4 +1,5 @@
 io_sources += files(
+  'classic.c',
   'dataset.c',
   'fault_table.c',
   'file.c',

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <string.h>
 
 struct sio_number {
     double value; /* finite */
@@ -40,5 +42,16 @@ bool sio_is_among(const char *key, const char *words);
 
 /* Metres in the unit of length whose key is `unit`, or 0 if it is none. */
 double sio_metres_per(const char *unit);
+
+/* The float with these bits. A NaN comes back quiet, since loading a signalling one may trap. */
+static inline double sio_float_of(uint32_t bits)
+{
+    const uint32_t infinity = 0x7F800000U;
+    const uint32_t quiet = 0x00400000U;
+    bits |= (bits & 0x7FFFFFFFU) > infinity ? quiet : 0;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
 #endif

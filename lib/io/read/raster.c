@@ -121,7 +121,7 @@ static stencil_status open_by_content(stencil_raster *raster)
         return SIO_READ_FAILED(raster->path);
     }
     if ((memcmp(magic, "CDF", 3) == 0 && magic[3] < '\t') || memcmp(magic, "\x89HDF", 4) == 0) {
-        return sio_raster_open_netcdf(raster, length);
+        return sio_raster_open_netcdf(raster);
     }
     if (memcmp(magic, "II*", 4) == 0 || memcmp(magic, "II+", 4) == 0 ||
         memcmp(magic, "MM", 3) == 0) {

@@ -45,6 +45,6 @@ stencil_status sio_raster_make_even_axis(stencil_raster *raster, int axis, int64
 
 /* The formats. Each fills in a raster that has only its path; after a failure it is destroyed. */
 stencil_status sio_raster_open_ascii(stencil_raster *raster);
-stencil_status sio_raster_open_netcdf(stencil_raster *raster, int64_t file_length);
+stencil_status sio_raster_open_netcdf(stencil_raster *raster);
 
 #endif

@@ -45,9 +45,7 @@ static stencil_status read_line(void *source, int64_t line, int64_t first, int64
     starts[position[1 - grid->fast_axis]] = (size_t)line;
     starts[position[grid->fast_axis]] = (size_t)(line * grid->flat_columns + first);
     counts[position[grid->fast_axis]] = (size_t)count;
-    SIO_TRY(
-        sio_dataset_check(&grid->dataset, nc_get_vara_double(grid->dataset.id, grid->variable.id,
-                                                             starts, counts, values)));
+    SIO_TRY(sio_dataset_read(&grid->dataset, grid->variable.id, starts, counts, count, values));
     sio_unpack(&grid->packing, count, values);
     return STENCIL_OK;
 }
@@ -225,11 +223,12 @@ static stencil_status read_coordinate(stencil_raster *raster, const struct sio_d
                                       int axis, int variable)
 {
     struct sio_packing packing;
-    SIO_TRY(sio_raster_make_axis(raster, axis, (int64_t)sole_length(dataset, variable)));
+    const size_t length = sole_length(dataset, variable);
+    SIO_TRY(sio_raster_make_axis(raster, axis, (int64_t)length));
     SIO_TRY(sio_dataset_packing(dataset, variable, &packing));
     double *nodes = raster->axes[axis].nodes;
-    SIO_TRY(sio_dataset_check(dataset, nc_get_var_double(dataset->id, variable, nodes)));
-    sio_unpack(&packing, raster->axes[axis].count, nodes);
+    SIO_TRY(sio_dataset_read(dataset, variable, &(size_t){0}, &length, (int64_t)length, nodes));
+    sio_unpack(&packing, (int64_t)length, nodes);
     return STENCIL_OK;
 }
 
@@ -271,8 +270,8 @@ static stencil_status read_pair(const struct sio_dataset *dataset, const char *n
 {
     int id = 0;
     if (nc_inq_varid(dataset->id, name, &id) != NC_NOERR || sole_length(dataset, id) != 2 ||
-        nc_get_var_double(dataset->id, id, pair) != NC_NOERR || !isfinite(pair[0]) ||
-        !isfinite(pair[1]) || fmax(fabs(pair[0]), fabs(pair[1])) > limit) {
+        sio_dataset_read(dataset, id, &(size_t){0}, &(size_t){2}, 2, pair) != STENCIL_OK ||
+        !isfinite(pair[0]) || !isfinite(pair[1]) || fmax(fabs(pair[0]), fabs(pair[1])) > limit) {
         return SIO_FAIL(STENCIL_ERROR_FORMAT,
                         "%s: a GMT grid needs a variable %s of two numbers, neither above %g",
                         dataset->path, name, limit);
@@ -311,7 +310,7 @@ static stencil_status open_flat(stencil_raster *raster, struct netcdf_grid *grid
     return sio_raster_make_even_axis(raster, SIO_LATITUDE, rows, y[1] - inset * dy, -dy);
 }
 
-stencil_status sio_raster_open_netcdf(stencil_raster *raster, int64_t file_length)
+stencil_status sio_raster_open_netcdf(stencil_raster *raster)
 {
     struct netcdf_grid *grid = calloc(1, sizeof *grid);
     if (!grid) {
@@ -320,7 +319,7 @@ stencil_status sio_raster_open_netcdf(stencil_raster *raster, int64_t file_lengt
     raster->source = grid;
     raster->read = read_line;
     raster->close = close_grid;
-    SIO_TRY(sio_dataset_open(raster->path, file_length, &grid->dataset));
+    SIO_TRY(sio_dataset_open(raster->path, &grid->dataset));
 
     grid->variable = (struct variable){.name = "z", .rank = 1};
     const bool flat = nc_inq_varid(grid->dataset.id, "z", &grid->variable.id) == NC_NOERR &&

@@ -16,12 +16,17 @@ struct soup {
     int32_t capacity;
 };
 
+static stencil_status refuse_size(const char *path)
+{
+    return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                    "%s has more than the limit of %d triangles; export it more coarsely", path,
+                    SIO_MOST_TRIANGLES);
+}
+
 static stencil_status add_corner(const char *path, struct soup *soup, struct sio_vector corner)
 {
     if (soup->count == 3 * SIO_MOST_TRIANGLES) {
-        return SIO_FAIL(STENCIL_ERROR_FORMAT,
-                        "%s has more than the limit of %d triangles; export it more coarsely", path,
-                        SIO_MOST_TRIANGLES);
+        return refuse_size(path);
     }
     if (soup->count == soup->capacity) {
         const int32_t capacity = soup->capacity ? 2 * soup->capacity : 3 * 256;
@@ -52,17 +57,12 @@ static stencil_status read_record(const char *path, FILE *file, struct soup *sou
     for (int k = 0; k < 3; k++) {
         struct sio_vector corner;
         for (int axis = 0; axis < 3; axis++, next += sizeof(float)) {
-            const uint32_t bits = little_endian(next);
-            const uint32_t exponent = 0x7F800000U;
-            /* By its bits, since loading a signalling NaN may trap. */
-            if ((bits & exponent) == exponent) {
+            corner.at[axis] = sio_float_of(little_endian(next));
+            if (!isfinite(corner.at[axis])) {
                 return SIO_FAIL(STENCIL_ERROR_FORMAT,
                                 "%s: a corner of triangle %d is NaN or infinite; export it again",
                                 path, soup->count / 3 + 1);
             }
-            float value;
-            memcpy(&value, &bits, sizeof value);
-            corner.at[axis] = value;
         }
         SIO_TRY(add_corner(path, soup, corner));
     }
@@ -79,6 +79,9 @@ static stencil_status read_binary(const char *path, FILE *file, int64_t declared
                         "%s: as binary STL it declares %lld triangles, but its %lld bytes hold "
                         "%lld; it is cut short, compressed or not STL",
                         path, (long long)declared, (long long)length, (long long)held);
+    }
+    if (declared > SIO_MOST_TRIANGLES) {
+        return refuse_size(path);
     }
     for (int64_t i = 0; i < declared; i++) {
         SIO_TRY(read_record(path, file, soup));

@@ -45,7 +45,7 @@ static stencil_status open_by_content(stencil_model *model)
     SIO_TRY(sio_read_head(model->path, &head));
     if ((memcmp(head.bytes, "CDF", 3) == 0 && head.bytes[3] < '\t') ||
         memcmp(head.bytes, "\x89HDF\r\n", 6) == 0) {
-        return sio_model_open_netcdf(model, head.length);
+        return sio_model_open_netcdf(model);
     }
     if (memcmp(head.bytes, "\x93NUMPY", 6) == 0) {
         return SIO_FAIL(STENCIL_ERROR_FORMAT,

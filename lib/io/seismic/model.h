@@ -51,7 +51,7 @@ struct sio_size_text sio_model_size_text(const stencil_model *model);
 
 /* The formats. Each gets a model with the caller's size, if any, and order, and overwrites what the
  * file knows better. After a failure the model is destroyed. */
-stencil_status sio_model_open_netcdf(stencil_model *model, int64_t file_length);
+stencil_status sio_model_open_netcdf(stencil_model *model);
 stencil_status sio_model_open_segy(stencil_model *model);
 stencil_status sio_model_open_raw(stencil_model *model);
 

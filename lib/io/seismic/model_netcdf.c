@@ -55,10 +55,9 @@ static stencil_status read_box(const stencil_model *model, const int64_t first[3
         starts[file->position[i]] = (size_t)first[i];
         counts[file->position[i]] = (size_t)count[i];
     }
-    SIO_TRY(
-        sio_dataset_check(&file->dataset, nc_get_vara_double(file->dataset.id, file->variable.id,
-                                                             starts, counts, values)));
-    sio_unpack(&file->packing, count[0] * count[1] * count[2], values);
+    const int64_t total = count[0] * count[1] * count[2];
+    SIO_TRY(sio_dataset_read(&file->dataset, file->variable.id, starts, counts, total, values));
+    sio_unpack(&file->packing, total, values);
     return STENCIL_OK;
 }
 
@@ -210,9 +209,8 @@ static stencil_status read_nodes(const struct sio_dataset *dataset, int variable
 {
     struct sio_packing packing;
     SIO_TRY(sio_dataset_packing(dataset, variable, &packing));
-    SIO_TRY(sio_dataset_check(dataset,
-                              nc_get_vara_double(dataset->id, variable, &(size_t){(size_t)first},
-                                                 &(size_t){(size_t)count}, nodes)));
+    SIO_TRY(sio_dataset_read(dataset, variable, &(size_t){(size_t)first}, &(size_t){(size_t)count},
+                             count, nodes));
     sio_unpack(&packing, count, nodes);
     return STENCIL_OK;
 }
@@ -319,7 +317,7 @@ static stencil_status read_axes(stencil_model *model, struct netcdf_model *file)
     return STENCIL_OK;
 }
 
-stencil_status sio_model_open_netcdf(stencil_model *model, int64_t file_length)
+stencil_status sio_model_open_netcdf(stencil_model *model)
 {
     struct netcdf_model *file = calloc(1, sizeof *file);
     if (!file) {
@@ -329,7 +327,7 @@ stencil_status sio_model_open_netcdf(stencil_model *model, int64_t file_length)
     model->source = file;
     model->read = read_box;
     model->close = close_file;
-    SIO_TRY(sio_dataset_open(model->path, file_length, &file->dataset));
+    SIO_TRY(sio_dataset_open(model->path, &file->dataset));
     SIO_TRY(find_variable(model, file));
     SIO_TRY(read_axes(model, file));
 

@@ -1,8 +1,9 @@
 /* Models as bare float32 values, without any header. */
 #include "model.h"
 
+#include "../read/number.h"
+
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { VALUE_BYTES = 4, RUN_VALUES = 4096, PROBES = 64 };
@@ -46,10 +47,7 @@ static stencil_status read_run(const stencil_model *model, int64_t first, int64_
         const int64_t now = count - done < RUN_VALUES ? count - done : RUN_VALUES;
         SIO_TRY(read_bytes(model, first + done, now, bytes));
         for (int64_t i = 0; i < now; i++) {
-            const uint32_t word = word_at(bytes + i * VALUE_BYTES, raw->big_endian);
-            float value;
-            memcpy(&value, &word, sizeof value);
-            values[done + i] = value;
+            values[done + i] = sio_float_of(word_at(bytes + i * VALUE_BYTES, raw->big_endian));
         }
     }
     return STENCIL_OK;

@@ -3,7 +3,6 @@
 #include "segy.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,9 +132,10 @@ static stencil_status read_binary_header(stencil_segy *file, const struct sio_he
     file->metres = head_field(head, SEGY_BIN_MEASUREMENT_SYSTEM, 2) == FEET ? 0.3048 : 1;
 
     const uint64_t bits = is_revision_2(head) ? head_field(head, LONG_INTERVAL, 8) : 0;
-    memcpy(&file->interval, &bits, sizeof bits);
-    if (!isnormal(file->interval) || file->interval < 0) {
-        file->interval = (double)head_field(head, SEGY_BIN_INTERVAL, 2);
+    const uint64_t exponent = bits >> 52; /* with the sign; a NaN might trap if it were loaded */
+    file->interval = (double)head_field(head, SEGY_BIN_INTERVAL, 2);
+    if (exponent > 0 && exponent < 0x7FF) {
+        memcpy(&file->interval, &bits, sizeof bits);
     }
     const char *feature = unreadable_feature(file, head);
     if (feature) {

@@ -1,6 +1,8 @@
 /* The headers and the samples of a SEG-Y file's traces. */
 #include "segy.h"
 
+#include "../read/number.h"
+
 #include <math.h>
 
 int32_t sio_trace_field(const struct sio_trace_header *header, SEGY_FIELD field)
@@ -64,7 +66,7 @@ static double sample_at(const stencil_segy *file, int64_t index)
     case SEGY_SIGNED_CHAR_1_BYTE:
         return ((const int8_t *)file->buffer)[index];
     default:
-        return ((const float *)file->buffer)[index];
+        return sio_float_of(((const uint32_t *)file->buffer)[index]);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "sample_files.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <netcdf.h>
 #include <stdbool.h>
@@ -228,6 +229,86 @@ static void notices_a_single_missing_byte(void **state)
     }
 }
 
+/* Overwrites the big-endian word at `offset`, which counts from the end if it is negative. */
+static const char *patch(const char *path, long offset, uint32_t word)
+{
+    FILE *file = fopen(path, "r+b");
+    assert_that(file && fseek(file, offset, offset < 0 ? SEEK_END : SEEK_SET) == 0);
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        assert_true(fputc((int)(word >> shift & 0xFFU), file) >= 0);
+    }
+    return finish_file(file);
+}
+
+/* With the first two, the netCDF library would allocate gigabytes. */
+static void a_damaged_header_is_not_believed(void **state)
+{
+    (void)state;
+    static const struct {
+        long offset;
+        uint32_t word;
+        const char *cause;
+    } faults[] = {
+        {12, 0x7F000000, "a list at byte 12 is 2130706432, and the limit is 1048576"},
+        {16, 0x5F6F6666, "a name at byte 16"},
+        {12, 1000, "declares at least 8016"},
+        {16, 257, "the limit is 256"},
+        {76, 2000, "the rank of a variable"},
+        {80, 3, "a dimension at byte 80 is 3, and the limit is 2"},
+        {92, 0, "the type at byte 92 is 0"},
+        {92, NC_STRING, "a type at byte 92"},
+        {100, 1 << 20, "declares at least 1048592"},
+    };
+    for (int i = 0; i < COUNT(faults); i++) {
+        const char *path = patch(write_relief((struct style){0}), faults[i].offset, faults[i].word);
+        stencil_raster *raster = NULL;
+        assert_refused(stencil_raster_open(path, &raster), STENCIL_ERROR_FORMAT, path,
+                       faults[i].cause);
+    }
+}
+
+/* Records of 6 bytes are padded to 8, unless there is only one variable in them. */
+static void every_record_must_be_there(void **state)
+{
+    (void)state;
+    for (int variables = 1; variables <= 2; variables++) {
+        int file = 0;
+        int dimensions[2];
+        assert_nc(nc_open(write_relief((struct style){0}), NC_WRITE, &file));
+        assert_nc(nc_redef(file));
+        assert_nc(nc_def_dim(file, "record", NC_UNLIMITED, &dimensions[0]));
+        assert_nc(nc_def_dim(file, "three", 3, &dimensions[1]));
+        int variable = 0;
+        for (int i = 0; i < variables; i++) {
+            assert_nc(nc_def_var(file, i ? "b" : "a", NC_SHORT, 2, dimensions, &variable));
+        }
+        assert_nc(nc_enddef(file));
+        assert_nc(nc_put_var1_short(file, variable, (size_t[]){4, 2}, &(short){1}));
+        assert_nc(nc_close(file));
+        assert_holds_the_relief(scratch_path());
+
+        struct stat about;
+        stencil_raster *raster = NULL;
+        assert_int_equal(stat(scratch_path(), &about), 0);
+        assert_int_equal(truncate(scratch_path(), about.st_size - 3), 0);
+        assert_refused(stencil_raster_open(scratch_path(), &raster), STENCIL_ERROR_FORMAT,
+                       "cut short");
+    }
+}
+
+static void a_signalling_nan_is_missing_and_raises_nothing(void **state)
+{
+    (void)state;
+    stencil_raster *raster = NULL;
+    double found[NODES];
+    assert_ok(stencil_raster_open(patch(write_relief((struct style){0}), -4, 0x7FA00000), &raster));
+    assert_int_equal(feclearexcept(FE_INVALID), 0);
+    assert_refused(stencil_raster_sample(raster, COLUMNS, longitudes, ROWS, latitudes, 0, found),
+                   STENCIL_ERROR_FORMAT, "no data in 1 of", "latitude 1;");
+    assert_int_equal(fetestexcept(FE_INVALID), 0);
+    stencil_raster_destroy(raster);
+}
+
 /* The globe at 15 arc seconds would take 30 GB as doubles. Only one corner of it is stored. */
 static void reads_a_window_of_a_huge_file(void **state)
 {
@@ -287,6 +368,9 @@ int main(void)
         cmocka_unit_test(refuses_to_guess),
         cmocka_unit_test(notices_a_single_missing_byte),
         cmocka_unit_test(reads_a_window_of_a_huge_file),
+        cmocka_unit_test(a_damaged_header_is_not_believed),
+        cmocka_unit_test(every_record_must_be_there),
+        cmocka_unit_test(a_signalling_nan_is_missing_and_raises_nothing),
         cmocka_unit_test(reads_etopo5),
     };
     return run_tap(tests, create_scratch_file, remove_scratch_file);

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CORNERS(a, b, c) "vertex " a "\nvertex " b "\nvertex " c "\n"
 #define FACET(a, b, c) "facet normal 0 0 0\nouter loop\n" CORNERS(a, b, c) "endloop\nendfacet\n"
@@ -74,6 +75,11 @@ static void a_damaged_binary_file_is_refused(void **state)
     expect_refusal(binary_file("solid", 0, -3, 0), "284 bytes hold 4");
     expect_refusal(binary_file("solid", 0xFF000000U, -3, 0), "4278190080");
     expect_refusal(binary_file("", 4, INFINITY, 0), "triangle 1 is NaN or infinite");
+
+    /* A sparse file, which is refused before its first triangle is read. */
+    const uint32_t too_many = (1U << 26) + 1;
+    assert_int_equal(truncate(binary_file("", too_many, INFINITY, 0), 84 + 50LL * too_many), 0);
+    expect_refusal(scratch_path(), "limit of 67108864");
 }
 
 static void ascii_is_read_as_programs_and_people_write_it(void **state)

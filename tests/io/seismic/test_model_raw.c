@@ -1,6 +1,7 @@
 /* Raw float32 models, and what all formats share: boxes, pieces and bad values. */
 #include "segy_files.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -127,6 +128,19 @@ static void a_bad_value_is_refused_with_its_node(void **state)
     }
 }
 
+static void a_signalling_nan_raises_nothing(void **state)
+{
+    (void)state;
+    stencil_model *model;
+    double value;
+    assert_ok(open_raw(file_of("\x01\x01\xA0\x7F"), 2, (int64_t[]){1, 1}, &model));
+    assert_int_equal(feclearexcept(FE_INVALID), 0);
+    assert_refused(stencil_model_read(model, (int64_t[]){0, 0}, (int64_t[]){1, 1}, &value),
+                   STENCIL_ERROR_FORMAT, "NaN");
+    assert_int_equal(fetestexcept(FE_INVALID), 0);
+    stencil_model_destroy(model);
+}
+
 static void marmousi_gives_its_figures(void **state)
 {
     (void)state;
@@ -163,6 +177,7 @@ int main(void)
         cmocka_unit_test(a_model_of_several_pieces_fills_an_array_and_a_field),
         cmocka_unit_test(a_length_that_does_not_fit_is_refused),
         cmocka_unit_test(a_bad_value_is_refused_with_its_node),
+        cmocka_unit_test(a_signalling_nan_raises_nothing),
         cmocka_unit_test(marmousi_gives_its_figures),
     };
     return run_tap(tests, create_scratch_file, remove_scratch_file);

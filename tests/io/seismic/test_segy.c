@@ -1,6 +1,7 @@
 /* SEG-Y as traces: segyio's own sample files, damaged ones, and the shots that we write. */
 #include "segy_files.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -76,6 +77,24 @@ static void a_delay_takes_its_scalar(void **state)
     (void)state;
     stencil_segy *file = open_published("delay-scalar");
     assert_exactly(stencil_segy_delay(file), 1);
+    stencil_segy_destroy(file);
+}
+
+static void signalling_nans_raise_nothing(void **state)
+{
+    (void)state;
+    struct draft draft = draft_of(1, false);
+    set_field(&draft, 3501, 1, 2);                  /* the revision */
+    set_field(&draft, 3273, 8, 0x7FF4000000000000); /* its interval as a double */
+    set_trace_field(&draft, 0, 241, 4, 0x7FA00000);
+    stencil_segy *file = NULL;
+    double sample = 0;
+    assert_int_equal(feclearexcept(FE_INVALID), 0);
+    assert_ok(stencil_segy_open(file_of_draft(&draft), &file));
+    assert_ok(stencil_segy_read(file, 0, 0, 1, &sample));
+    assert_true(isnan(sample));
+    assert_int_equal(fetestexcept(FE_INVALID), 0);
+    assert_exactly(stencil_segy_interval(file), 0.0025);
     stencil_segy_destroy(file);
 }
 
@@ -224,6 +243,7 @@ int main(void)
         cmocka_unit_test(published_files_give_their_figures),
         cmocka_unit_test(the_published_float64_file_is_refused_by_name),
         cmocka_unit_test(a_delay_takes_its_scalar),
+        cmocka_unit_test(signalling_nans_raise_nothing),
         cmocka_unit_test(headers_that_cannot_be_followed_are_named),
         cmocka_unit_test(a_file_cut_anywhere_but_between_traces_is_refused),
         cmocka_unit_test(trace_headers_stand_in_for_a_blank_binary_header),
