@@ -50,6 +50,7 @@ if have_io
   subdir('io/seismic')
   subdir('io/write')
   subdir('io/mesh')
+  subdir('fuzz')
 endif
 subdir('transform')
 if get_option('examples')

@@ -1,0 +1,136 @@
+"""Writes a small valid file of each format for the fuzzers to start from: seeds.py FOLDER"""
+
+import struct
+import sys
+from itertools import product
+from pathlib import Path
+
+FAULT = """lon_deg,lat_deg,top_depth_km,length_km,width_km,strike_deg,dip_deg,rake_deg,slip_m
+-72.5,-35.5,35,450,100,16,14,104,15
+-73.5,-37.5,5,50,10,6,24,90,1.5
+"""
+SEGMENTS = """#Total number of fault_segments= 1
+#Fault_segment= 1 nx(Along-strike)= 2 Dx= 25.00 km ny(downdip)= 1 Dy= 20.00 km
+#Lon. Lat. Depth
+ 144.5 39.7 7.5
+#Lat. Lon. depth slip rake strike dip
+ 39.59 144.42 9.1 120.5 90 198 10
+ 39.38 144.33 9.1 310.0 85 198 10
+"""
+ESRI = """ncols 3
+nrows 2
+xllcorner -72.25
+yllcorner -36.25
+cellsize 0.5
+NODATA_value -99999
+-4120 -310.5 12
+-4134 -1500 -3.5
+"""
+GLOBE = "4 mx\n2 my\n0 xlower\n-45 ylower\n90 90 cellsize\n-1 -2 -3 -4 -5\n-6D+01 -7 nan\n"
+TETRAHEDRON = [(0, 0, 0), (1, 0, 0), (0, 2, 0), (0, 0, 3)]
+FACETS = [[TETRAHEDRON[(i + k) % 4] for k in range(3)] for i in range(4)]
+NETCDF_TYPES = {"s": 2, "h": 3, "i": 4, "f": 5, "d": 6}
+
+
+def ascii_stl():
+    loops = ("".join("vertex {} {} {}\n".format(*at) for at in facet) for facet in FACETS)
+    facets = (f"facet normal 0 0 0\nouter loop\n{loop}endloop\nendfacet\n" for loop in loops)
+    return f"solid a\n{''.join(facets)}endsolid a\n"
+
+
+def binary_stl():
+    records = (struct.pack("<12x9f2x", *a, *b, *c) for a, b, c in FACETS)
+    return struct.pack("<80xI", len(FACETS)) + b"".join(records)
+
+
+def segy(order, code, sample):
+    """A cube of 2 x 3 traces with 4 samples each."""
+    data = b"C".ljust(80) * 40 + struct.pack(f"{order}16xh2xh2xh374x", 10000, 4, code)
+    for i, j in product(range(2), range(3)):
+        data += struct.pack(f"{order}70xh108x4i44x", -10, 100 * i, 100 * j, i + 1, j + 1)
+        data += struct.pack(f"{order}4{sample}", 100, 110, 120, 125)
+    return data
+
+
+def netcdf(version, dimensions, variables):
+    """A classic file. A variable is its dimensions' numbers, type, values and attributes."""
+
+    def count(number):
+        return number.to_bytes(8 if version == 5 else 4, "big")
+
+    def padded(data):
+        return data + bytes(-len(data) % 4)
+
+    def name(text):
+        return count(len(text)) + padded(text.encode())
+
+    def listed(tag, items):
+        return struct.pack(">i", tag if items else 0) + count(len(items)) + b"".join(items)
+
+    def attribute(key, value):
+        if isinstance(value, str):
+            return name(key) + struct.pack(">i", NETCDF_TYPES["s"]) + name(value)
+        return name(key) + struct.pack(">i", NETCDF_TYPES["d"]) + count(1) + struct.pack(">d", value)
+
+    def layout(start):
+        entries, data = [], b""
+        for key, (axes, kind, values, attributes) in variables.items():
+            stored = padded(struct.pack(f">{len(values)}{kind}", *values))
+            entry = name(key) + count(len(axes)) + b"".join(map(count, axes))
+            entry += listed(12, [attribute(*pair) for pair in attributes.items()])
+            entry += struct.pack(">i", NETCDF_TYPES[kind]) + count(len(stored))
+            entries.append(entry + (start + len(data)).to_bytes(4 if version == 1 else 8, "big"))
+            data += stored
+        lengths = [name(key) + count(length) for key, length in dimensions.items()]
+        lists = listed(10, lengths) + listed(12, []) + listed(11, entries)
+        return b"CDF" + bytes([version]) + count(1) + lists, data
+
+    return b"".join(layout(len(layout(0)[0])))
+
+
+def relief(version):
+    packing = {"units": "m", "scale_factor": 0.5, "_FillValue": -1, "positive": "down"}
+    variables = {
+        "lon": ([0], "d", [10, 11, 12], {"units": "degrees_east"}),
+        "lat": ([1], "f", [5, 4], {"units": "degrees_north"}),
+        "z": ([2, 1, 0], "h", range(6), packing),
+    }
+    return netcdf(version, {"lon": 3, "lat": 2, "time": 0}, variables)
+
+
+def flat_relief():
+    variables = {
+        "x_range": ([0], "d", [10, 12], {}),
+        "y_range": ([0], "d", [4, 5], {}),
+        "dimension": ([0], "i", [3, 2], {}),
+        "z": ([1], "f", range(6), {"node_offset": 1}),
+    }
+    return netcdf(1, {"side": 2, "xysize": 6}, variables)
+
+
+def velocities():
+    variables = {
+        "x": ([0], "d", [0, 1, 2], {"units": "km"}),
+        "z": ([1], "f", [-20, -10], {"positive": "up"}),
+        "vp": ([0, 1], "f", range(1, 7), {"units": "km/s", "add_offset": 1}),
+    }
+    return netcdf(2, {"x": 3, "z": 2}, variables)
+
+
+SURVEYS = [segy(">", 5, "f"), segy("<", 3, "h"), segy(">", 1, "i")]
+SEEDS = {
+    "fault": [FAULT, FAULT.replace(",", ";").replace(".", ","), SEGMENTS],
+    "model": [*SURVEYS, velocities(), struct.pack("<24f", *range(1500, 1524))],
+    "points": ['name,x_m,y (km),depth\n"R 1",1250,3,7.5\nR2,1275,3,7.5\n', "# x z\n1 2\n3,5\t4\r\n"],
+    "raster": [ESRI, GLOBE, relief(1), relief(5), flat_relief()],
+    "scenario": ["2 2 10 0 0\n0 5 2\n1 5.5 2\n6 5 0\n2 5 1\n", "1 2 0.5\n0 5 0 0 2\n1 5 0 0 2\n"],
+    "segy": SURVEYS,
+    "stl": [ascii_stl(), binary_stl()],
+}
+
+if __name__ == "__main__":
+    for target, seeds in SEEDS.items():
+        folder = Path(sys.argv[1], target)
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, seed in enumerate(seeds):
+            (folder / f"seed{number}").write_bytes(seed.encode() if isinstance(seed, str) else seed)
