@@ -1,30 +1,22 @@
 """A shot through Marmousi2 beside Devito's, on the same grid with the same order and time step."""
 
 import json
-from pathlib import Path
 
-from harness import PROGRAMS, ProgramTest, execute, published
+from harness import published
+from peer import HERE, PeerTest
 
-HERE = Path(__file__).resolve().parent
 SHOT = "--free-surface --source 5000,40 --receiver-line 0,60:9980,60:500 --frequency 6 --dt 0.001"
 
 
-class Marmousi(ProgramTest):
+class Marmousi(PeerTest):
     program = "stencil-seismic"
-
-    def checked(self, *command):
-        done = execute(command, env={"TMPDIR": str(self.folder)}, timeout=900)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stdout.strip()
 
     def test_a_shot_agrees_with_devito_within_one_percent(self):
         # Each side reads the model from a file of its own.
         segy = published("seismic/marmousi2_vp_20m.sgy")
         raw = published("seismic/marmousi_II_marine.vp")
         self.output(f"{SHOT} --duration 4 --out . --velocity", segy)
-        python = self.checked(
-            HERE.parents[1] / "examples/bench/peers.sh", PROGRAMS.parent, "devito"
-        )
+        python = self.python_of("devito")
         peer = (python, HERE / "devito_marmousi.py", raw, self.folder / "shots.sgy")
         figures = json.loads(self.checked(*peer))
         for name, figure in figures.items():
