@@ -6,12 +6,24 @@
 #define FOR_EACH_ITEM(i, first, end)                                                               \
     for (long i = (first) + (long)get_global_id(0); i < (end); i += (long)get_global_size(0))
 
+/* A source injects a volume, which it spreads evenly over whatever lies around it, so its effect on
+ * a cell goes with that cell's density. That makes it the exact counterpart of a receiver. */
+INLINE real density_over_centre(field density, span at, __global const long *centre)
+{
+    if (!density.data) {
+        return 1;
+    }
+    const span there = {centre[0], centre[1], centre[2], centre[0] + 1};
+    return *address(density, at, 0) / *address(density, there, 0);
+}
+
 /* One work-item adds up all sources at a cell, in the order in which they were given. */
 __kernel void inject(__global const struct acoustic_target *targets, const long first,
                      const long end, __global const int *sources, __global const real *shares,
-                     __global const real *wavelets, const long row, const long step_in_window,
-                     volatile __global int *alarm, const struct st_box box, FIELD_ARGUMENT(next),
-                     FIELD_ARGUMENT(velocity))
+                     __global const long *centres, __global const real *wavelets, const long row,
+                     const long step_in_window, volatile __global int *alarm,
+                     const struct st_box box, FIELD_ARGUMENT(next), FIELD_ARGUMENT(velocity),
+                     FIELD_ARGUMENT(density))
 {
     FOR_EACH_ITEM (i, first, end) {
         const struct acoustic_target target = targets[i];
@@ -21,7 +33,9 @@ __kernel void inject(__global const struct acoustic_target *targets, const long 
         }
         real sum = 0;
         for (long k = target.first; k < target.end; k++) {
-            sum = fma(shares[k], wavelets[row + sources[k]], sum);
+            const long source = sources[k];
+            const real ratio = density_over_centre(FIELD(density), at, centres + 3 * source);
+            sum = fma(shares[k] * ratio, wavelets[row + source], sum);
         }
         const real speed = *address(FIELD(velocity), at, 0);
         __global real *pressure = address(FIELD(next), at, 0);

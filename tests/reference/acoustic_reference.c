@@ -229,18 +229,21 @@ static void inject(struct acoustic_reference *r, const struct acoustic_point *so
     const struct acoustic_problem *problem = r->problem;
     const double dt = problem->time_step;
     double strength = source->amplitude * ricker_wavelet(problem->frequency, (double)r->steps * dt);
+    int64_t nearest[3] = {0};
     for (int axis = 0; axis < problem->axes; axis++) {
         strength /= problem->spacing[axis];
+        nearest[axis] = (int64_t)ceil(source->position[axis] / problem->spacing[axis] - 0.500001);
     }
+    int sign = 0;
+    strength /= cell_at(r, nearest, &sign)->density;
     for (int number = 0; number < nodes_near(problem); number++) {
         int64_t index[3] = {0};
         const double weight = node_near(problem, source->position, number, index);
         const double images = pow(2, faces_through(problem, index, RIGID)) *
                               !faces_through(problem, index, FREE_SURFACE);
-        int sign = 0;
         struct cell *cell = cell_at(r, index, &sign);
         cell->pressure[1 - r->steps % 2] +=
-            pow(cell->velocity * dt, 2) * sign * images * weight * strength;
+            cell->density * pow(cell->velocity * dt, 2) * sign * images * weight * strength;
     }
 }
 

@@ -220,7 +220,7 @@ static void source_and_receiver_are_reciprocal(void **state)
     (void)state;
     const int64_t plane[3] = {61, 41, 1};
     check_reciprocity(plane, NULL, (double[3]){73, 7}, (double[3]){511, 333});
-    check_reciprocity(plane, rough_density, (double[3]){70, 24}, (double[3]){510, 336});
+    check_reciprocity(plane, rough_density, (double[3]){73, 7}, (double[3]){517, 333});
     check_reciprocity((int64_t[]){31, 21, 25}, NULL, (double[]){73, 3, 11},
                       (double[]){255, 170, 150});
 }

@@ -49,7 +49,7 @@ struct acoustic_place {
 
 struct acoustic_wavelet {
     double frequency; /* in Hz, or in cycles per step if `interval` is 0 and there are samples */
-    double amplitude; /* of a Ricker wavelet, which has no samples */
+    double amplitude; /* of a Ricker wavelet, which has no samples, or the largest sample's size */
     double interval;
     int64_t count;
     double *samples;
@@ -66,6 +66,7 @@ struct acoustic_injection {
     struct acoustic_target *targets; /* ordered as in memory */
     int64_t target_count;
     struct st_buffer *device_targets, *sources, *shares;
+    struct st_buffer *centres;  /* the node nearest to each source */
     struct st_buffer *wavelets; /* a row for each of ST_WINDOW steps from `first_step` */
     int64_t first_step;
 };
@@ -78,6 +79,9 @@ struct acoustic {
     struct acoustic_face faces[ST_FACES];
     struct acoustic_property velocity, density;
     struct st_interval speeds;
+    /* With a density the bound takes a sweep and a field, which a reset should not cost again. */
+    double eigenvalue;
+    int eigenvalue_radius;     /* for which it was found; 0 once the medium has changed or moved */
     stencil_field *initial[2]; /* at steps 0 and -1, until the run starts; NULL for zeros */
 
     struct acoustic_source *sources;

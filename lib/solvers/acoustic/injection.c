@@ -101,6 +101,28 @@ static stencil_status upload_shares(struct acoustic *acoustic, const struct shar
     return st_acoustic_upload(acoustic, shares->count, weights, &to->shares);
 }
 
+static stencil_status upload_centres(struct acoustic *acoustic)
+{
+    /* Half-way, where a jump in density lies, rounding must not decide. */
+    const double half = 0.500001;
+    int64_t(*centres)[3] = st_allocate(acoustic->source_count, sizeof *centres);
+    if (!centres) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    for (int64_t i = 0; i < acoustic->source_count; i++) {
+        const struct acoustic_place *place = &acoustic->sources[i].place;
+        for (int axis = 0; axis < 3; axis++) {
+            centres[i][axis] = acoustic->domain.layout.model.low[axis] + place->node[axis] +
+                               (place->fraction[axis] > half);
+        }
+    }
+    const stencil_status status = st_buffer_create_from(
+        acoustic->solver.grid->context, acoustic->source_count * (int64_t)sizeof *centres, centres,
+        &acoustic->injection.centres);
+    free(centres);
+    return status;
+}
+
 static stencil_status plan(struct acoustic *acoustic, struct shares *shares)
 {
     for (int32_t source = 0; source < acoustic->source_count; source++) {
@@ -109,6 +131,7 @@ static stencil_status plan(struct acoustic *acoustic, struct shares *shares)
     if (shares->count == 0) {
         return STENCIL_OK;
     }
+    ST_TRY(upload_centres(acoustic));
     qsort(shares->list, (size_t)shares->count, sizeof *shares->list, compare_shares);
     acoustic->injection.targets = st_allocate(shares->count, sizeof(struct acoustic_target));
     int32_t *sources = st_allocate(shares->count, sizeof *sources);
@@ -137,6 +160,7 @@ void st_acoustic_release_injection(struct acoustic_injection *injection)
     st_buffer_destroy(injection->device_targets);
     st_buffer_destroy(injection->sources);
     st_buffer_destroy(injection->shares);
+    st_buffer_destroy(injection->centres);
     st_buffer_destroy(injection->wavelets);
     *injection = (struct acoustic_injection){0};
 }
@@ -195,11 +219,13 @@ stencil_status st_acoustic_inject(const struct acoustic *acoustic, int64_t step,
     st_push_index(rule.kernel, end);
     st_push_buffer(rule.kernel, injection->sources);
     st_push_buffer(rule.kernel, injection->shares);
+    st_push_buffer(rule.kernel, injection->centres);
     st_push_buffer(rule.kernel, injection->wavelets);
     st_push_index(rule.kernel, (step - injection->first_step) * acoustic->source_count);
     st_push_index(rule.kernel, step + 1 - acoustic->solver.window_start);
     st_push_buffer(rule.kernel, acoustic->solver.alarm);
     const struct st_operand operands[] = {st_operand(acoustic->domain.levels[1 - step % 2], 0),
-                                          st_operand(acoustic->velocity.field, 0)};
+                                          st_operand(acoustic->velocity.field, 0),
+                                          st_operand(acoustic->density.field, 0)};
     return st_rule_run_list(&rule, end - first, box, ST_COUNT_OF(operands), operands);
 }
