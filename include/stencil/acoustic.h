@@ -49,8 +49,9 @@ STENCIL_API stencil_status stencil_acoustic_set_free_surface(stencil_solver *sol
                                                              stencil_face face);
 
 /* The peak frequency in Hz, for which the absorbing layers and the automatic time step are chosen.
- * The default, 0, takes the highest of the sources' own; that of a sampled wavelet is estimated.
- * Set it where shots with different wavelets must share a time step. */
+ * The default, 0, takes the highest of the sources' own; that of a sampled wavelet is estimated,
+ * unless it stays below a tenth of the largest sample of all. Set it for noisy traces, and where
+ * shots with different wavelets must share a time step. */
 STENCIL_API stencil_status stencil_acoustic_set_frequency(stencil_solver *solver, double hertz);
 
 /* Positions are in metres, one entry per axis, anywhere from the model's first value to its last.

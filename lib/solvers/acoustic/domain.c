@@ -125,8 +125,8 @@ static stencil_status fill_property(const struct acoustic *acoustic, stencil_fie
 }
 
 /* Collective. */
-static stencil_status move_property(const struct acoustic *acoustic,
-                                    struct acoustic_property *property, int64_t halo)
+static stencil_status move_property(struct acoustic *acoustic, struct acoustic_property *property,
+                                    int64_t halo)
 {
     const struct acoustic_domain *domain = &acoustic->domain;
     if (!property->field || property->field->grid == domain->grid) {
@@ -138,6 +138,7 @@ static stencil_status move_property(const struct acoustic *acoustic,
     stencil_field_destroy(status == STENCIL_OK ? property->field : field);
     if (status == STENCIL_OK) {
         *property = (struct acoustic_property){field, domain->layout.model};
+        acoustic->eigenvalue_radius = 0;
     }
     return status;
 }

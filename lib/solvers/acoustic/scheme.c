@@ -11,6 +11,9 @@ static const double largest_share_of_limit = 0.9;
 /* Without a source to go by, waves are taken to be resolved this well. */
 static const double assumed_points_per_wavelength = 5;
 static const double tolerated_speed_error = 0.01;
+/* A sampled wavelet below this share of the strongest has no say in the frequency. A trace that the
+ * wave had hardly reached holds only its steep onset, or noise. */
+static const double faint_share = 0.1;
 
 static double in_precision(const struct acoustic *acoustic, double value)
 {
@@ -67,12 +70,29 @@ static double one_point_frequency(const struct acoustic *acoustic)
     return acoustic->speeds.least / highest_over_peak / spacings_of(acoustic->solver.grid).greatest;
 }
 
+static double largest_sample(const struct acoustic *acoustic)
+{
+    double largest = 0;
+    for (int64_t i = 0; i < acoustic->source_count; i++) {
+        const struct acoustic_wavelet *wavelet = &acoustic->sources[i].wavelet;
+        largest = fmax(largest, wavelet->samples ? wavelet->amplitude : 0);
+    }
+    return largest;
+}
+
 /* A wavelet with a sample per step has a frequency only once there is a `time_step`. */
 double st_acoustic_frequency(const struct acoustic *acoustic, double time_step)
 {
-    double highest = acoustic->frequency;
-    for (int64_t i = 0; i < acoustic->source_count && acoustic->frequency == 0; i++) {
+    if (acoustic->frequency > 0) {
+        return acoustic->frequency;
+    }
+    const double faint = faint_share * largest_sample(acoustic);
+    double highest = 0;
+    for (int64_t i = 0; i < acoustic->source_count; i++) {
         const struct acoustic_wavelet *wavelet = &acoustic->sources[i].wavelet;
+        if (wavelet->samples && wavelet->amplitude < faint) {
+            continue;
+        }
         if (!wavelet->samples || wavelet->interval > 0) {
             highest = fmax(highest, wavelet->frequency);
         } else if (time_step > 0) {
@@ -80,6 +100,24 @@ double st_acoustic_frequency(const struct acoustic *acoustic, double time_step)
         }
     }
     return highest > 0 ? highest : one_point_frequency(acoustic) / assumed_points_per_wavelength;
+}
+
+/* Collective. */
+static stencil_status bound_eigenvalues(struct acoustic *acoustic)
+{
+    stencil_field *bound = NULL;
+    ST_TRY(st_field_create(acoustic->domain.grid, acoustic_shape(acoustic, 0), &bound));
+    struct st_interval range = {0};
+    stencil_status status =
+        st_agree(acoustic->solver.grid->comm, st_acoustic_bound_eigenvalues(acoustic, bound));
+    if (status == STENCIL_OK) {
+        status = st_field_range(bound, &range);
+    }
+    stencil_field_destroy(bound);
+    ST_TRY(status);
+    acoustic->eigenvalue = range.greatest;
+    acoustic->eigenvalue_radius = acoustic->radius;
+    return STENCIL_OK;
 }
 
 /* Collective. The largest eigenvalue of the operator, times `unit_step` squared. */
@@ -93,17 +131,11 @@ static stencil_status find_eigenvalue(struct acoustic *acoustic, double unit_ste
         return STENCIL_OK;
     }
     ST_TRY(st_acoustic_lay_out(acoustic));
-    stencil_field *bound = NULL;
-    ST_TRY(st_field_create(acoustic->domain.grid, acoustic_shape(acoustic, 0), &bound));
-    struct st_interval range = {0};
-    stencil_status status =
-        st_agree(acoustic->solver.grid->comm, st_acoustic_bound_eigenvalues(acoustic, bound));
-    if (status == STENCIL_OK) {
-        status = st_field_range(bound, &range);
+    if (acoustic->eigenvalue_radius != acoustic->radius) {
+        ST_TRY(bound_eigenvalues(acoustic));
     }
-    stencil_field_destroy(bound);
-    *value = range.greatest;
-    return status;
+    *value = acoustic->eigenvalue;
+    return STENCIL_OK;
 }
 
 stencil_status st_acoustic_find_time_steps(stencil_solver *solver, struct st_time_steps *steps)
@@ -142,12 +174,12 @@ void st_acoustic_warn_if_coarse(const struct acoustic *acoustic)
     const double points = points_resolved(acoustic, acoustic->solver.time_step);
     const double needed = points_needed(acoustic);
     if (points < needed && acoustic->source_count > 0) {
+        const double share = 0.995 * points / needed; /* so that the advice holds once rounded */
         st_log(acoustic->solver.grid->context, STENCIL_LOG_WARNING,
                "%.3g Hz at %g m/s leaves %.3g points per wavelength, and order %d needs %.1f, so "
                "waves will trail ripples; use at most %.3g Hz, or a spacing of at most %.3g m",
                frequency, acoustic->speeds.least, points, 2 * acoustic->radius, needed,
-               frequency * points / needed,
-               spacings_of(acoustic->solver.grid).greatest * points / needed);
+               frequency * share, spacings_of(acoustic->solver.grid).greatest * share);
     }
 }
 

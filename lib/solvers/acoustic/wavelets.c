@@ -59,12 +59,8 @@ stencil_status stencil_acoustic_add_ricker(stencil_solver *solver, const double 
 }
 
 /* In cycles per sample: that of the Ricker wavelet with the same mean square frequency. */
-static double peak_frequency(int64_t count, const double *samples)
+static double peak_frequency(int64_t count, const double *samples, double largest)
 {
-    double largest = 0;
-    for (int64_t i = 0; i < count; i++) {
-        largest = fmax(largest, fabs(samples[i]));
-    }
     if (largest == 0) {
         return 0;
     }
@@ -85,18 +81,21 @@ static stencil_status copy_wavelet(const stencil_solver *solver, double interval
                "the interval is %g s; it must be positive, or 0 for a sample per step", interval);
     ST_REQUIRE(count >= 1, "the wavelet has %" PRId64 " samples; it needs at least 1", count);
     ST_NEED(samples);
+    double largest = 0;
     for (int64_t i = 0; i < count; i++) {
         ST_REQUIRE(fits_precision(solver, samples[i]),
                    "sample %" PRId64 " is %g; it must be finite in the solver's precision", i,
                    samples[i]);
+        largest = fmax(largest, fabs(samples[i]));
     }
     double *copy = st_allocate(count, sizeof *copy);
     if (!copy) {
         return STENCIL_ERROR_MEMORY;
     }
     memcpy(copy, samples, (size_t)count * sizeof *copy);
-    const double frequency = peak_frequency(count, samples) / (interval > 0 ? interval : 1);
-    *wavelet = (struct acoustic_wavelet){frequency, 0, interval, count, copy};
+    const double frequency =
+        peak_frequency(count, samples, largest) / (interval > 0 ? interval : 1);
+    *wavelet = (struct acoustic_wavelet){frequency, largest, interval, count, copy};
     return STENCIL_OK;
 }
 

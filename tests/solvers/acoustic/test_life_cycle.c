@@ -223,6 +223,49 @@ static void the_automatic_step_is_accurate_and_stable(void **state)
     end_run(&run);
 }
 
+/* Of traces that are sent back, the far ones may hold nothing but noise. */
+static void a_faint_wavelet_has_no_say_in_the_time_step(void **state)
+{
+    (void)state;
+    struct acoustic_problem problem = one_shot(0);
+    problem.source_count = 0;
+    struct run run = start_acoustic(&problem, STENCIL_F32);
+    double samples[100];
+    for (int n = 0; n < COUNT(samples); n++) {
+        samples[n] = ricker_wavelet(15, 0.002 * n);
+    }
+    const double faint[] = {1e-7, -1e-7, 1e-7};
+    assert_ok(stencil_acoustic_add_source(run.solver, shot.position, 0.002, 3, faint));
+    assert_ok(stencil_acoustic_add_source(run.solver, shot.position, 0.002, 100, samples));
+    assert_near(time_step_of(&run) * 15, 0.01, 1e-4);
+    assert_ok(stencil_acoustic_add_source(run.solver, shot.position, 0.002, 2, (double[]){1, -1}));
+    assert_that(time_step_of(&run) * 15 < 0.002);
+    end_run(&run);
+}
+
+static double limit_with(const struct run *run, cell_value *density)
+{
+    stencil_field *field = NULL;
+    double seconds = 0;
+    assert_ok(field_from_function(run->grid, usual_storage(STENCIL_F32), 1, density, NULL, &field));
+    assert_ok(stencil_acoustic_set_density(run->solver, field));
+    assert_ok(stencil_solver_get_time_step_limit(run->solver, &seconds));
+    stencil_field_destroy(field);
+    return seconds;
+}
+
+static void the_limit_follows_the_density(void **state)
+{
+    (void)state;
+    const struct acoustic_problem problem = one_shot(0);
+    struct run run = start_acoustic(&problem, STENCIL_F32);
+    const double rough = limit_with(&run, rough_density);
+    const double uniform = limit_with(&run, problem.velocity);
+    assert_near(uniform * 2000 / 10, 0.554632, 1e-6);
+    assert_that(rough < 0.99 * uniform);
+    end_run(&run);
+}
+
 enum { WARNING_SIZE = 400 };
 
 static void keep_warning(stencil_log_level level, const char *message, void *text)
@@ -247,6 +290,7 @@ static void too_few_points_per_wavelength_warn(void **state)
     }
     assert_ok(stencil_context_set_log(context, NULL, NULL));
     assert_non_null(strstr(warning, "3.2 points per wavelength, and order 8 needs 3.5"));
+    assert_non_null(strstr(warning, "at most 22.7 Hz")); /* 22.9 would warn again */
 }
 
 static double nearly_subnormal(const void *data, const int64_t index[3], int level)
@@ -287,6 +331,8 @@ int main(void)
         cmocka_unit_test(a_sampled_wavelet_acts_like_the_formula),
         cmocka_unit_test(traces_come_at_any_interval),
         cmocka_unit_test(the_automatic_step_is_accurate_and_stable),
+        cmocka_unit_test(a_faint_wavelet_has_no_say_in_the_time_step),
+        cmocka_unit_test(the_limit_follows_the_density),
         cmocka_unit_test(too_few_points_per_wavelength_warn),
         cmocka_unit_test(subnormal_numbers_are_flushed),
     };
