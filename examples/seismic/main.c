@@ -181,7 +181,8 @@ int main(int argc, char **argv)
         {"--receivers", "FILE", "a row for each", parse_text, &s.receivers.file},
         {"--frequency", "HZ", "of the wavelet's peak (default: 5 points per wavelength)",
          parse_positive, &s.frequency},
-        {"--wavelet", "FILE", "a SEG-Y trace to fire (default: a Ricker wavelet)",
+        {"--wavelet", "FILE", "SEG-Y: one trace to fire, or one for each source\n"
+                              "(default: a Ricker wavelet)",
          parse_text, &s.wavelet},
 
         {.help = "The run"},

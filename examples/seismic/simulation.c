@@ -45,24 +45,46 @@ static stencil_status complete_survey(struct settings *settings, const struct ea
     return places_add_line(&settings->receivers, axes, from, to, gaps + 1);
 }
 
-static stencil_status copy_wavelet(stencil_segy *file, const char *path, struct wavelet *wavelet)
+static stencil_status check_wavelet(const char *path, const struct wavelet *wavelet)
 {
-    wavelet->count = stencil_segy_samples(file);
-    wavelet->interval = stencil_segy_interval(file);
-    if (stencil_segy_traces(file) != 1 || wavelet->interval == 0) {
-        return REFUSE("%s has %" PRId64 " traces at an interval of %g s; a wavelet is one trace, "
-                      "with its interval",
-                      path, stencil_segy_traces(file), wavelet->interval);
+    bool is_silent = true;
+    for (int64_t i = 0; i < wavelet->traces * wavelet->count; i++) {
+        if (!isfinite(wavelet->samples[i])) {
+            return REFUSE("sample %" PRId64 " of trace %" PRId64 " in %s is not a finite number",
+                          i % wavelet->count + 1, i / wavelet->count + 1, path);
+        }
+        is_silent &= wavelet->samples[i] == 0;
     }
-    TRY(allocate_reals(wavelet->count, &wavelet->samples));
-    return stencil_segy_read(file, 0, 0, wavelet->count, wavelet->samples);
+    return is_silent ? REFUSE("every sample of %s is 0, so nothing would be fired", path)
+                     : STENCIL_OK;
 }
 
-static stencil_status read_wavelet(const char *path, struct wavelet *wavelet)
+static stencil_status copy_wavelet(stencil_segy *file, const struct settings *settings,
+                                   struct wavelet *wavelet)
+{
+    wavelet->traces = stencil_segy_traces(file);
+    wavelet->count = stencil_segy_samples(file);
+    wavelet->interval = stencil_segy_interval(file);
+    if (wavelet->traces != 1 && wavelet->traces != settings->sources.count) {
+        return REFUSE("%s has %" PRId64 " traces; --wavelet takes one, or one for each source, of "
+                      "which there are %" PRId64,
+                      settings->wavelet, wavelet->traces, settings->sources.count);
+    }
+    if (wavelet->interval == 0) {
+        return REFUSE("%s gives no sample interval, which a wavelet needs", settings->wavelet);
+    }
+    TRY(allocate_reals(wavelet->traces * wavelet->count, &wavelet->samples));
+    for (int64_t i = 0; i < wavelet->traces; i++) {
+        TRY(stencil_segy_read(file, i, 0, wavelet->count, wavelet->samples + i * wavelet->count));
+    }
+    return check_wavelet(settings->wavelet, wavelet);
+}
+
+static stencil_status read_wavelet(const struct settings *settings, struct wavelet *wavelet)
 {
     stencil_segy *file;
-    TRY(stencil_segy_open(path, &file));
-    const stencil_status status = copy_wavelet(file, path, wavelet);
+    TRY(stencil_segy_open(settings->wavelet, &file));
+    const stencil_status status = copy_wavelet(file, settings, wavelet);
     stencil_segy_destroy(file);
     return status;
 }
@@ -93,18 +115,21 @@ static stencil_status blame(stencil_status status, const struct places *places, 
                   joined(places->axes, place_at(places, index), ", ").text, error_text());
 }
 
+static stencil_status add_source(const struct simulation *simulation, int64_t index)
+{
+    const double *place = place_at(&simulation->settings->sources, index);
+    const struct wavelet *wavelet = &simulation->wavelet;
+    if (!wavelet->samples) {
+        return stencil_acoustic_add_ricker(simulation->solver, place, simulation->frequency, 1);
+    }
+    return stencil_acoustic_add_source(simulation->solver, place, wavelet->interval, wavelet->count,
+                                       wavelet->samples + index % wavelet->traces * wavelet->count);
+}
+
 static stencil_status add_sources(const struct simulation *simulation, int64_t first, int64_t end)
 {
-    const struct places *sources = &simulation->settings->sources;
-    const struct wavelet *wavelet = &simulation->wavelet;
     for (int64_t i = first; i < end; i++) {
-        const double *place = place_at(sources, i);
-        TRY(blame(
-            wavelet->samples
-                ? stencil_acoustic_add_source(simulation->solver, place, wavelet->interval,
-                                              wavelet->count, wavelet->samples)
-                : stencil_acoustic_add_ricker(simulation->solver, place, simulation->frequency, 1),
-            sources, i));
+        TRY(blame(add_source(simulation, i), &simulation->settings->sources, i));
     }
     return STENCIL_OK;
 }
@@ -159,7 +184,7 @@ stencil_status simulation_create(const struct program *program, struct settings 
     *simulation = (struct simulation){.program = program, .settings = settings, .earth = earth};
     TRY(program_agree(program, complete_survey(settings, earth)));
     if (settings->wavelet) {
-        TRY(program_agree(program, read_wavelet(settings->wavelet, &simulation->wavelet)));
+        TRY(program_agree(program, read_wavelet(settings, &simulation->wavelet)));
     }
     simulation->shots = settings->simultaneous ? 1 : settings->sources.count;
     simulation->frequency = choose_frequency(settings, earth);

@@ -5,6 +5,7 @@
 #include "earth.h"
 
 struct wavelet {
+    int64_t traces;  /* 1, or one for each source */
     double *samples; /* NULL for a Ricker wavelet */
     int64_t count;
     double interval;

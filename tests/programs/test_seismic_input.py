@@ -78,7 +78,11 @@ class Refusals(SeismicTest):
         (self.folder / "line.csv").write_text("x,depth\n10,20\n30,deep\n")
         self.refused(f"{UNIFORM} --receivers line.csv", "line.csv, line 3", "deep")
         self.write_segy("two.sgy", 1000, [[0, 1, 0]] * 2)
-        self.refused(f"{UNIFORM} --wavelet two.sgy", "2 traces")
+        self.refused(f"{UNIFORM} --wavelet two.sgy", "2 traces", "each source")
+        self.write_segy("nan.sgy", 1000, [[0, math.nan, 0]])
+        self.refused(f"{UNIFORM} --wavelet nan.sgy", "sample 2 of trace 1 in nan.sgy")
+        self.write_segy("zeros.sgy", 1000, [[0, 0, 0]])
+        self.refused(f"{UNIFORM} --wavelet zeros.sgy", "every sample of zeros.sgy is 0")
 
     def test_published_files_that_are_no_velocity_models(self):
         for name, *fragments in [

@@ -109,6 +109,13 @@ class Shots(SeismicTest):
         ratio = sampled["receivers"][0]["peak"] / formula["receivers"][0]["peak"]
         self.assertAlmostEqual(ratio, -3, delta=0.003)
 
+    def test_each_source_may_have_its_own_wavelet(self):
+        wavelets = [[size * ricker(n / 500, 10) for n in range(151)] for size in (1, -2)]
+        self.write_segy("both.sgy", 2000, wavelets)
+        run = f"{SMALL} --source 200,30 --source 200,30 --receiver 310,100 --wavelet both.sgy"
+        shots = self.trace(run)
+        self.assertAlmostEqual(min(shots) / max(shots[: len(shots) // 2]), -2, delta=1e-4)
+
     def test_a_denser_floor_echoes_a_third_of_the_wave(self):
         self.write_raw("rho.bin", (41, 51), lambda x, z: 1000 if z <= 30 else 2000)
         run = "--velocity 2000 --size 41x51 --source 200,200 --frequency 12 --dt 0.001 --steps 350"
@@ -118,6 +125,17 @@ class Shots(SeismicTest):
         # The echo travels 310 m, and so does a direct wave from 20 m higher to the second receiver.
         direct = self.results(run.replace("200,200", "200,180"))["receivers"][1]["peak"]
         self.assertAlmostEqual(echo / direct, 1 / 3, delta=0.015)
+
+    def test_a_node_on_the_sea_floor_is_reciprocal(self):
+        self.write_raw("rho.bin", (41, 31), lambda x, z: 1000 if z <= 20 else 2200)
+        run = "--velocity 2000 --size 41x31 --density rho.bin --duration 0.3"
+        up = self.trace(f"{run} --source 103,205 --receiver 300,20")
+        down = self.trace(f"{run} --source 300,20 --receiver 103,205")
+        self.assertLess(math.dist(up, down), 1e-3 * math.hypot(*down))
+
+    def test_the_last_node_is_inside_in_map_coordinates(self):
+        found = self.results("--size 64x41 --origin 6543210.7,0 --spacing 0.3 --steps 1")
+        self.assertAlmostEqual(found["receivers"][-1]["position"][0], 6543229.6, delta=1e-6)
 
     def test_snapshots_hold_what_a_receiver_records(self):
         trace = self.trace(f"{SMALL} --dt 0.001 --receiver 350,100 --snapshot-every 0.1")
