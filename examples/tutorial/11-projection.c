@@ -149,7 +149,8 @@ int main(int argc, char **argv)
     check(stencil_poisson_create(grid, STENCIL_F64, &poisson));
     check(stencil_solver_set_neumann(poisson, STENCIL_FACE_Y_LOW, 0));
     check(stencil_solver_set_neumann(poisson, STENCIL_FACE_Y_HIGH, 0));
-    check(stencil_solver_set_tolerance(poisson, 1e-8, 0));
+    /* The absolute tolerance is for a flow whose divergence is only rounding noise. */
+    check(stencil_solver_set_tolerance(poisson, 1e-8, 1e-9));
 
     FOR_EACH_CELL {
         u[j][i] = sin((i - 1) * h) * cos((first_row + j - 0.5) * h);

@@ -53,7 +53,8 @@ STENCIL_API stencil_status stencil_poisson_set_mask(stencil_solver *solver,
 
 /* A singular problem has a solution only if the right side, with the flux through the walls, has
  * the mean 0. A solve refuses one whose mean is more than `relative` times its root mean square
- * with STENCIL_ERROR_ARGUMENT, and removes a smaller mean. The default is 1e-3; 1 accepts all. */
+ * with STENCIL_ERROR_ARGUMENT, and removes a smaller mean, to which the relative tolerance then
+ * does not refer. The default is 1e-3; 1 accepts all. */
 STENCIL_API stencil_status stencil_poisson_set_mean_tolerance(stencil_solver *solver,
                                                               double relative);
 
@@ -101,7 +102,8 @@ STENCIL_API stencil_status stencil_poisson_set_levels(stencil_solver *solver, in
 
 /* The precision of the preconditioner: STENCIL_F32 or the solver's own. fp32 is faster and does not
  * limit the accuracy, but can cost iterations. It is the default, except where
- * STENCIL_POISSON_DIRECT is exact and where the levels were set to 1. */
+ * STENCIL_POISSON_DIRECT is exact, the levels were set to 1, or the problem is too ill-conditioned.
+ */
 STENCIL_API stencil_status stencil_poisson_set_local_precision(stencil_solver *solver,
                                                                stencil_type type);
 

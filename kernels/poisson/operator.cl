@@ -74,13 +74,8 @@ INLINE void prepare_at(site here, const walls *by, real gain, real offset, field
                        sums *total)
 {
     const vreal given = from.data ? get(from, here) : 0;
-    vreal value = here.is_unknown ? gain * given + offset : given;
-    FOR_UNROLLED (face, 0, ST_FACES) {
-        if (!here.is_open && is_held_wall(by, face) && touches_wall(by, face, here.at)) {
-            value = next_to_wall(by, face, here.at) ? wall_value(by, face, here.at) : value;
-        }
-    }
-    put(to, here, value);
+    const vreal value = here.is_unknown ? gain * given + offset : given;
+    put(to, here, here.is_open ? value : with_held_walls(by, 3, here.at, value));
     tally(total, here, here.is_unknown ? given : 0, given * 0);
 }
 

@@ -87,12 +87,15 @@ stencil_status stencil_solver_solve(stencil_solver *solver, const stencil_field 
     ST_ENTER();
     ST_TRY(check_iterates(solver));
     struct st_iteration *iteration = &solver->iteration;
-    const int64_t alike[] = {right_side != NULL, (int64_t)st_solver_hash_settings(solver),
-                             st_bits_of(iteration->relative), st_bits_of(iteration->absolute),
+    const int64_t alike[] = {right_side != NULL,
+                             solution ? solution->shape.type : 0,
+                             (int64_t)st_solver_hash_settings(solver),
+                             st_bits_of(iteration->relative),
+                             st_bits_of(iteration->absolute),
                              iteration->limit};
     ST_TRY(st_agree_alike(solver->grid->comm, check_problem(solver, right_side, solution),
-                          "the solver's settings, boundaries or tolerances, or whether there is a "
-                          "right side",
+                          "the solver's settings, boundaries or tolerances, the solution's type, "
+                          "or whether there is a right side",
                           ST_COUNT_OF(alike), alike));
     iteration->count = iteration->length = 0;
     iteration->residual = iteration->right_side_norm = 0;

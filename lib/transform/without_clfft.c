@@ -6,7 +6,8 @@ static stencil_status refuse(void)
 {
     return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
                    "transforms in the cell mapping need clFFT, and this build has none; rebuild "
-                   "with -Dclfft=enabled, or use a CPU in the row mapping");
+                   "with -Dclfft=enabled, use a CPU in the row mapping, or use conjugate gradients "
+                   "without a preconditioner");
 }
 
 stencil_status st_fft_plan_create(stencil_context *context, struct st_fft_batch batch,

@@ -94,12 +94,37 @@ static void a_rank_without_unknowns(void **state)
     struct solving solving = start_solving(&problem, grid, STENCIL_F64);
     for (int method = STENCIL_POISSON_SCHWARZ_DST; method <= STENCIL_POISSON_DIRECT; method++) {
         assert_ok(stencil_poisson_set_method(solving.solver, method));
-        assert_true(count_iterations(&solving) > 0);
-        assert_near(residual_by_reference(&solving, problem.f), 0,
-                    1e-6 * stencil_solver_right_side_norm(solving.solver));
+        write_all(solving.u, problem.guess);
+        assert_solves(&solving, problem.f, 1e-6);
     }
     end_solving(&solving);
     free_problem(&problem);
+}
+
+/* In the reverse of their order, the ranks have one layer each, and rank 0 the rest. */
+static void ranks_of_one_layer(void **state)
+{
+    uint64_t seed = 17;
+    for (int n = 0; n < (is_brief() ? 3 : 9); n++) {
+        const int cut = (int)random_integer(&seed, 0, 1 + n % 3);
+        int64_t high[] = {5, 4, 3};
+        high[cut] = ranks + 1;
+        struct problem problem = random_problem(1 + n % 3, high, &seed);
+        stencil_grid *grid = grid_for(*state, &problem.equation);
+        struct box own = whole_box(grid);
+        own.low[cut] = ranks - 1 - rank;
+        own.high[cut] = rank == 0 ? own.high[cut] : own.low[cut] + 1;
+        assert_ok(stencil_grid_distribute_boxes(grid, MPI_COMM_WORLD, own.low, own.high));
+        struct solving solving = start_solving(&problem, grid, STENCIL_F64);
+        assert_ok(stencil_poisson_set_mean_tolerance(solving.solver, 1));
+        for (int method = STENCIL_POISSON_CG; method <= STENCIL_POISSON_DIRECT; method++) {
+            assert_ok(stencil_poisson_set_method(solving.solver, method));
+            write_all(solving.u, problem.guess);
+            assert_solves(&solving, problem.f, 1e-6);
+        }
+        end_solving(&solving);
+        free_problem(&problem);
+    }
 }
 
 static void bad_input_on_one_rank(void **state)
@@ -116,6 +141,10 @@ static void bad_input_on_one_rank(void **state)
     assert_all_refused(
         stencil_poisson_set_coefficient(solving.solver, is_culprit ? solving.f : NULL), argument,
         "disagree");
+    stencil_field *narrow = field_of(&solving, STENCIL_F32, problem.guess);
+    assert_all_refused(stencil_solver_solve(solving.solver, NULL, is_culprit ? narrow : solving.u),
+                       argument, "the solution's type");
+    stencil_field_destroy(narrow);
 
     const int64_t last_unknown = equation_cells(&problem.equation) - problem.equation.size[0] - 2;
     problem.f[last_unknown] = NAN;
@@ -187,6 +216,7 @@ int main(void)
         test_on_ranks(the_direct_method_matches_plain_c_along_any_axis),
         test_on_ranks(the_automatic_choice),
         test_on_ranks(a_rank_without_unknowns),
+        test_on_ranks(ranks_of_one_layer),
         test_on_ranks(bad_input_on_one_rank),
         test_on_ranks(any_allocation_fails_on_one_rank),
         test_on_ranks(a_launch_fails_on_one_rank),

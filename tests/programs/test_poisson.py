@@ -44,6 +44,9 @@ class Poisson(ProgramTest):
         self.assertLessEqual(two["iterations"], min(20, one["iterations"] / 2))
         self.assertAlmostEqual(one["max"], two["max"], delta=1e-6)
 
+    def test_it_warns_of_an_overlap_that_the_direct_method_ignores(self):
+        self.message(self.launch("--size 16x16 --overlap 2"), 0, "--method schwarz-dst")
+
     def test_files_and_the_times_of_the_parts(self):
         flags = "--size 48x40 --contrast 10 --scaling --obstacle held --local-precision f64"
         run = self.results(flags, "--timing", "--out", "plate")

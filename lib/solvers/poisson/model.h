@@ -20,6 +20,9 @@ static inline struct st_box st_model_share(const struct model *model, int rank)
                             rank == grid->comm->rank ? grid->box : grid->boxes[rank]);
 }
 
+/* Whether answers that are rounded to fp32 still help conjugate gradients. */
+bool st_model_suits_fp32(const struct model *model);
+
 /* The model on `box` alone, with 0 beyond each side that is a cut. */
 struct st_box_problem st_model_on(const struct model *model, stencil_type type, struct st_box box);
 

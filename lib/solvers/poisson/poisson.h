@@ -23,6 +23,7 @@ struct poisson_survey {
     double volume; /* the unknowns, with those on walls counted half */
     double mean_k;
     bool is_singular;
+    bool is_held; /* walls and held cells do more than the shift to fix the level of u */
 };
 
 /* Where each pass leaves its sums. A step needs those of the step before, so two take turns. */

@@ -111,10 +111,8 @@ stencil_status st_schwarz_create(const struct model *model, struct preconditione
     ST_TRY(st_agree(grid->comm, made ? STENCIL_OK : STENCIL_ERROR_MEMORY));
     made->rim = choices.method == STENCIL_POISSON_SCHWARZ_FFT;
 
-    const bool has_seams =
-        grid->comm->size > 1 || grid->periodic[0] || grid->periodic[1] || grid->periodic[2];
     const struct st_shape shape = {choices.type, 1, STENCIL_SOA, STENCIL_ROWS_ALIGNED,
-                                   .halo = has_seams ? plan.overlap : 0};
+                                   .halo = plan.have_seams ? plan.overlap : 0};
     ST_TRY(st_field_create(grid, shape, &made->vector));
     if (shape.halo > 0) {
         ST_TRY(st_exchange_create(made->vector, NULL, true, &made->exchange));

@@ -68,8 +68,9 @@ static stencil_status survey_medium(struct poisson *poisson, struct poisson_surv
     st_poisson_apply(poisson);
     ST_TRY(sum_of_unknowns(poisson, poisson->room.p, &survey->volume));
     ST_TRY(sum_of_unknowns(poisson, poisson->medium, &sum_of_k));
-    survey->is_singular =
-        survey->volume > 0 && poisson->sums[POISSON_CURVATURE][POISSON_MAGNITUDES] == 0;
+    const double drain = poisson->sums[POISSON_CURVATURE][POISSON_MAGNITUDES];
+    survey->is_singular = survey->volume > 0 && drain == 0;
+    survey->is_held = drain > 2 * poisson->settings.shift * survey->volume;
     survey->mean_k = survey->volume > 0 ? sum_of_k / survey->volume : 1;
     return STENCIL_OK;
 }
@@ -95,11 +96,6 @@ static uint64_t key_of(const struct poisson *poisson, int count, const double *n
     return st_hash_numbers(st_hash(ST_HASH_START, &faces, sizeof faces), count, numbers);
 }
 
-static bool floats_freely(const struct poisson *poisson)
-{
-    return dirichlet_faces(poisson) == 0 && poisson->settings.shift == 0;
-}
-
 static stencil_status survey(struct poisson *poisson)
 {
     const uint64_t key =
@@ -108,7 +104,8 @@ static stencil_status survey(struct poisson *poisson)
         return STENCIL_OK;
     }
     const stencil_grid *grid = poisson->solver.grid;
-    struct poisson_survey found = {.volume = 1, .mean_k = 1, .is_singular = floats_freely(poisson)};
+    struct poisson_survey found = {.volume = 1, .mean_k = 1, .is_held = dirichlet_faces(poisson)};
+    found.is_singular = !found.is_held && poisson->settings.shift == 0;
     for (int axis = 0; axis < grid->axes; axis++) {
         double length = (double)grid->whole.high[axis];
         for (int face = 2 * axis; face < 2 * axis + 2; face++) {
@@ -157,11 +154,13 @@ static struct model model_of(const struct poisson *poisson)
         model.unknowns.high[axis] -= model.ends[axis][1] == ST_END_DIRICHLET_NODE;
     }
     model.shift = poisson->settings.shift * finest * finest / poisson->survey.mean_k;
-    /* Held cells and scaling both give the model a right side with a mean, which it must not drop.
-     */
+    /* Held cells and scaling both give the model a right side with a mean, which it must neither
+     * drop nor blow up. */
+    const double longest_wave = pow(finest / longest, 2);
     const bool scales = poisson->settings.scales && poisson->coefficient;
-    if (floats_freely(poisson) && (scales || !poisson->survey.is_singular)) {
-        model.shift = pow(finest / longest, 2);
+    if (dirichlet_faces(poisson) == 0 && model.shift < longest_wave / 100 &&
+        (scales || poisson->survey.is_held)) {
+        model.shift = longest_wave;
     }
     return model;
 }
@@ -178,13 +177,14 @@ static stencil_status renew_preconditioner(struct poisson *poisson)
 {
     const struct poisson_settings *settings = &poisson->settings;
     const struct model model = model_of(poisson);
+    const bool is_hard = !st_model_suits_fp32(&model);
     const struct preconditioner_choices choices = {
         .method = settings->method,
         .subdomains = settings->subdomains,
         .overlap = settings->overlap,
         .levels = settings->levels,
-        .type = local_type(poisson, settings->levels == 1),
-        .direct_type = local_type(poisson, !poisson->medium)};
+        .type = local_type(poisson, is_hard || settings->levels == 1),
+        .direct_type = local_type(poisson, is_hard || !poisson->medium)};
     const double numbers[] = {model.shift,    choices.method, choices.subdomains, choices.overlap,
                               choices.levels, choices.type,   choices.direct_type};
     const uint64_t key = key_of(poisson, ST_COUNT_OF(numbers), numbers);

@@ -80,22 +80,39 @@ static stencil_status bring_into_range(const struct solve *solve)
     return find_residual(solve, 0);
 }
 
+static double mean_of_residual(const struct poisson *poisson)
+{
+    return poisson->sums[POISSON_RESIDUAL][POISSON_VALUES] / poisson->survey.volume /
+           poisson->scale;
+}
+
+/* A tolerance that referred to a large mean would hide the rest of the right side. The first pass
+ * finds what rounding left of the mean, so that nothing remains of a constant. */
+static stencil_status measure_without_mean(const struct solve *solve)
+{
+    ST_TRY(find_residual(solve, 0));
+    solve->poisson->removed_mean += mean_of_residual(solve->poisson);
+    ST_TRY(find_residual(solve, 0));
+    solve->iteration->right_side_norm = residual_in(solve, POISSON_RESIDUAL);
+    return STENCIL_OK;
+}
+
 static stencil_status remove_mean(const struct solve *solve)
 {
     struct poisson *poisson = solve->poisson;
-    const double volume = poisson->survey.volume;
-    const double mean = poisson->sums[POISSON_RESIDUAL][POISSON_VALUES] / volume / poisson->scale;
+    const double mean = mean_of_residual(poisson);
+    const double norm_of_mean = fabs(mean) * sqrt(poisson->survey.volume);
     const double norm = solve->iteration->right_side_norm;
     const double tolerance = poisson->settings.mean_tolerance;
     poisson->removed_mean = mean;
-    ST_REQUIRE(tolerance == 1 ||
-                   fabs(mean) * sqrt(volume) <= fmax(tolerance * norm, solve->iteration->absolute),
+    ST_REQUIRE(tolerance == 1 || norm_of_mean <= fmax(tolerance * norm, solve->iteration->absolute),
                "the problem is singular and has no solution: the right side, with the flux through "
                "the walls, has the mean %g, which is %.3g of its root mean square and above the "
-               "limit of %g; balance it, make a wall Dirichlet, or raise "
+               "limit of %g; balance it, make a wall Dirichlet, give an absolute tolerance if it "
+               "is only noise, or raise "
                "stencil_poisson_set_mean_tolerance",
-               mean, fabs(mean) * sqrt(volume) / norm, tolerance);
-    return STENCIL_OK;
+               mean, norm_of_mean / norm, tolerance);
+    return norm_of_mean > norm / 100 ? measure_without_mean(solve) : STENCIL_OK;
 }
 
 /* Leaves the solution alone, since it may yet refuse the problem. */

@@ -47,18 +47,23 @@ static stencil_status choose_parts(const struct model *model, int count, struct 
 }
 
 /* The iterations grow with the ratio of the coarse grid's spacing to the overlap, which this keeps
- * at about 4. The periodic variant gains nothing from an overlap. */
-static int64_t automatic_overlap(int axes, stencil_poisson_method method, int64_t narrowest)
+ * at about 4. Seams need a halo, which is as wide along every axis and must not dwarf a thin one.
+ */
+static int64_t automatic_overlap(const stencil_grid *grid, bool have_seams, int64_t narrowest)
 {
-    const int64_t wanted = axes == 3 ? st_max(2, narrowest / 16) : st_max(4, narrowest / 32);
-    return method == STENCIL_POISSON_SCHWARZ_FFT ? 0 : st_min(st_min(wanted, narrowest), 256);
+    int64_t wanted = st_min(narrowest / (grid->axes == 3 ? 16 : 32), 256);
+    for (int axis = 0; have_seams && axis < grid->axes; axis++) {
+        wanted = st_min(wanted, 2 * grid->whole.high[axis]);
+    }
+    return st_min(st_max(wanted, grid->axes == 3 ? 2 : 4), narrowest);
 }
 
 stencil_status st_subdomains_plan(const struct model *model, struct preconditioner_choices choices,
                                   struct subdomains *plan)
 {
     const stencil_grid *grid = model->grid;
-    *plan = (struct subdomains){.unknowns = st_model_share(model, grid->comm->rank)};
+    *plan = (struct subdomains){.unknowns = st_model_share(model, grid->comm->rank),
+                                .have_seams = grid->comm->size > 1};
     ST_TRY(st_agree(grid->comm, choose_parts(model, choices.subdomains, plan)));
 
     /* The widest along each axis, then minus the narrowest across any cut. */
@@ -69,6 +74,7 @@ stencil_status st_subdomains_plan(const struct model *model, struct precondition
         extremes[axis] = st_divide_up(extent, plan->parts[axis]);
         if (extremes[axis] < st_box_extent(model->unknowns, axis)) {
             extremes[3] = st_max(extremes[3], -(extent / plan->parts[axis]));
+            plan->have_seams |= grid->periodic[axis];
         }
     }
     ST_TRY(st_comm_combine(grid->comm, ST_GREATEST, ST_COUNT_OF(extremes), extremes));
@@ -79,10 +85,11 @@ stencil_status st_subdomains_plan(const struct model *model, struct precondition
                "the overlap is %d layers, and the narrowest subdomain has %" PRId64
                "; use no more than that, or fewer subdomains",
                choices.overlap, narrowest);
-    if (plan->are_several) {
-        plan->overlap = choices.overlap >= 0
-                            ? choices.overlap
-                            : (int)automatic_overlap(grid->axes, choices.method, narrowest);
+    /* The periodic variant gains nothing from an overlap. */
+    if (plan->are_several && choices.overlap >= 0) {
+        plan->overlap = choices.overlap;
+    } else if (plan->are_several && choices.method != STENCIL_POISSON_SCHWARZ_FFT) {
+        plan->overlap = (int)automatic_overlap(grid, plan->have_seams, narrowest);
     }
     return STENCIL_OK;
 }

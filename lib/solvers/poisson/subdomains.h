@@ -12,6 +12,7 @@ struct subdomains {
     int64_t widest[3]; /* before they grow */
     int overlap;
     bool are_several;
+    bool have_seams; /* some reach into another rank, or across a periodic face */
 };
 
 /* Collective. */

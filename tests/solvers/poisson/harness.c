@@ -254,3 +254,10 @@ double residual_by_reference(const struct solving *solving, const double *f)
     free(u);
     return norm;
 }
+
+void assert_solves(const struct solving *solving, const double *f, double tolerance)
+{
+    assert_ok(solve(solving));
+    assert_near(residual_by_reference(solving, f), 0,
+                tolerance * stencil_solver_right_side_norm(solving->solver));
+}

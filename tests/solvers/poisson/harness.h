@@ -54,5 +54,7 @@ int count_iterations(const struct solving *solving);
 
 /* The norm of the residual of the solution on the device, as plain C finds it. */
 double residual_by_reference(const struct solving *solving, const double *f);
+/* Solves, and holds that residual to `tolerance` times the right side's norm. */
+void assert_solves(const struct solving *solving, const double *f, double tolerance);
 
 #endif

@@ -6,7 +6,7 @@ poisson_harness_dep = declare_dependency(
   dependencies: run_dep,
 )
 
-foreach name : ['bad_input', 'life_cycle', 'reference']
+foreach name : ['bad_input', 'extremes', 'life_cycle', 'reference']
   test('poisson_' + name,
     executable('test_' + name, 'test_@0@.c'.format(name),
       c_args: '-DHAVE_CLFFT=@0@'.format(clfft_dep.found().to_int()),

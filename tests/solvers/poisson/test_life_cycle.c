@@ -12,13 +12,6 @@ static const stencil_poisson_method METHODS[] = {STENCIL_POISSON_CG, STENCIL_POI
                                                  STENCIL_POISSON_SCHWARZ_FFT,
                                                  STENCIL_POISSON_DIRECT};
 
-static void assert_solves(const struct solving *solving, const double *f, double tolerance)
-{
-    assert_ok(solve(solving));
-    assert_near(residual_by_reference(solving, f), 0,
-                tolerance * stencil_solver_right_side_norm(solving->solver));
-}
-
 static void later_solves_allocate_nothing_and_repeat(void **state)
 {
     (void)state;

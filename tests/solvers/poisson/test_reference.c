@@ -152,9 +152,7 @@ static void smallest_grids(void **state)
             if (n % 2) {
                 set_schwarz(&solving, (int)unknowns[0], STENCIL_POISSON_AUTOMATIC, 2);
             }
-            assert_ok(solve(&solving));
-            assert_near(residual_by_reference(&solving, problem.f), 0,
-                        1e-6 * stencil_solver_right_side_norm(solving.solver));
+            assert_solves(&solving, problem.f, 1e-6);
             end_solving(&solving);
         }
         free_problem(&problem);
