@@ -1,7 +1,8 @@
 example_common = static_library('example-common',
-  'failure.c', 'flags.c', 'json.c', 'program.c', 'progress.c', 'ranks.c', 'stepping.c',
+  'failure.c', 'flags.c', 'json.c', 'program.c', 'progress.c', 'ranks.c', 'signals.c',
+  'stepping.c',
   c_args: [strict_warnings, '-DHAVE_MPI=@0@'.format(mpi_dep.found().to_int())],
-  dependencies: [stencil_dep, mpi_dep, math_dep],
+  dependencies: [stencil_dep, mpi_dep, math_dep, dependency('threads')],
 )
 example_common_dep = declare_dependency(
   link_with: example_common,
@@ -11,7 +12,7 @@ example_common_dep = declare_dependency(
 
 if have_io
   example_drawing_dep = declare_dependency(
-    link_with: static_library('example-drawing', 'drawing.c',
+    link_with: static_library('example-drawing', 'course.c', 'drawing.c', 'snapshots.c',
       c_args: strict_warnings,
       dependencies: [example_common_dep, stencil_io_dep],
     ),

@@ -1,15 +1,20 @@
 #include "program.h"
 
+#include "signals.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum exit_status { EXIT_DONE = 0, EXIT_RUN_FAILED = 1, EXIT_BAD_INPUT = 2 };
+enum exit_status { EXIT_DONE = 0, EXIT_RUN_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_STOPPED = 3 };
 
 static enum exit_status exit_status(const struct program *program, stencil_status status)
 {
+    if (program->stopped) {
+        return EXIT_STOPPED;
+    }
     switch (status) {
     case STENCIL_OK:
         return EXIT_DONE;
@@ -27,15 +32,30 @@ static enum exit_status exit_status(const struct program *program, stencil_statu
     }
 }
 
-static void print_help(const struct command *command, const struct flag *common)
+static void print_help(const struct command *command, const struct flag *checkpoints,
+                       const struct flag *common)
 {
     printf("%s", command->usage);
     if (command->flags) {
         flags_print_help(command->flags, stdout);
     }
+    if (command->takes_steps) {
+        flags_print_help(checkpoints, stdout);
+    }
     flags_print_help(common, stdout);
-    printf("\nExit status: 0 done, 1 the run failed, 2 bad usage or input.\n");
+    printf("\nExit status: 0 done, 1 the run failed, 2 bad usage or input%s.\n",
+           command->takes_steps ? ", 3 stopped at a checkpoint" : "");
     printf("\nExample:\n%s", command->example);
+}
+
+static stencil_status check_checkpoint_flags(const struct program *program)
+{
+    const struct rule rules[] = {
+        {program->checkpoint_interval > 0, program->out, "--checkpoint-every needs --out DIR"},
+        {program->max_wall_time > 0, program->out, "--max-wall-time needs --out DIR"},
+        {program->resume, program->out, "--resume needs the --out DIR of the earlier run"},
+    };
+    return check_rules(rules, sizeof rules / sizeof *rules);
 }
 
 static stencil_status parse_and_run(struct program *program, const struct command *command,
@@ -61,17 +81,30 @@ static stencil_status parse_and_run(struct program *program, const struct comman
         {"--version", NULL, "print the version", parse_switch, &version},
         {0},
     };
-    const struct flag *const tables[] = {common, command->flags, NULL};
+    const struct flag checkpoints[] = {
+        {.help =
+             "Checkpoints, in the --out directory (SIGUSR1, SIGINT and SIGTERM also stop at one)"},
+        {"--checkpoint-every", "STEPS", "save the run this often", parse_count,
+         &program->checkpoint_interval},
+        {"--max-wall-time", "S", "save and stop once S real seconds have passed", parse_positive,
+         &program->max_wall_time},
+        {"--resume", NULL, "go on from the checkpoint, if there is one", parse_switch,
+         &program->resume},
+        {0},
+    };
+    const struct flag *const tables[] = {common, command->flags,
+                                         command->takes_steps ? checkpoints : NULL, NULL};
     TRY(flags_parse(tables, argc, argv, command->takes_operand ? &program->operand : NULL));
     program->precision = f64 ? STENCIL_F64 : STENCIL_F32;
     program->layout = aos ? STENCIL_AOS : STENCIL_SOA;
 
     if (!help && !version) {
+        TRY(check_checkpoint_flags(program));
         return command->run(program, command->settings);
     }
     if (program->rank == 0) {
         if (help) {
-            print_help(command, common);
+            print_help(command, checkpoints, common);
         } else {
             printf("%s %s\n", command->name, stencil_version());
         }
@@ -92,7 +125,11 @@ static enum exit_status conclude(const struct program *program, stencil_status s
 
 int program_main(const struct command *command, int argc, char **argv)
 {
-    struct program program = {.name = command->name};
+    struct program program = {.name = command->name, .started = wall_clock()};
+    /* The threads of MPI and of OpenCL are to leave these signals to this one. */
+    if (command->takes_steps) {
+        signals_hold();
+    }
     stencil_status status = ranks_start(&program.rank, &program.ranks);
     if (status == STENCIL_OK) {
         status = parse_and_run(&program, command, argc, argv);
@@ -117,6 +154,8 @@ stencil_status program_open_device(struct program *program)
 {
     const int64_t ranks = program->ranks;
     TRY(ranks_create_context(program->device, &program->context));
+    /* Until the first step there is nothing to lose, and a request to stop can wait. */
+    signals_release(!program->out);
     TRY(stencil_context_set_log(program->context, log_warnings, program));
     TRY(stencil_grid_create(program->context, 1, &ranks, NULL, &program->team));
     return ranks_distribute(program->team);

@@ -25,6 +25,13 @@ struct program {
     stencil_layout layout;
     bool quiet;
     bool json;
+    int64_t checkpoint_interval; /* in steps; 0: none */
+    double max_wall_time;        /* in seconds; 0: none */
+    bool resume;
+
+    double started;     /* by wall_clock */
+    int64_t resumed_at; /* the step */
+    bool stopped;       /* at a checkpoint, which is what the failure that follows is about */
 
     /* From program_open_device. */
     stencil_context *context;
@@ -41,6 +48,7 @@ struct command {
     const char *example;      /* the end of --help */
     const struct flag *flags; /* the program's own, or NULL */
     bool takes_operand;
+    bool takes_steps; /* with course_run, and so has the flags of checkpoints */
     bool prefers_f64; /* as the default of --precision */
     /* Does the work. Every rank must return the same status. */
     stencil_status (*run)(struct program *program, void *settings);
@@ -48,7 +56,8 @@ struct command {
 };
 
 /* Starts MPI if it is wanted, parses the flags, runs the command, and prints its failure if any.
- * Returns the exit status: 0 done, 1 the run failed, 2 bad usage or input. */
+ * Returns the exit status: 0 done, 1 the run failed, 2 bad usage or input, 3 stopped at a
+ * checkpoint. */
 int program_main(const struct command *command, int argc, char **argv);
 
 /* Collective. Opens `context` and `team`, which program_main closes. The calls below need them. */

@@ -8,36 +8,6 @@ int64_t next_multiple(int64_t step, int64_t interval, int64_t limit)
     return wait < limit - step ? step + wait : limit;
 }
 
-static stencil_status step_and_visit(stencil_solver *solver, step_visitor *visit, void *user,
-                                     struct progress *progress)
-{
-    const int64_t between_draws = 32 + 100000000 / progress->cells;
-    int64_t next_visit;
-    TRY(visit(user, &next_visit));
-    for (int64_t done = stencil_solver_steps(solver); done < next_visit;) {
-        const int64_t left = next_visit - done;
-        progress_update(progress, done);
-        TRY(stencil_solver_advance(solver, left < between_draws ? left : between_draws));
-        TRY(stencil_solver_finish(solver));
-        done = stencil_solver_steps(solver);
-        if (done == next_visit) {
-            TRY(visit(user, &next_visit));
-        }
-    }
-    return STENCIL_OK;
-}
-
-stencil_status step_between_visits(const struct program *program, stencil_solver *solver,
-                                   int64_t cells, int64_t steps, step_visitor *visit, void *user,
-                                   double *seconds)
-{
-    struct progress progress = program_progress(program, steps, cells);
-    const stencil_status status = step_and_visit(solver, visit, user, &progress);
-    *seconds = wall_clock() - progress.started;
-    progress_end(&progress);
-    return status;
-}
-
 void report_device(const struct program *program, stencil_type type)
 {
     static const char *const names[] = {
@@ -63,5 +33,8 @@ stencil_status report_run(const struct program *program, stencil_solver *solver,
     *json = program_begin_json(program, cells, seconds);
     json_integer(json, "steps", steps);
     json_string(json, "checksum", checksum);
+    if (program->resume) {
+        json_integer(json, "resumed_at", program->resumed_at);
+    }
     return STENCIL_OK;
 }

@@ -243,6 +243,8 @@ static stencil_status solve(struct cavity *cavity)
     struct run run = {
         .simulation = simulation, .observe = observe, .problem = cavity, .settles = true};
     TRY(run_plan(&run, lid_pass, MOST_LID_PASSES * lid_pass));
+    course_keep(&run.course, "profile_u", cavity->profiles[0].count, cavity->profiles[0].speeds);
+    course_keep(&run.course, "profile_v", cavity->profiles[1].count, cavity->profiles[1].speeds);
     TRY(run_to_the_end(&run));
     if (program->out) {
         TRY(program_agree(program, program->rank == 0 ? write_table(cavity) : STENCIL_OK));

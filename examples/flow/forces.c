@@ -2,12 +2,16 @@
 
 #include <math.h>
 
-stencil_status forces_create(const struct run *run, struct forces *forces)
+stencil_status forces_create(struct run *run, struct forces *forces)
 {
     const int64_t room = run->steps / run->interval + 1;
     TRY(program_agree(run->simulation->program, allocate_reals(4 * room, &forces->time)));
+    forces->interval = run->interval;
+    course_keep(&run->course, "force_times", room, forces->time);
     for (int axis = 0; axis < 3; axis++) {
+        static const char *const names[] = {"forces_x", "forces_y", "forces_z"};
         forces->force[axis] = forces->time + (axis + 1) * room;
+        course_keep(&run->course, names[axis], room, forces->force[axis]);
     }
     return STENCIL_OK;
 }
@@ -18,6 +22,7 @@ stencil_status forces_record(const struct simulation *simulation, struct forces 
     if (step == 0) {
         return STENCIL_OK;
     }
+    forces->count = (step - 1) / forces->interval; /* so far, in a resumed run too */
     double force[3];
     TRY(stencil_flow_get_force_on_body(simulation->solver, STENCIL_ALL_BODIES, force));
     forces->time[forces->count] = (double)step * simulation_unit(simulation, STENCIL_TIME);

@@ -9,12 +9,14 @@
 /* In real units. `time` is the one allocation, which the owner frees. */
 struct forces {
     int64_t count;
+    int64_t interval; /* in steps */
     double *time;
     double *force[3];
 };
 
-/* Collective. Makes room for every observation of a planned run. */
-stencil_status forces_create(const struct run *run, struct forces *forces);
+/* Collective. Makes room for every observation of a planned run, whose checkpoints then hold them.
+ */
+stencil_status forces_create(struct run *run, struct forces *forces);
 
 /* Collective. Adds the force of the latest step, if one has been taken. */
 stencil_status forces_record(const struct simulation *simulation, struct forces *forces);

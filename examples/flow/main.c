@@ -100,6 +100,7 @@ int main(int argc, char **argv)
         .example = example,
         .flags = flags,
         .takes_operand = true,
+        .takes_steps = true,
         .run = run,
         .settings = &s,
     };

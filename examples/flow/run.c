@@ -10,21 +10,6 @@
 
 static const double max_steps = 1e12;
 
-stencil_status run_plan(struct run *run, double interval, double steps)
-{
-    const int64_t asked = run->simulation->settings->steps;
-    steps = asked >= 0 ? (double)asked : ceil(steps);
-    if (steps > max_steps) {
-        return REFUSE("the run could take %.3g steps, and the limit is %.0e; give fewer --steps",
-                      steps, max_steps);
-    }
-    run->steps = (int64_t)steps;
-    /* Even, since a lattice can carry a ripple that changes sign with every step. */
-    run->interval = 2 * (int64_t)ceil(fmin(interval, max_steps) / 2);
-    run->change = NAN;
-    return STENCIL_OK;
-}
-
 static bool is_steady(const struct run *run)
 {
     return run->change <= simulation_tolerance(run->simulation);
@@ -77,6 +62,29 @@ static stencil_status visit(void *user, int64_t *next_visit)
     return run->series && due ? add_snapshot(run) : STENCIL_OK;
 }
 
+stencil_status run_plan(struct run *run, double interval, double steps)
+{
+    const int64_t asked = run->simulation->settings->steps;
+    steps = asked >= 0 ? (double)asked : ceil(steps);
+    if (steps > max_steps) {
+        return REFUSE("the run could take %.3g steps, and the limit is %.0e; give fewer --steps",
+                      steps, max_steps);
+    }
+    run->steps = (int64_t)steps;
+    /* Even, since a lattice can carry a ripple that changes sign with every step. */
+    run->interval = 2 * (int64_t)ceil(fmin(interval, max_steps) / 2);
+    run->change = NAN;
+    run->course = (struct course){.program = run->simulation->program,
+                                  .solver = run->simulation->solver,
+                                  .cells = simulation_cells(run->simulation),
+                                  .steps = run->steps,
+                                  .visit = visit,
+                                  .user = run};
+    course_insist(&run->course, "steps_between_observations", (double)run->interval);
+    course_keep(&run->course, "change", 1, &run->change);
+    return STENCIL_OK;
+}
+
 static void report_plan(const struct run *run)
 {
     const struct simulation *simulation = run->simulation;
@@ -100,22 +108,33 @@ static void report_plan(const struct run *run)
     report_device(program, simulation_storage(simulation));
 }
 
+static stencil_status open_series(struct run *run)
+{
+    const struct simulation *simulation = run->simulation;
+    const double step = (double)stencil_solver_steps(simulation->solver);
+    char path[PATH_SIZE];
+    TRY(program_out_path(simulation->program, SERIES_FILE, path));
+    return step > 0
+               ? stencil_vtk_reopen(simulation->grid, path,
+                                    step * simulation_unit(simulation, STENCIL_TIME), &run->series)
+               : stencil_vtk_create(simulation->grid, path, &run->series);
+}
+
 stencil_status run_to_the_end(struct run *run)
 {
     struct simulation *simulation = run->simulation;
     struct program *program = simulation->program;
     TRY(program_create_out(program));
-    if (program->out) {
-        char path[PATH_SIZE];
-        TRY(program_out_path(program, SERIES_FILE, path));
-        TRY(stencil_vtk_create(simulation->grid, path, &run->series));
+    TRY(course_resume(&run->course));
+    const int64_t step = stencil_solver_steps(simulation->solver);
+    if (step > 0 && run->resume) {
+        TRY(run->resume(run->problem, (step - 1) / run->interval * run->interval));
     }
+    TRY(program->out ? open_series(run) : STENCIL_OK);
     report_plan(run);
 
     program->running = true;
-    const stencil_status status =
-        step_between_visits(program, simulation->solver, simulation_cells(simulation), run->steps,
-                            visit, run, &run->seconds);
+    const stencil_status status = course_run(&run->course);
     stencil_vtk_destroy(run->series);
     run->series = NULL;
     TRY(status);
@@ -145,7 +164,7 @@ stencil_status run_report(const struct run *run, struct json *json)
 {
     const struct simulation *simulation = run->simulation;
     TRY(report_run(simulation->program, simulation->solver, simulation_cells(simulation),
-                   run->seconds, json));
+                   run->course.seconds, json));
     json_integer(json, "nx", simulation->size[0]);
     json_integer(json, "ny", simulation->size[1]);
     json_integer(json, "nz", simulation->size[2]);

@@ -2,6 +2,7 @@
 #ifndef FLOW_RUN_H
 #define FLOW_RUN_H
 
+#include "course.h"
 #include "simulation.h"
 
 #include <stencil/io_write.h>
@@ -12,14 +13,16 @@ struct run {
     /* From the problem. `observe` is called every `interval` steps and at the end. It may set the
      * relative change since its last call; once that is small the run ends, but for --steps. */
     stencil_status (*observe)(void *problem, double *change);
+    /* If not NULL, gives a resumed solver the settings that `observe` gave it at `step`. */
+    stencil_status (*resume)(void *problem, int64_t step);
     void *problem;
     int64_t interval;
     int64_t steps; /* at most */
     bool settles;  /* whether `observe` sets the change */
 
+    struct course course; /* after run_plan, the problem has it keep what `observe` remembers */
     stencil_vtk *series;
     double change;
-    double seconds;
 };
 
 /* Sets `interval` and `steps` from the problem's wishes and --steps. Not collective. */

@@ -79,11 +79,11 @@ static stencil_status check_lattice(const struct tunnel *tunnel)
 /* The wind rises smoothly over one pass through the tunnel: a sudden start would leave sound
  * ringing between the walls. Meanwhile it veers and comes back, or else the wake of a symmetric
  * body would wait for rounding errors before it sheds its eddies. */
-static stencil_status set_inlet(const struct simulation *simulation)
+static stencil_status set_inlet(void *problem, int64_t step)
 {
+    const struct simulation *simulation = ((const struct tunnel *)problem)->simulation;
     const double full = simulation->lattice.speed;
-    const double passes =
-        (double)stencil_solver_steps(simulation->solver) * full / (double)simulation->size[0];
+    const double passes = (double)step * full / (double)simulation->size[0];
     const double t = fmin(passes, 1);
     const double risen = t * t * t * (10 - 15 * t + 6 * t * t);
     return stencil_flow_set_inlet(simulation->solver, STENCIL_FACE_X_LOW,
@@ -93,7 +93,6 @@ static stencil_status set_inlet(const struct simulation *simulation)
 static stencil_status set_faces(const struct simulation *simulation)
 {
     stencil_solver *solver = simulation->solver;
-    TRY(set_inlet(simulation));
     TRY(stencil_flow_set_outlet(solver, STENCIL_FACE_X_HIGH, 1));
     for (int face = STENCIL_FACE_Y_LOW; face <= STENCIL_FACE_Z_HIGH; face++) {
         if (!simulation->periodic[face / 2] && simulation->settings->walls != WALLS_NO_SLIP) {
@@ -113,6 +112,7 @@ static stencil_status set_up(struct tunnel *tunnel)
     TRY(check_lattice(tunnel));
     TRY(simulation_create(simulation));
     TRY(model_place(simulation, &tunnel->model));
+    TRY(set_inlet(tunnel, 0));
     return set_faces(simulation);
 }
 
@@ -120,7 +120,7 @@ static stencil_status observe(void *problem, double *change)
 {
     struct tunnel *tunnel = problem;
     *change = NAN;
-    TRY(set_inlet(tunnel->simulation));
+    TRY(set_inlet(tunnel, stencil_solver_steps(tunnel->simulation->solver)));
     return forces_record(tunnel->simulation, &tunnel->forces);
 }
 
@@ -223,7 +223,8 @@ static stencil_status solve(struct tunnel *tunnel)
     struct simulation *simulation = tunnel->simulation;
     TRY(set_up(tunnel));
     const struct scales *lattice = &simulation->lattice;
-    struct run run = {.simulation = simulation, .observe = observe, .problem = tunnel};
+    struct run run = {
+        .simulation = simulation, .observe = observe, .resume = set_inlet, .problem = tunnel};
     const double pass = (double)simulation->size[0] / lattice->speed;
     TRY(run_plan(&run, lattice->length / lattice->speed / SAMPLES_PER_LENGTH, PASSES * pass));
     if ((double)run.steps < 2 * pass) {

@@ -39,7 +39,8 @@ static stencil_status find_problem(const char *name, const struct problem **prob
     return REFUSE("there is no problem '%s'; there are rod, plate, string and pond", name);
 }
 
-static stencil_status check_settings(const struct settings *s, const struct problem *problem)
+static stencil_status check_settings(const struct settings *s, const struct program *program,
+                                     const struct problem *problem)
 {
     const int64_t *nodes = s->size.cells;
     const struct rule rules[] = {
@@ -49,6 +50,8 @@ static stencil_status check_settings(const struct settings *s, const struct prob
          "--size leaves no node between the edges; give 3 or more"},
         {s->steps >= 0 || s->time > 0 || s->dt > 0, problem != &plate,
          "the plate is steady, and takes no --steps, --time or --dt"},
+        {program->checkpoint_interval > 0 || program->max_wall_time > 0 || program->resume,
+         problem != &plate, "the plate is steady, and has no checkpoints"},
         {s->steps >= 0, s->time < 0, "give --steps or --time, but not both"},
         {s->ends >= 0, problem == &rod, "--ends is for the rod"},
         {s->method >= 0 || s->tolerance > 0, problem == &plate,
@@ -146,7 +149,7 @@ static stencil_status run(struct program *program, void *user)
     struct settings *settings = user;
     struct simulation simulation = {.program = program, .settings = settings};
     TRY(find_problem(program->operand, &simulation.problem));
-    TRY(check_settings(settings, simulation.problem));
+    TRY(check_settings(settings, program, simulation.problem));
     fill_in_defaults(settings, &simulation);
     TRY(program_open_device(program));
     const stencil_status status = simulate(&simulation);
@@ -197,6 +200,7 @@ int main(int argc, char **argv)
         .example = example,
         .flags = flags,
         .takes_operand = true,
+        .takes_steps = true,
         .run = run,
         .settings = &s,
     };

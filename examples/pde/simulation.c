@@ -63,23 +63,6 @@ static stencil_status plan_image(struct simulation *simulation)
     return allocate_reals(simulation->columns * simulation->rows, &simulation->image);
 }
 
-stencil_status simulation_set_up(struct simulation *simulation)
-{
-    const struct program *program = simulation->program;
-    const struct problem *problem = simulation->problem;
-    const int64_t *size = simulation->size;
-    const double spacing[2] = {1 / (double)(size[0] - 1), 1 / fmax((double)(size[1] - 1), 1)};
-    TRY(stencil_grid_create(program->context, problem->axes, size, spacing, &simulation->grid));
-    TRY(ranks_distribute(simulation->grid));
-    TRY(stencil_field_create(simulation->grid, program->precision, 1, program->layout,
-                             &simulation->field));
-    TRY(program_agree(program, write_start(simulation)));
-    TRY(problem->make_solver(simulation->settings, simulation->field, &simulation->solver));
-    TRY(problem->duration > 0 ? plan_steps(simulation) : STENCIL_OK);
-    TRY(program_agree(program, program->out ? plan_image(simulation) : STENCIL_OK));
-    return program_create_out(program);
-}
-
 static stencil_status sample(const struct simulation *simulation, int64_t first_row, int64_t rows)
 {
     const int64_t size[2] = {simulation->columns, rows};
@@ -95,6 +78,40 @@ static stencil_status visit(void *user, int64_t *next_visit)
     *next_visit = next_multiple(step, interval, simulation->steps);
     return interval > 0 && step % interval == 0 ? sample(simulation, step / interval, 1)
                                                 : STENCIL_OK;
+}
+
+static stencil_status plan_course(struct simulation *simulation)
+{
+    struct course *course = &simulation->course;
+    *course = (struct course){.program = simulation->program,
+                              .solver = simulation->solver,
+                              .cells = simulation->size[0] * simulation->size[1],
+                              .steps = simulation->steps,
+                              .visit = visit,
+                              .user = simulation};
+    if (simulation->frame_steps > 0) {
+        course_insist(course, "steps_per_frame", (double)simulation->frame_steps);
+        course_keep(course, "frames", simulation->columns * simulation->rows, simulation->image);
+    }
+    return course_resume(course);
+}
+
+stencil_status simulation_set_up(struct simulation *simulation)
+{
+    const struct program *program = simulation->program;
+    const struct problem *problem = simulation->problem;
+    const int64_t *size = simulation->size;
+    const double spacing[2] = {1 / (double)(size[0] - 1), 1 / fmax((double)(size[1] - 1), 1)};
+    TRY(stencil_grid_create(program->context, problem->axes, size, spacing, &simulation->grid));
+    TRY(ranks_distribute(simulation->grid));
+    TRY(stencil_field_create(simulation->grid, program->precision, 1, program->layout,
+                             &simulation->field));
+    TRY(program_agree(program, write_start(simulation)));
+    TRY(problem->make_solver(simulation->settings, simulation->field, &simulation->solver));
+    TRY(problem->duration > 0 ? plan_steps(simulation) : STENCIL_OK);
+    TRY(program_agree(program, program->out ? plan_image(simulation) : STENCIL_OK));
+    TRY(program_create_out(program));
+    return problem->duration > 0 ? plan_course(simulation) : STENCIL_OK;
 }
 
 static void compare_with_exact(struct simulation *simulation, const double *row)
@@ -138,9 +155,8 @@ static stencil_status take_profile(struct simulation *simulation)
 stencil_status simulation_run(struct simulation *simulation)
 {
     if (simulation->problem->duration > 0) {
-        TRY(step_between_visits(simulation->program, simulation->solver,
-                                simulation->size[0] * simulation->size[1], simulation->steps, visit,
-                                simulation, &simulation->seconds));
+        TRY(course_run(&simulation->course));
+        simulation->seconds = simulation->course.seconds;
     } else {
         const double start = wall_clock();
         TRY(stencil_solver_solve(simulation->solver, NULL, simulation->field));

@@ -2,6 +2,7 @@
 
 #include "pictures.h"
 #include "report.h"
+#include "snapshots.h"
 
 #include <inttypes.h>
 
@@ -45,11 +46,30 @@ static stencil_status create_here(const struct simulation *simulation, struct tr
     return write_heading(simulation, files->table);
 }
 
-stencil_status trace_files_create(const struct simulation *simulation, struct trace_files *files)
+static stencil_status reopen_here(const struct simulation *simulation, int64_t shots,
+                                  struct trace_files *files)
+{
+    char path[PATH_SIZE];
+    if (simulation->fits_segy) {
+        TRY(program_out_path(simulation->program, SHOTS_FILE, path));
+        TRY(stencil_shots_reopen(path, shots * simulation->settings->receivers.count,
+                                 simulation->samples, simulation->interval, &files->segy));
+    }
+    TRY(program_out_path(simulation->program, TRACES_FILE, path));
+    return has_table(simulation)
+               ? stencil_csv_reopen(path, 1 + shots * simulation->samples, &files->table)
+               : STENCIL_OK;
+}
+
+stencil_status trace_files_open(const struct simulation *simulation, int64_t shots,
+                                struct trace_files *files)
 {
     const struct program *program = simulation->program;
-    const bool writes = program->out && program->rank == 0;
-    return program_agree(program, writes ? create_here(simulation, files) : STENCIL_OK);
+    stencil_status status = STENCIL_OK;
+    if (program->out && program->rank == 0) {
+        status = shots > 0 ? reopen_here(simulation, shots, files) : create_here(simulation, files);
+    }
+    return program_agree(program, status);
 }
 
 static stencil_status add_here(const struct simulation *simulation, int64_t shot,
@@ -65,6 +85,7 @@ static stencil_status add_here(const struct simulation *simulation, int64_t shot
         }
         TRY(stencil_csv_end_row(files->table));
     }
+    TRY(files->table ? stencil_csv_flush(files->table) : STENCIL_OK);
     if (!files->segy) {
         return STENCIL_OK;
     }
@@ -105,12 +126,15 @@ stencil_status snapshots_create(const struct simulation *simulation, int64_t sho
     const struct earth *earth = simulation->earth;
     const int down = earth->axes - 1;
     char path[PATH_SIZE];
-    TRY(program_out_path(simulation->program, snapshots_name(simulation, shot).text, path));
+    const struct file_name name = snapshots_name(simulation, shot);
+    TRY(program_out_path(simulation->program, name.text, path));
+    TRY(snapshots_put_aside(simulation->program, simulation->solver, name.text));
     TRY(stencil_netcdf_create(earth->grid, path, file));
     TRY(stencil_netcdf_set_axis(*file, down, "depth", "m", earth->size[down], NULL));
     TRY(stencil_netcdf_set_text(*file, NULL, "comment", describe_run(simulation).text));
-    return stencil_netcdf_define(*file, "pressure", STENCIL_NETCDF_SERIES,
-                                 simulation->program->precision, NULL, "acoustic pressure");
+    TRY(stencil_netcdf_define(*file, "pressure", STENCIL_NETCDF_SERIES,
+                              simulation->program->precision, NULL, "acoustic pressure"));
+    return snapshots_take_over(simulation->program, simulation->solver, name.text, *file);
 }
 
 stencil_status snapshots_add(const struct simulation *simulation, const stencil_field *pressure,

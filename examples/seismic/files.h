@@ -22,8 +22,10 @@ struct file_name {
 /* Whether the traces go into a table: if they are few, or SEG-Y cannot hold them. */
 bool has_table(const struct simulation *simulation);
 
-/* `files` must be closed whether or not this succeeds. */
-stencil_status trace_files_create(const struct simulation *simulation, struct trace_files *files);
+/* Keeps what the files hold of the first `shots` shots. `files` must be closed whether or not this
+ * succeeds. */
+stencil_status trace_files_open(const struct simulation *simulation, int64_t shots,
+                                struct trace_files *files);
 stencil_status trace_files_add(const struct simulation *simulation, int64_t shot,
                                const struct trace_files *files);
 /* Returns `status`, the run's, unless that is good and closing fails. */

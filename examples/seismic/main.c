@@ -2,6 +2,7 @@
  *
  * To see how the library is used, read earth.c and then simulation.c.
  */
+#include "course.h"
 #include "files.h"
 #include "pictures.h"
 #include "report.h"
@@ -56,35 +57,83 @@ static stencil_status look(void *user, int64_t *next_visit)
     return status;
 }
 
-static stencil_status fire(const struct simulation *simulation, int64_t shot,
-                           struct section *section, double *seconds)
+/* The shots, one after another. */
+struct campaign {
+    struct course course;
+    struct watch watch;
+    double shot; /* the one under way, as checkpoints keep it */
+};
+
+static stencil_status aim(struct campaign *campaign)
 {
+    const struct simulation *simulation = campaign->watch.simulation;
+    const double shot = campaign->shot;
+    if (!(shot >= 0 && shot < (double)simulation->shots)) {
+        return REFUSE("the checkpoint is of shot %g, which this survey lacks", shot + 1);
+    }
+    const bool is_drawn = simulation->program->out && (int64_t)shot == simulation->shots - 1;
+    campaign->watch.picture_step = is_drawn ? snapshot_step(simulation) : -1;
+    campaign->course.earlier_steps = (int64_t)shot * simulation->steps;
+    return simulation_aim(simulation, (int64_t)shot);
+}
+
+/* Leaves the solver ready for the first shot, or in the middle of the one that is resumed. */
+static stencil_status begin(struct program *program, const struct simulation *simulation,
+                            struct section *section, struct campaign *campaign)
+{
+    struct course *course = &campaign->course;
+    *campaign = (struct campaign){
+        .course = {.program = program,
+                   .solver = simulation->solver,
+                   .cells = earth_cells(simulation->earth),
+                   .steps = simulation->steps,
+                   .visit = look,
+                   .user = &campaign->watch},
+        .watch = {.simulation = simulation, .section = section},
+    };
+    course_insist(course, "number_of_shots", (double)simulation->shots);
+    course_insist(course, "number_of_steps", (double)simulation->steps);
+    course_insist(course, "step_of_the_picture", (double)snapshot_step(simulation));
+    course_keep(course, "shot", 1, &campaign->shot);
+    course_keep(course, "picture_time", 1, &section->time);
+    course_keep(course, "picture", section->columns * section->rows, section->pressure);
+    const stencil_status status = course_recall(course);
+    return course_restore(course, status == STENCIL_OK ? aim(campaign) : status);
+}
+
+static stencil_status fire(struct campaign *campaign, int64_t shot)
+{
+    struct watch *watch = &campaign->watch;
+    const struct simulation *simulation = watch->simulation;
     const double interval = simulation->settings->snapshot_interval / simulation->dt;
-    const bool is_drawn = simulation->program->out && shot == simulation->shots - 1;
-    struct watch watch = {simulation, section, is_drawn ? snapshot_step(simulation) : -1, NULL, 0};
-    stencil_status status = simulation_aim(simulation, shot);
-    if (status == STENCIL_OK && interval > 0) {
-        watch.interval = llround(fmax(1, fmin(interval, (double)simulation->steps + 1)));
-        status = snapshots_create(simulation, shot, &watch.file);
+    stencil_status status = STENCIL_OK;
+    if (interval > 0) {
+        watch->interval = llround(fmax(1, fmin(interval, (double)simulation->steps + 1)));
+        status = snapshots_create(simulation, shot, &watch->file);
     }
     if (status == STENCIL_OK) {
-        status = step_between_visits(simulation->program, simulation->solver,
-                                     earth_cells(simulation->earth), simulation->steps, look,
-                                     &watch, seconds);
+        status = course_run(&campaign->course);
     }
-    const stencil_status closed = stencil_netcdf_close(watch.file);
+    const stencil_status closed = stencil_netcdf_close(watch->file);
+    watch->file = NULL;
     return status != STENCIL_OK ? status : closed;
 }
 
-static stencil_status fire_all(const struct simulation *simulation, struct section *section,
-                               struct trace_files *files, double *seconds)
+static stencil_status fire_all(struct campaign *campaign, struct trace_files *files)
 {
-    TRY(trace_files_create(simulation, files));
-    for (int64_t shot = 0; shot < simulation->shots; shot++) {
-        TRY(fire(simulation, shot, section, seconds));
+    const struct simulation *simulation = campaign->watch.simulation;
+    const int64_t first = (int64_t)campaign->shot;
+    TRY(trace_files_open(simulation, first, files));
+    for (int64_t shot = first; shot < simulation->shots; shot++) {
+        if (shot > first) {
+            campaign->shot = (double)shot;
+            campaign->course.seconds = 0;
+            TRY(aim(campaign));
+        }
+        TRY(fire(campaign, shot));
         TRY(simulation_read_traces(simulation));
         TRY(trace_files_add(simulation, shot, files));
-        report_shot(simulation, shot, *seconds);
+        report_shot(simulation, shot, campaign->course.seconds);
         /* The solver would repeat its warnings for every shot. */
         TRY(stencil_context_set_log(simulation->program->context, NULL, NULL));
     }
@@ -101,15 +150,16 @@ static stencil_status simulate(struct program *program, struct settings *setting
     TRY(section_create(simulation, section));
     earth_release(earth);
     TRY(program_create_out(program));
+    struct campaign campaign;
+    TRY(begin(program, simulation, section, &campaign));
     report_plan(simulation);
 
     program->running = true;
     struct trace_files files = {0};
-    double seconds = 0;
     TRY(program->out ? draw_model(simulation, section) : STENCIL_OK);
-    TRY(trace_files_close(simulation, &files, fire_all(simulation, section, &files, &seconds)));
+    TRY(trace_files_close(simulation, &files, fire_all(&campaign, &files)));
     TRY(program->out ? draw_shot(simulation, section) : STENCIL_OK);
-    return report_results(simulation, seconds);
+    return report_results(simulation, campaign.course.seconds);
 }
 
 static stencil_status check_settings(const struct settings *settings, const struct program *program)
@@ -212,6 +262,7 @@ int main(int argc, char **argv)
         .usage = usage,
         .example = example,
         .flags = flags,
+        .takes_steps = true,
         .run = run,
         .settings = &s,
     };

@@ -1,5 +1,7 @@
 #include "files.h"
 
+#include "snapshots.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -94,8 +96,10 @@ static stencil_status create_file(const struct simulation *simulation, const cha
 
 stencil_status snapshots_create(const struct simulation *simulation, stencil_netcdf **file)
 {
+    TRY(snapshots_put_aside(simulation->program, simulation->solver, SNAPSHOTS_FILE));
     TRY(create_file(simulation, SNAPSHOTS_FILE, file));
-    return define_variables(simulation, *file, snapshots, STENCIL_NETCDF_SERIES);
+    TRY(define_variables(simulation, *file, snapshots, STENCIL_NETCDF_SERIES));
+    return snapshots_take_over(simulation->program, simulation->solver, SNAPSHOTS_FILE, *file);
 }
 
 stencil_status snapshots_add(const struct simulation *simulation, stencil_netcdf *file)

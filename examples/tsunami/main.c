@@ -1,7 +1,8 @@
 /* stencil-tsunami: carries a tsunami across real bathymetry. docs/tsunami.md is its manual.
  *
- * To see how the library is used, read simulation.c and then examples/common/stepping.c.
+ * To see how the library is used, read simulation.c and then examples/common/course.c.
  */
+#include "course.h"
 #include "files.h"
 #include "gauges.h"
 #include "pictures.h"
@@ -39,7 +40,7 @@ static stencil_status take_snapshot(void *user, int64_t *next_visit)
     return due ? snapshots_add(simulation, snapshots->file) : STENCIL_OK;
 }
 
-static stencil_status run_solver(const struct simulation *simulation, double *seconds)
+static stencil_status run_solver(const struct simulation *simulation, struct course *course)
 {
     const double interval = simulation->domain->settings->snapshot_interval / simulation->dt;
     struct snapshots snapshots = {.simulation = simulation};
@@ -49,9 +50,9 @@ static stencil_status run_solver(const struct simulation *simulation, double *se
         status = snapshots_create(simulation, &snapshots.file);
     }
     if (status == STENCIL_OK) {
-        status = step_between_visits(simulation->program, simulation->solver,
-                                     simulation_cells(simulation), simulation->steps, take_snapshot,
-                                     &snapshots, seconds);
+        course->user = &snapshots;
+        status = course_run(course);
+        course->user = NULL;
     }
     const stencil_status closed = stencil_netcdf_close(snapshots.file);
     return status != STENCIL_OK ? status : closed;
@@ -75,16 +76,21 @@ static stencil_status simulate(struct program *program, struct settings *setting
     TRY(simulation_create(program, domain, simulation));
     TRY(gauges_place(simulation, &settings->gauges));
     TRY(program_create_out(program));
+    struct course course = {.program = program,
+                            .solver = simulation->solver,
+                            .cells = simulation_cells(simulation),
+                            .steps = simulation->steps,
+                            .visit = take_snapshot};
+    TRY(course_resume(&course));
     report_plan(simulation);
 
     program->running = true;
-    double seconds = 0;
-    TRY(run_solver(simulation, &seconds));
+    TRY(run_solver(simulation, &course));
     TRY(gauges_read(simulation, &settings->gauges));
     if (program->out) {
         TRY(write_results(simulation, &settings->gauges));
     }
-    return report_results(simulation, &settings->gauges, seconds);
+    return report_results(simulation, &settings->gauges, course.seconds);
 }
 
 static stencil_status run(struct program *program, void *settings)
@@ -159,6 +165,7 @@ int main(int argc, char **argv)
         .usage = usage,
         .example = example,
         .flags = flags,
+        .takes_steps = true,
         .run = run,
         .settings = &s,
     };

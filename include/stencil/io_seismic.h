@@ -111,6 +111,11 @@ STENCIL_API stencil_status stencil_shots_create(const char *path, const char *de
                                                 int64_t samples, double interval,
                                                 stencil_shots **file);
 
+/* For a run that is resumed: cuts a file that was created with this sampling back to its first
+ * `traces` traces, which end a shot, and goes on from there. Refuses a file that has fewer. */
+STENCIL_API stencil_status stencil_shots_reopen(const char *path, int64_t traces, int64_t samples,
+                                                double interval, stencil_shots **file);
+
 /* Appends the next shot, and flushes it. Positions are in metres, `axes` numbers each (2 or 3), and
  * `traces` holds each receiver's samples in turn. */
 STENCIL_API stencil_status stencil_shots_add(stencil_shots *file, int axes, const double *source,

@@ -58,6 +58,11 @@ STENCIL_API stencil_status stencil_netcdf_set_number(stencil_netcdf *file, const
 /* Begins the next snapshot of the series, one of which must be defined. Times must increase. */
 STENCIL_API stencil_status stencil_netcdf_add_time(stencil_netcdf *file, double seconds);
 
+/* For a run that is resumed: adds the snapshots with times below `before` that another file, at
+ * `path`, has of every series that is defined. */
+STENCIL_API stencil_status stencil_netcdf_copy_series(stencil_netcdf *file, const char *path,
+                                                      double before);
+
 /* Writes one component of `field` to `variable`: for a series, at the latest time. Cells where the
  * first component of `mask` (NULL: none) is not positive are missing, so a depth masks the land.
  * Both fields lie on the file's grid. The values have left the process when the call returns. */
@@ -72,6 +77,11 @@ typedef struct stencil_vtk stencil_vtk;
 /* Collective. Writes an empty index at `path`, which ends in ".pvd". The snapshots of "flow.pvd"
  * go beside it as "flow_000000.vti" and so on. */
 STENCIL_API stencil_status stencil_vtk_create(stencil_grid *grid, const char *path,
+                                              stencil_vtk **series);
+
+/* Collective. The same for a run that is resumed: keeps the snapshots with times below `before`
+ * that the index lists, if there is one, and removes the others. */
+STENCIL_API stencil_status stencil_vtk_reopen(stencil_grid *grid, const char *path, double before,
                                               stencil_vtk **series);
 
 /* No file is open between calls, so there is nothing to finish. */
@@ -91,6 +101,13 @@ STENCIL_API stencil_status stencil_vtk_write(stencil_vtk *series, double time, i
 typedef struct stencil_csv stencil_csv;
 
 STENCIL_API stencil_status stencil_csv_create(const char *path, stencil_csv **table);
+
+/* The same for a run that is resumed: cuts the table back to its first `rows` rows, one at least,
+ * and goes on from there. Refuses a table that has fewer. */
+STENCIL_API stencil_status stencil_csv_reopen(const char *path, int64_t rows, stencil_csv **table);
+
+/* What has been added has left the process when this returns. */
+STENCIL_API stencil_status stencil_csv_flush(stencil_csv *table);
 
 /* Ends an open row and frees the handle, whatever the status. Closing NULL does nothing. */
 STENCIL_API stencil_status stencil_csv_close(stencil_csv *table);

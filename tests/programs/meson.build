@@ -16,6 +16,9 @@ if have_io
   foreach name : ['seismic_input', 'seismic_results']
     programs_under_test += {name: stencil_seismic}
   endforeach
+  programs_under_test += {
+    'checkpoints': [stencil_flow, stencil_pde, stencil_seismic, stencil_tsunami],
+  }
   programs_under_test += {'pde': stencil_pde}
   programs_under_test += {'poisson': stencil_poisson}
   foreach name : ['flow_input', 'flow_results']

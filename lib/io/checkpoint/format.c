@@ -57,16 +57,6 @@ void sio_list_state(const stencil_solver *solver, char list[SIO_TEXT_SIZE])
     }
 }
 
-struct sio_slab sio_slab_of(int axes, int component, const sio_box *piece)
-{
-    struct sio_slab slab = {{(size_t)component}, {1}};
-    for (int axis = 0; axis < 3 && axis < axes; axis++) {
-        slab.first[axes - axis] = (size_t)piece->low[axis];
-        slab.count[axes - axis] = (size_t)(piece->high[axis] - piece->low[axis]);
-    }
-    return slab;
-}
-
 bool sio_find_samples(const stencil_solver *solver, int64_t number, struct sio_slab *slab)
 {
     const sio_box all = {{0},
@@ -76,7 +66,7 @@ bool sio_find_samples(const stencil_solver *solver, int64_t number, struct sio_s
         !sio_find_piece(&all, (int64_t[]){SIO_PIECE_CELLS, 1, 1}, number, &piece)) {
         return false;
     }
-    *slab = sio_slab_of(1, (int)piece.low[1], &piece);
+    *slab = sio_slab_of(1, (size_t)piece.low[1], &piece);
     return true;
 }
 

@@ -46,13 +46,6 @@ stencil_status sio_describe_state(const stencil_solver *solver, int index,
 /* The names of the state fields, with a space between. */
 void sio_list_state(const stencil_solver *solver, char list[SIO_TEXT_SIZE]);
 
-/* Where a piece of one component lies in such a variable. */
-struct sio_slab {
-    size_t first[4], count[4];
-};
-
-struct sio_slab sio_slab_of(int axes, int component, const sio_box *piece);
-
 /* Piece `number` of the records, as a slab of (record, sample); false past the last. */
 bool sio_find_samples(const stencil_solver *solver, int64_t number, struct sio_slab *slab);
 

@@ -194,7 +194,7 @@ static stencil_status read_field(const stencil_checkpoint *checkpoint, const cha
     for (int component = 0; component < stencil_field_components(field); component++) {
         sio_box piece;
         for (int64_t n = 0; sio_find_piece(&whole, shape, n, &piece); n++) {
-            const struct sio_slab slab = sio_slab_of(axes, component, &piece);
+            const struct sio_slab slab = sio_slab_of(axes, (size_t)component, &piece);
             SIO_TRY(read_slab(checkpoint, name, &slab, values));
             SIO_TRY(stencil_field_scatter(field, component, piece.low, piece.high, 0, STENCIL_F64,
                                           sio_box_cells(&piece), values));

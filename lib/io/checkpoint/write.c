@@ -127,7 +127,7 @@ static stencil_status put_piece(const sio_box *piece, double *values, void *user
 {
     const struct writer *writer = user;
     const struct sio_slab slab =
-        sio_slab_of(stencil_grid_axes(writer->grid), writer->component, piece);
+        sio_slab_of(stencil_grid_axes(writer->grid), (size_t)writer->component, piece);
     return put_slab(writer, &slab, values);
 }
 

@@ -12,6 +12,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { FIRST_TRACE = SEGY_TEXT_HEADER_SIZE + SEGY_BINARY_HEADER_SIZE };
 enum { CARDS = 40, CARD_WIDTH = 80, CARD_MARGIN = 4 };
@@ -119,7 +121,37 @@ static stencil_status check_sampling(int64_t samples, double interval)
     return STENCIL_OK;
 }
 
-static stencil_status begin_file(stencil_shots *file, const char *path, const char *description)
+static stencil_status cut_back(stencil_shots *file, int traces)
+{
+    const int bytes = segy_trace_bsize(file->samples);
+    const off_t length = FIRST_TRACE + (off_t)traces * (SEGY_TRACE_HEADER_SIZE + bytes);
+    struct stat about;
+    bool fits = stat(file->path, &about) == 0 && about.st_size >= length;
+    for (; fits && file->traces < traces; file->traces++) {
+        char header[SEGY_TRACE_HEADER_SIZE];
+        int32_t samples = 0;
+        int32_t microseconds = 0;
+        int32_t receiver = 0;
+        fits = segy_traceheader(file->file, file->traces, header, FIRST_TRACE, bytes) == SEGY_OK &&
+               segy_get_field(header, SEGY_TR_SAMPLE_COUNT, &samples) == SEGY_OK &&
+               segy_get_field(header, SEGY_TR_SAMPLE_INTER, &microseconds) == SEGY_OK &&
+               segy_get_field(header, SEGY_TR_NUMBER_ORIG_FIELD, &receiver) == SEGY_OK &&
+               samples == file->samples && microseconds == file->microseconds;
+        file->shots += receiver == 1;
+        file->most_receivers = receiver > file->most_receivers ? receiver : file->most_receivers;
+    }
+    if (!fits) {
+        return SIO_FAIL(
+            STENCIL_ERROR_FORMAT,
+            "%s does not start with %d traces of %d samples, %d microseconds apart, to go on from",
+            file->path, traces, file->samples, file->microseconds);
+    }
+    return check_write(file, truncate(file->path, length) == 0 ? SEGY_OK : SEGY_FWRITE_ERROR);
+}
+
+/* With `kept` traces of the file that is there, or as a new one if that is 0. */
+static stencil_status begin_file(stencil_shots *file, const char *path, const char *description,
+                                 int64_t kept)
 {
     const size_t bytes = (size_t)file->samples * sizeof *file->buffer;
     SIO_TRY(sio_copy_text(path, &file->path));
@@ -127,9 +159,9 @@ static stencil_status begin_file(stencil_shots *file, const char *path, const ch
     if (!file->buffer) {
         return SIO_NO_MEMORY(bytes);
     }
-    file->file = segy_open(path, "w+b");
+    file->file = segy_open(path, kept > 0 ? "r+b" : "w+b");
     SIO_TRY(check_write(file, file->file ? SEGY_OK : SEGY_FOPEN_ERROR));
-    SIO_TRY(write_text_header(file, description));
+    SIO_TRY(kept > 0 ? cut_back(file, (int)kept) : write_text_header(file, description));
     return write_binary_header(file);
 }
 
@@ -146,19 +178,16 @@ static void free_handle(stencil_shots *file)
     free(file);
 }
 
-stencil_status stencil_shots_create(const char *path, const char *description, int64_t samples,
-                                    double interval, stencil_shots **file)
+static stencil_status open_shots(const char *path, const char *description, int64_t kept,
+                                 int64_t samples, double interval, stencil_shots **file)
 {
-    SIO_NEED(file);
-    *file = NULL;
-    SIO_NEED(path);
     SIO_TRY(check_sampling(samples, interval));
     stencil_shots *made = malloc(sizeof *made);
     if (!made) {
         return SIO_NO_MEMORY(sizeof *made);
     }
     *made = (stencil_shots){.samples = (int)samples, .microseconds = (int)lround(interval * 1e6)};
-    const stencil_status status = begin_file(made, path, description);
+    const stencil_status status = begin_file(made, path, description, kept);
     if (status == STENCIL_OK) {
         *file = made;
     } else {
@@ -166,6 +195,28 @@ stencil_status stencil_shots_create(const char *path, const char *description, i
         free_handle(made);
     }
     return status;
+}
+
+stencil_status stencil_shots_create(const char *path, const char *description, int64_t samples,
+                                    double interval, stencil_shots **file)
+{
+    SIO_NEED(file);
+    *file = NULL;
+    SIO_NEED(path);
+    return open_shots(path, description, 0, samples, interval, file);
+}
+
+stencil_status stencil_shots_reopen(const char *path, int64_t traces, int64_t samples,
+                                    double interval, stencil_shots **file)
+{
+    SIO_NEED(file);
+    *file = NULL;
+    SIO_NEED(path);
+    if (traces < 1 || traces > INT_MAX) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: traces is %lld; keep 1 to %d", __func__,
+                        (long long)traces, INT_MAX);
+    }
+    return open_shots(path, NULL, traces, samples, interval, file);
 }
 
 stencil_status stencil_shots_close(stencil_shots *file)

@@ -482,3 +482,13 @@ stencil_status sio_cf_write_piece(const sio_box *piece, double *values, void *us
     }
     return check(file, nc_put_vara_double(file->id, variable->id, first, count, values));
 }
+
+const char *sio_cf_series_name(const sio_cf *file, int index)
+{
+    for (const cf_variable *variable = file->variables; variable; variable = variable->next) {
+        if (variable->is_series && index-- == 0) {
+            return variable->name;
+        }
+    }
+    return NULL;
+}

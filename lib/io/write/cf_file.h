@@ -28,4 +28,9 @@ stencil_status sio_cf_select(sio_cf *file, const char *variable);
 stencil_status sio_cf_write_piece(const sio_box *piece, double *values, void *user);
 stencil_status sio_cf_flush(sio_cf *file);
 
+/* The name of series `index`, counting from 0, or NULL past the last. */
+const char *sio_cf_series_name(const sio_cf *file, int index);
+stencil_status sio_cf_copy_series(sio_cf *file, const stencil_grid *grid, const char *path,
+                                  double before);
+
 #endif

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct stencil_csv {
     FILE *stream;
@@ -92,11 +93,8 @@ static stencil_status begin_cell(stencil_csv *table)
     return STENCIL_OK;
 }
 
-stencil_status stencil_csv_create(const char *path, stencil_csv **table)
+static stencil_status open_table(const char *path, const char *mode, stencil_csv **table)
 {
-    SIO_NEED(table);
-    *table = NULL;
-    SIO_NEED(path);
     stencil_csv made = {.row_is_blank = true};
     SIO_TRY(sio_copy_text(path, &made.path));
     stencil_csv *handle = malloc(sizeof *handle);
@@ -104,7 +102,7 @@ stencil_status stencil_csv_create(const char *path, stencil_csv **table)
         free(made.path);
         return SIO_NO_MEMORY(sizeof *handle);
     }
-    made.stream = fopen(path, "wb");
+    made.stream = fopen(path, mode);
     if (!made.stream) {
         sio_report_write(path, errno);
         free(made.path);
@@ -114,6 +112,64 @@ stencil_status stencil_csv_create(const char *path, stencil_csv **table)
     *handle = made;
     *table = handle;
     return STENCIL_OK;
+}
+
+stencil_status stencil_csv_create(const char *path, stencil_csv **table)
+{
+    SIO_NEED(table);
+    *table = NULL;
+    SIO_NEED(path);
+    return open_table(path, "wb", table);
+}
+
+/* Also counts the columns. */
+static stencil_status cut_after(stencil_csv *table, int64_t rows)
+{
+    bool is_quoted = false;
+    int64_t found = 0;
+    off_t bytes = 0;
+    for (int next; found < rows && (next = getc(table->stream)) != EOF; bytes++) {
+        is_quoted = is_quoted != (next == '"');
+        table->columns += found == 0 && !is_quoted && (next == ',' || next == '\n');
+        found += !is_quoted && next == '\n';
+    }
+    if (found < rows && !ferror(table->stream)) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                        "%s has %" PRId64 " whole rows, and should have %" PRId64 " to go on from",
+                        table->path, found, rows);
+    }
+    if (found < rows || fseeko(table->stream, bytes, SEEK_SET) != 0 ||
+        ftruncate(fileno(table->stream), bytes) != 0) {
+        note_failure(table);
+    }
+    return outcome(table);
+}
+
+stencil_status stencil_csv_reopen(const char *path, int64_t rows, stencil_csv **table)
+{
+    SIO_NEED(table);
+    *table = NULL;
+    SIO_NEED(path);
+    if (rows < 1) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: rows is %" PRId64 "; keep 1 or more", __func__,
+                        rows);
+    }
+    SIO_TRY(open_table(path, "r+b", table));
+    const stencil_status status = cut_after(*table, rows);
+    if (status != STENCIL_OK) {
+        (void)stencil_csv_close(*table); /* nothing was added */
+        *table = NULL;
+    }
+    return status;
+}
+
+stencil_status stencil_csv_flush(stencil_csv *table)
+{
+    SIO_NEED(table);
+    if (fflush(table->stream) != 0) {
+        note_failure(table);
+    }
+    return outcome(table);
 }
 
 stencil_status stencil_csv_close(stencil_csv *table)

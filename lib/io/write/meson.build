@@ -1,4 +1,5 @@
 io_sources += files(
+  'cf_copy.c',
   'cf_file.c',
   'common.c',
   'csv.c',
@@ -8,6 +9,7 @@ io_sources += files(
   'room.c',
   'sample.c',
   'vtk_image.c',
+  'vtk_index.c',
   'vtk_series.c',
   'picture/axis.c',
   'picture/canvas.c',

@@ -104,6 +104,12 @@ stencil_status stencil_netcdf_add_time(stencil_netcdf *file, double seconds)
     return ON_ROOT(file, sio_cf_add_time(file->root, seconds));
 }
 
+stencil_status stencil_netcdf_copy_series(stencil_netcdf *file, const char *path, double before)
+{
+    SIO_NEED(file);
+    return ON_ROOT(file, sio_cf_copy_series(file->root, file->grid, path, before));
+}
+
 static stencil_status prepare_write(stencil_netcdf *file, const char *variable,
                                     const stencil_field *field, int component,
                                     const stencil_field *mask)

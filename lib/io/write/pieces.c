@@ -48,6 +48,16 @@ bool sio_find_piece(const sio_box *box, const int64_t shape[3], int64_t number, 
     return number == 0;
 }
 
+struct sio_slab sio_slab_of(int axes, size_t outer_index, const sio_box *piece)
+{
+    struct sio_slab slab = {{outer_index}, {1}};
+    for (int axis = 0; axis < 3 && axis < axes; axis++) {
+        slab.first[axes - axis] = (size_t)piece->low[axis];
+        slab.count[axes - axis] = (size_t)(piece->high[axis] - piece->low[axis]);
+    }
+    return slab;
+}
+
 /* `values` has room for the piece and its mask on rank 0, and is NULL on the others. */
 static stencil_status gather_piece(const stencil_field *field, int component,
                                    const stencil_field *mask, const sio_box *piece, double *values)

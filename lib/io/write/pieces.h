@@ -4,6 +4,8 @@
 
 #include <stencil/field.h>
 
+#include <stddef.h>
+
 /* 2 MiB of doubles: enough to hide a gather's latency, and a good size for a netCDF chunk. */
 enum { SIO_PIECE_CELLS = 1 << 18 };
 
@@ -21,6 +23,13 @@ void sio_piece_shape(const sio_box *box, int64_t shape[3]);
 /* Piece `number`; false if the box has no such piece. In their order, the pieces run through the
  * box's cells x fastest. */
 bool sio_find_piece(const sio_box *box, const int64_t shape[3], int64_t number, sio_box *piece);
+
+/* Where a piece lies in a netCDF variable whose dimensions are one of its own, then z, y and x. */
+struct sio_slab {
+    size_t first[4], count[4];
+};
+
+struct sio_slab sio_slab_of(int axes, size_t outer_index, const sio_box *piece);
 
 /* Gets a piece's values, x fastest, and may overwrite them. */
 typedef stencil_status (*sio_piece_visitor)(const sio_box *piece, double *values, void *user);

@@ -26,4 +26,8 @@ void sio_vtk_begin_file(FILE *stream, const char *type);
 /* Writes `text` as part of an attribute's value. */
 void sio_vtk_put_text(FILE *stream, const char *text);
 
+/* Adds the times that the index at `path` lists to the `*count` at `*times`, which the caller
+ * frees. */
+stencil_status sio_vtk_read_index(const char *path, double **times, size_t *count);
+
 #endif

@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { PATH_SIZE = 4096, LONGEST_ENDING = 32 };
 #define SNAPSHOT_ENDING "_%06zu.vti"
@@ -114,44 +115,80 @@ static bool is_printable(const char *name)
     return *name != '\0';
 }
 
-static stencil_status start(stencil_vtk *series, const char *path)
+static stencil_status cut_back(stencil_vtk *series, const char *path, double before)
+{
+    size_t listed = 0;
+    SIO_TRY(access(path, F_OK) == 0 ? sio_vtk_read_index(path, &series->times, &listed)
+                                    : STENCIL_OK);
+    while (series->count < listed && series->times[series->count] < before) {
+        series->count++;
+    }
+    SIO_TRY(write_index(series, series->count));
+    /* A kill may have come between one more snapshot and its entry. */
+    for (size_t i = series->count; i <= listed; i++) {
+        char snapshot[PATH_SIZE];
+        (void)snprintf(snapshot, sizeof snapshot, "%s" SNAPSHOT_ENDING, series->stem, i);
+        (void)unlink(snapshot); /* one that stays is not listed, and does no harm */
+    }
+    return STENCIL_OK;
+}
+
+/* `before` is NULL for a new series. */
+static stencil_status start(stencil_vtk *series, const char *call, const char *path,
+                            const double *before)
 {
     const char *ending = path ? strrchr(path, '.') : NULL;
     if (!ending || strcmp(ending, ".pvd") != 0 || (size_t)(ending - path) >= sizeof series->stem ||
         !is_printable(base_name(path))) {
-        return SIO_FAIL(
-            STENCIL_ERROR_ARGUMENT,
-            "stencil_vtk_create: the path is \"%.200s\"; it must be printable UTF-8, end in "
-            "\".pvd\" and have fewer than %zu bytes",
-            path ? path : "", sizeof series->stem);
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "%s: the path is \"%.200s\"; it must be printable UTF-8, end in "
+                        "\".pvd\" and have fewer than %zu bytes",
+                        call, path ? path : "", sizeof series->stem);
     }
     memcpy(series->stem, path, (size_t)(ending - path));
-    return write_index(series, 0);
+    if (before && isnan(*before)) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: the time is NaN", call);
+    }
+    return before ? cut_back(series, path, *before) : write_index(series, 0);
 }
 
-stencil_status stencil_vtk_create(stencil_grid *grid, const char *path, stencil_vtk **series)
+static stencil_status create(const char *call, stencil_grid *grid, const char *path,
+                             const double *before, stencil_vtk **series)
 {
     if (series) {
         *series = NULL;
     }
-    SIO_NEED(grid);
+    if (!grid) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: grid is NULL", call);
+    }
     stencil_vtk *made = calloc(1, sizeof *made);
     stencil_status status = STENCIL_OK;
     if (!series) {
-        status = SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: series is NULL", __func__);
+        status = SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: series is NULL", call);
     } else if (!made) {
         status = SIO_NO_MEMORY(sizeof *made);
     } else if (stencil_grid_rank(grid) == 0) {
-        status = start(made, path);
+        status = start(made, call, path, before);
     }
     status = stencil_grid_agree(grid, status);
     if (status != STENCIL_OK || !series || !made) {
-        free(made);
+        stencil_vtk_destroy(made);
         return status;
     }
     made->grid = stencil_grid_retain(grid);
     *series = made;
     return STENCIL_OK;
+}
+
+stencil_status stencil_vtk_create(stencil_grid *grid, const char *path, stencil_vtk **series)
+{
+    return create(__func__, grid, path, NULL, series);
+}
+
+stencil_status stencil_vtk_reopen(stencil_grid *grid, const char *path, double before,
+                                  stencil_vtk **series)
+{
+    return create(__func__, grid, path, &before, series);
 }
 
 void stencil_vtk_destroy(stencil_vtk *series)

@@ -162,6 +162,27 @@ static void names_a_path_that_cannot_be_opened(void **state)
     assert_ok(stencil_csv_close(NULL));
 }
 
+static void goes_on_after_whole_rows(void **state)
+{
+    (void)state;
+    stencil_csv *table = new_table();
+    const char *const cells[] = {"a,\n", "b", "1", "2", "3", "4"};
+    for (int i = 0; i < COUNT(cells); i++) {
+        assert_ok(stencil_csv_add_text(table, cells[i]));
+        assert_ok(i % 2 ? stencil_csv_end_row(table) : stencil_csv_flush(table));
+    }
+    assert_string_equal(contents(), "\"a,\n\",b\n1,2\n3");
+    assert_ok(stencil_csv_close(table));
+    assert_refused(stencil_csv_reopen(path, 4, &table), STENCIL_ERROR_FORMAT, path, "3 whole rows");
+    assert_refused(stencil_csv_reopen(path, 0, &table), STENCIL_ERROR_ARGUMENT, "rows is 0");
+    assert_ok(stencil_csv_reopen(path, 2, &table));
+    assert_ok(stencil_csv_add_text(table, "5"));
+    assert_refused(stencil_csv_end_row(table), STENCIL_ERROR_STATE, "needs 2");
+    assert_ok(stencil_csv_add_text(table, "6"));
+    assert_ok(stencil_csv_close(table));
+    assert_string_equal(contents(), "\"a,\n\",b\n1,2\n5,6\n");
+}
+
 static void reports_a_full_disk(void **state)
 {
     (void)state;
@@ -192,6 +213,7 @@ int main(void)
         cmocka_unit_test(numbers_read_back_exactly),
         cmocka_unit_test(refuses_ragged_rows),
         cmocka_unit_test(names_a_path_that_cannot_be_opened),
+        cmocka_unit_test(goes_on_after_whole_rows),
         cmocka_unit_test(reports_a_full_disk),
     };
     return run_tap(tests, NULL, NULL);
