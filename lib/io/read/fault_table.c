@@ -311,13 +311,14 @@ static stencil_status read_patch(struct reader *reader)
     return status;
 }
 
-static size_t count_numbers(const struct sio_text *text)
+static bool starts_with_names(const struct header *header)
 {
-    size_t numbers = 0;
-    for (size_t i = 0; i < text->count; i++) {
-        numbers += sio_is_number(text->fields[i]);
+    for (int i = 0; i < QUANTITIES; i++) {
+        if (header->columns[i].times > 0 && header->columns[i].index == 0) {
+            return false;
+        }
     }
-    return numbers;
+    return is_convincing(header);
 }
 
 /* A line that is not a row of the table: a segment, a header, a title or a comment. */
@@ -350,7 +351,10 @@ static stencil_status read_words(struct reader *reader)
 static stencil_status read_line(struct reader *reader)
 {
     const struct sio_text *text = &reader->text;
-    const size_t numbers = text->comment ? 0 : count_numbers(text);
+    const size_t numbers = text->comment ? 0 : sio_text_count_numbers(text);
+    if (starts_with_names(&reader->header)) {
+        SIO_TRY(sio_text_check_comment(text, reader->header.count));
+    }
     if (!is_convincing(&reader->header)) {
         /* Above the table only a row's worth of numbers is taken for one. */
         if (reader->segment.line > 0 && numbers == 3 && text->count == 3) {
@@ -384,7 +388,7 @@ static stencil_status load(struct reader *reader, const char *path)
         return SIO_MALFORMED(text, "the file ends without a patch; it needs a header that names "
                                    "the columns, and a row of numbers for each patch");
     }
-    return STENCIL_OK;
+    return sio_text_check_mark(text);
 }
 
 stencil_status stencil_fault_read(const char *path, stencil_fault **fault)

@@ -11,4 +11,5 @@ io_sources += files(
   'scenario.c',
   'stl.c',
   'text.c',
+  'text_number.c',
 )

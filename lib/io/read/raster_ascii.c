@@ -4,6 +4,7 @@
 
 #include "text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,28 +61,50 @@ static bool is_value(const char *field)
     return sio_is_number(field) || is_nan(field);
 }
 
+static const struct keyword *find_keyword(const char *field)
+{
+    const struct sio_key key = sio_key_of(field);
+    for (size_t k = 0; k < sizeof keywords / sizeof *keywords; k++) {
+        if (sio_is_among(key.text, keywords[k].keys)) {
+            return &keywords[k];
+        }
+    }
+    return NULL;
+}
+
+/* Whether what follows a key and its value can be passed over. In "72 W", "1 min" and "1 / 60" it
+ * changes the value. */
+static bool is_remark(const char *field)
+{
+    static const char qualifiers[] = "w west s south min mins minute minutes arcmin arcminute "
+                                     "arcminutes sec secs second seconds arcsec arcsecond "
+                                     "arcseconds arc rad radians";
+    const struct sio_key key = sio_key_of(field);
+    if (strspn(field, "#%!") > 0 || strncmp(field, "//", 2) == 0) {
+        return true;
+    }
+    return *key.text && !sio_is_digit(*key.text) && !sio_is_among(key.text, qualifiers) &&
+           sio_metres_per(key.text) == 0;
+}
+
 /* The keyword of a header line, which comes before or after its one or two values. */
 static const struct keyword *parse_line(const struct sio_text *text, const char *values[2])
 {
     const struct keyword *found = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < text->count && i < 4; i++) {
+    for (size_t i = 0; i < text->count; i++) {
         const char *field = text->fields[i];
-        const struct sio_key key = sio_key_of(field);
-        if (is_value(field)) {
-            if (count == 2) {
-                return NULL;
-            }
+        if (field[strspn(field, "=:")] == '\0') {
+            continue;
+        }
+        if (is_value(field) && count < 2) {
             values[count++] = field;
-        } else if (*key.text && found) {
-            break; /* a remark */
-        } else if (*key.text) {
-            for (size_t k = 0; k < sizeof keywords / sizeof *keywords; k++) {
-                found = sio_is_among(key.text, keywords[k].keys) ? &keywords[k] : found;
-            }
-            if (!found) {
-                return NULL;
-            }
+        } else if (found && is_remark(field)) {
+            break;
+        } else if (found || !find_keyword(field)) {
+            return NULL;
+        } else {
+            found = find_keyword(field);
         }
     }
     return count == 1 || (count == 2 && found && found->both) ? found : NULL;
@@ -129,8 +152,8 @@ static stencil_status read_header(struct sio_text *text, struct header *header)
             return STENCIL_OK;
         } else if (header->begun) {
             return SIO_MALFORMED(text,
-                                 "\"%.60s\" is neither a row of numbers nor a known key with its "
-                                 "value, such as \"ncols 100\"",
+                                 "\"%.60s\" is neither a row of numbers nor a known key with a "
+                                 "plain number, such as \"ncols 100\" or \"xllcorner -72.5\"",
                                  text->line);
         } /* What comes before the header is a title. */
     }
@@ -163,7 +186,9 @@ static stencil_status read_value(struct ascii_grid *grid, size_t index, double *
     *value = NAN;
     if (!is_nan(field)) {
         SIO_TRY(sio_text_number(&grid->text, field, "an elevation", value));
-        *value = *value == grid->no_data ? NAN : *value;
+        /* A marker may have been a float in the grid and a double in the header. */
+        const double rounding = FLT_EPSILON * fabs(grid->no_data);
+        *value = islessequal(fabs(*value - grid->no_data), rounding) ? NAN : *value;
     }
     return STENCIL_OK;
 }
@@ -199,7 +224,7 @@ static stencil_status index_rows(struct ascii_grid *grid)
                              "swapped; exchange them, or put each row on a line of its own",
                              (long long)grid->columns, (long long)grid->rows);
     }
-    return STENCIL_OK;
+    return sio_text_check_mark(text);
 }
 
 static stencil_status read_row(void *source, int64_t row, int64_t first, int64_t count,

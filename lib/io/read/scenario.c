@@ -44,7 +44,9 @@ static stencil_status skip_titles(struct sio_text *text)
 static stencil_status read_header(stencil_scenario *scenario)
 {
     struct sio_text *text = &scenario->text;
-    SIO_TRY(skip_titles(text));
+    do { /* past titles such as "2010 survey" too */
+        SIO_TRY(skip_titles(text));
+    } while (text->count == 1 || (text->count > 1 && !sio_is_number(text->fields[1])));
     if (text->count != 3 && text->count != 5) {
         return SIO_MALFORMED(text, "a scenario starts with \"Lx Ly Dx\" or \"Lx Ly Dx x0 y0\"");
     }
@@ -145,7 +147,7 @@ static stencil_status index_rows(stencil_scenario *scenario, struct sample *samp
         return SIO_MALFORMED(text, "no node is wet: the second column, the surface, must be above "
                                    "the first, the bed, and the type must not be 0");
     }
-    return STENCIL_OK;
+    return sio_text_check_mark(text);
 }
 
 static int compare(const void *a, const void *b)

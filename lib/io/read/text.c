@@ -1,6 +1,5 @@
 #include "text.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -245,6 +244,7 @@ static stencil_status tokenize(struct sio_text *text)
     char *line = text->buffer + strspn(text->buffer, " \t");
     const size_t marker = comment_marker(line);
     text->comment = marker > 0;
+    text->numbered = marker > 0 && line[marker - 1] == '#' && sio_is_digit(line[marker]);
     line += marker + strspn(line + marker, " \t");
     cut_remark(line);
     text->line = line;
@@ -294,40 +294,13 @@ const char *sio_text_unit_after(const struct sio_text *text, size_t index)
     return text->separator == ' ' && (*next == '(' || *next == '[') ? next : "";
 }
 
-stencil_status sio_text_number(struct sio_text *text, const char *field, const char *what,
-                               double *value)
+stencil_status sio_text_check_comment(const struct sio_text *text, size_t columns)
 {
-    if (*field == '\0') {
-        return SIO_MALFORMED(text, "%s is empty; it must be a number", what);
-    }
-    struct sio_number number;
-    const char *end = sio_scan_number(field, &number);
-    if (!end || *end) {
-        return SIO_MALFORMED(text, "%s is \"%.40s\"; it must be a plain, finite number", what,
-                             field);
-    }
-    if (number.mark && text->decimal_mark && number.mark != text->decimal_mark) {
+    if (text->numbered && text->count <= columns && text->written >= columns) {
         return SIO_MALFORMED(text,
-                             "%s is \"%.40s\", but earlier numbers have '%c' as the decimal mark; "
-                             "keep to one mark, and do not group thousands",
-                             what, field, text->decimal_mark);
+                             "this may be a comment, or a row named \"#%.20s\"; put a space after "
+                             "the # of a comment, or take it out of the name",
+                             text->fields[0]);
     }
-    if (number.mark) {
-        text->decimal_mark = number.mark;
-    }
-    *value = number.value;
-    return STENCIL_OK;
-}
-
-stencil_status sio_text_size(struct sio_text *text, const char *field, const char *what,
-                             int64_t limit, int64_t *size)
-{
-    double value = 0;
-    SIO_TRY(sio_text_number(text, field, what, &value));
-    if (value < 1 || value > (double)limit || value != floor(value)) {
-        return SIO_MALFORMED(text, "%s is %.40s; it must be a whole number from 1 to %lld", what,
-                             field, (long long)limit);
-    }
-    *size = (int64_t)value;
     return STENCIL_OK;
 }

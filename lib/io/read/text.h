@@ -34,6 +34,9 @@ struct sio_text {
     FILE *file;
     struct sio_place next;
     char decimal_mark;
+    bool mark_is_sure;     /* some number has it where it cannot group thousands */
+    int64_t doubtful_line; /* the first where it can, or 0 */
+    bool numbered;         /* the current line is a comment that starts like "#3" */
     char *buffer, *pieces;
     size_t capacity, field_capacity;
 };
@@ -63,6 +66,17 @@ stencil_status sio_text_number(struct sio_text *text, const char *field, const c
 /* The same for a whole number from 1 to `limit`. */
 stencil_status sio_text_size(struct sio_text *text, const char *field, const char *what,
                              int64_t limit, int64_t *size);
+
+/* The fields of the current line that are numbers. */
+size_t sio_text_count_numbers(const struct sio_text *text);
+
+/* Once every number has been read, refuses a file in which the mark may group thousands wherever
+ * it occurs. */
+stencil_status sio_text_check_mark(const struct sio_text *text);
+
+/* In a table of so many `columns`, of which the first holds names, refuses a comment that may be
+ * the row of something called "#3". */
+stencil_status sio_text_check_comment(const struct sio_text *text, size_t columns);
 
 /* Reports the formatted cause after the file's name and the current line's number. */
 __attribute__((format(printf, 2, 3))) void sio_text_report(const struct sio_text *text,

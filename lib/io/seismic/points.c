@@ -1,5 +1,6 @@
 /* Lists of sources or receivers: a row for each, under a header or as bare coordinates. */
-#include "../read/text.h"
+#include "point_header.h"
+
 #include "../write/common.h"
 
 #include <stencil/io_seismic.h>
@@ -7,83 +8,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum coordinate { X, Y, DEPTH, COORDINATES };
-
 static const char *const coordinate_names[] = {"x", "y", "the depth"};
-
-/* A column's key is perhaps an owner, then one of these stems, then perhaps a unit. */
-static const char *const owners[] = {"", "source", "src", "shot", "s", "receiver", "rec", "r", "g"};
-static const struct stem {
-    const char *key;
-    enum coordinate coordinate;
-} stems[] = {{"x", X}, {"easting", X}, {"y", Y}, {"northing", Y}, {"z", DEPTH}, {"depth", DEPTH}};
 
 struct stencil_points {
     int64_t count, capacity;
     double *positions;
 };
 
-struct header {
-    struct column {
-        int times; /* that the header names the coordinate */
-        size_t index;
-        double metres;
-    } columns[COORDINATES];
-    size_t count; /* of all its columns */
-    int named;    /* how many coordinates it names */
-    int64_t line; /* 0 if the file has no header */
-    bool comment;
-    bool has_other_place; /* it names a height or an angle, which we do not take */
-};
-
 struct reader {
     struct sio_text text;
     int axes;
-    struct header header;
+    struct sio_point_header header;
     bool in_table;
-    double line_y;         /* in 2-D, where the first row puts the line */
-    int64_t doubtful_line; /* the first whose mark may group thousands, or 0 */
-    bool has_sure_mark;
+    double line_y;      /* in 2-D, where the first row puts the line */
+    int64_t titles_end; /* the line of a header that no row comes before, or 0 */
+    int64_t unit_line;  /* the latest that speaks of a unit other than metres, or 0 */
     stencil_points *points;
 };
-
-/* What follows `prefix` in `text`, or NULL if that starts otherwise. */
-static const char *after(const char *prefix, const char *text)
-{
-    return text && strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
-
-static void name_column(struct header *header, const char *name, const char *next)
-{
-    const struct sio_key key = sio_key_of(name);
-    const struct sio_key next_key = sio_key_of(next);
-    for (size_t o = 0; o < sizeof owners / sizeof *owners; o++) {
-        for (size_t s = 0; s < sizeof stems / sizeof *stems; s++) {
-            const char *unit = after(stems[s].key, after(owners[o], key.text));
-            unit = unit && !*unit ? next_key.text : unit;
-            if (unit && (!*unit || sio_metres_per(unit) > 0)) {
-                struct column *column = &header->columns[stems[s].coordinate];
-                header->named += column->times == 0;
-                *column = (struct column){column->times + 1, header->count,
-                                          *unit ? sio_metres_per(unit) : 1};
-            }
-        }
-    }
-    header->has_other_place |= strstr(key.text, "elev") || after("height", key.text) ||
-                               sio_is_among(key.text, "lon long longitude lat latitude");
-    header->count++;
-}
-
-static struct header as_header(const struct sio_text *text)
-{
-    struct header header = {.line = text->place.line, .comment = text->comment};
-    for (size_t i = 0; i < text->count; i++) {
-        const char *unit = sio_text_unit_after(text, i);
-        name_column(&header, text->fields[i], unit);
-        i += *unit != '\0';
-    }
-    return header;
-}
 
 /* Without a header, the coordinates are all that a row holds, but for a name before them. */
 static stencil_status imply_header(struct reader *reader)
@@ -97,18 +38,18 @@ static stencil_status imply_header(struct reader *reader)
                              text->count - first, reader->axes,
                              reader->axes == 2 ? "x,depth" : "x,y,depth");
     }
-    reader->header = (struct header){.count = text->count};
-    struct column *columns = reader->header.columns;
-    columns[X] = (struct column){1, first, 1};
-    columns[Y] = (struct column){reader->axes == 3, first + 1, 1};
-    columns[DEPTH] = (struct column){1, text->count - 1, 1};
+    reader->header = (struct sio_point_header){.count = text->count};
+    struct sio_point_column *columns = reader->header.columns;
+    columns[X] = (struct sio_point_column){1, first, 0};
+    columns[Y] = (struct sio_point_column){reader->axes == 3, first + 1, 0};
+    columns[DEPTH] = (struct sio_point_column){1, text->count - 1, 0};
     return STENCIL_OK;
 }
 
 static stencil_status check_header(struct reader *reader)
 {
-    struct header *header = &reader->header;
-    struct column *columns = header->columns;
+    struct sio_point_header *header = &reader->header;
+    struct sio_point_column *columns = header->columns;
     /* The last axis is depth, whatever it is called. Beside a height, y is a northing. */
     if (reader->axes == 2 && !columns[DEPTH].times && !header->has_other_place) {
         columns[DEPTH] = columns[Y];
@@ -122,6 +63,28 @@ static stencil_status check_header(struct reader *reader)
                                  (long long)header->line, columns[i].times, coordinate_names[i],
                                  reader->axes == 2 ? "x_m,depth_m" : "x_m,y_m,depth_m");
         }
+    }
+    return STENCIL_OK;
+}
+
+/* Metres are the default only in a file that speaks of no other unit. */
+static stencil_status check_units(const struct reader *reader)
+{
+    int64_t unit_line = reader->unit_line;
+    int bare = COORDINATES;
+    for (int i = COORDINATES - 1; i >= 0; i--) {
+        const struct sio_point_column *column = &reader->header.columns[i];
+        if (column->times > 0 && column->metres == 0) {
+            bare = i;
+        } else if (column->times > 0 && column->metres != 1) {
+            unit_line = reader->header.line;
+        }
+    }
+    if (unit_line > 0 && bare < COORDINATES) {
+        return SIO_MALFORMED(&reader->text,
+                             "%s has no unit, and line %lld speaks of one that is not metres; give "
+                             "each column its own, in a header such as x_km,depth_m",
+                             coordinate_names[bare], (long long)unit_line);
     }
     return STENCIL_OK;
 }
@@ -146,30 +109,13 @@ static stencil_status append(struct reader *reader, const double place[COORDINAT
     return STENCIL_OK;
 }
 
-/* Coordinates run into the thousands, and a spreadsheet groups those with the mark that does not go
- * with its separator: 1.250 between semicolons, and "1,250" between commas. */
-static void note_mark(struct reader *reader, const char *number)
-{
-    const char *digits = number + strspn(number, "+-");
-    const size_t whole = strspn(digits, "0123456789");
-    const char mark = digits[whole];
-    if (mark != '.' && mark != ',') {
-        return;
-    }
-    const bool may_group = reader->text.separator == (mark == '.' ? ';' : ',') && whole >= 1 &&
-                           whole <= 3 && *digits != '0' && strlen(digits + whole) == 4;
-    reader->has_sure_mark |= !may_group;
-    if (may_group && reader->doubtful_line == 0) {
-        reader->doubtful_line = reader->text.place.line;
-    }
-}
-
 static stencil_status read_point(struct reader *reader)
 {
     struct sio_text *text = &reader->text;
-    const struct header *header = &reader->header;
+    const struct sio_point_header *header = &reader->header;
     if (!reader->in_table) {
         SIO_TRY(header->line ? check_header(reader) : imply_header(reader));
+        SIO_TRY(check_units(reader));
         reader->in_table = true;
     }
     if (text->count > header->count || text->written < header->count) {
@@ -181,12 +127,11 @@ static stencil_status read_point(struct reader *reader)
     }
     double place[COORDINATES] = {0};
     for (int i = 0; i < COORDINATES; i++) {
-        const struct column *column = &header->columns[i];
+        const struct sio_point_column *column = &header->columns[i];
         if (column->times > 0) {
             SIO_TRY(
                 sio_text_number(text, text->fields[column->index], coordinate_names[i], &place[i]));
-            note_mark(reader, text->fields[column->index]);
-            place[i] *= column->metres;
+            place[i] *= column->metres > 0 ? column->metres : 1;
         }
     }
     reader->line_y = reader->points->count == 0 ? place[Y] : reader->line_y;
@@ -197,17 +142,6 @@ static stencil_status read_point(struct reader *reader)
                              place[Y], reader->line_y);
     }
     return append(reader, place);
-}
-
-/* Half a header is taken for a faulty one, or its columns would be read in a guessed order. A
- * comment must name the coordinates and little else, or it is a remark. */
-static bool is_header(const struct header *header, int axes)
-{
-    const int known = header->named + header->has_other_place;
-    if (header->comment) {
-        return known >= 2 && header->count <= (size_t)known + 1;
-    }
-    return known >= 2 || (known == 1 && header->count <= (size_t)axes + 1);
 }
 
 /* Above the table, words with a stray number are a title. A first row with a slip in it is not. */
@@ -226,18 +160,52 @@ static bool is_title(const struct sio_text *text)
     return 2 * numeric <= text->count && !(is_like_a_row && text->count <= 3);
 }
 
-static stencil_status read_line(struct reader *reader)
+/* As in "x y z in km", "units: ft" or "km,km,km". */
+static bool states_other_unit(const struct sio_text *text)
+{
+    for (size_t i = 1; i < text->count; i++) {
+        const struct sio_key before = sio_key_of(text->fields[i - 1]);
+        const double metres = sio_metres_per(sio_key_of(text->fields[i]).text);
+        if (metres > 0 && metres != 1 &&
+            (sio_is_among(before.text, "in unit units") || sio_metres_per(before.text) > 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* All that is above a header is a title, whatever it looks like, unless a row comes first. */
+static stencil_status find_titles(struct reader *reader)
 {
     struct sio_text *text = &reader->text;
     size_t numbers = 0;
-    for (size_t i = 0; i < text->count; i++) {
-        numbers += sio_is_number(text->fields[i]);
+    do {
+        SIO_TRY(sio_text_next_row(text));
+        numbers = sio_text_count_numbers(text);
+        reader->titles_end =
+            numbers == 0 && sio_as_point_header(text).named >= 2 ? text->place.line : 0;
+    } while (text->count > 0 && numbers < (size_t)reader->axes && reader->titles_end == 0);
+    return sio_text_return_to(text, (struct sio_place){.line = 1});
+}
+
+static stencil_status read_line(struct reader *reader)
+{
+    struct sio_text *text = &reader->text;
+    const size_t numbers = sio_text_count_numbers(text);
+    if (!reader->in_table && states_other_unit(text)) {
+        reader->unit_line = text->place.line;
+    }
+    if (text->place.line < reader->titles_end) {
+        return STENCIL_OK;
+    }
+    if (sio_points_are_named(&reader->header)) {
+        SIO_TRY(sio_text_check_comment(text, reader->header.count));
     }
     /* A header after rows starts another table, as in files that were joined. A comment may merely
      * mention the columns, so it counts only above all else. */
-    const struct header header = as_header(text);
+    const struct sio_point_header header = sio_as_point_header(text);
     const bool has_plain_header = reader->header.line && !reader->header.comment;
-    if (numbers == 0 && is_header(&header, reader->axes) &&
+    if (numbers == 0 && sio_is_point_header(&header, reader->axes) &&
         (!text->comment || !(reader->in_table || has_plain_header))) {
         reader->header = header;
         reader->in_table = false;
@@ -254,17 +222,12 @@ static stencil_status load(struct reader *reader, const char *path)
 {
     struct sio_text *text = &reader->text;
     SIO_TRY(sio_text_open(path, text));
-    SIO_TRY(sio_text_next_line(text));
+    SIO_TRY(find_titles(reader));
     while (text->count > 0) {
         SIO_TRY(read_line(reader));
         SIO_TRY(sio_text_next_line(text));
     }
-    if (reader->doubtful_line > 0 && !reader->has_sure_mark) {
-        return SIO_FAIL(STENCIL_ERROR_FORMAT,
-                        "%s, line %lld: a mark before three digits may group thousands; leave it "
-                        "out, or write another number of decimals",
-                        path, (long long)reader->doubtful_line);
-    }
+    SIO_TRY(sio_text_check_mark(text));
     if (reader->points->count == 0) {
         return SIO_MALFORMED(text, "the file ends without a point; it needs a row of %s for each",
                              reader->axes == 2 ? "x and depth" : "x, y and depth");

@@ -95,6 +95,8 @@ static void names_the_line_and_the_cause(void **state)
         {NAMES "\n-72,,35,450,100,16,14,104,1", "line 2", "latitude is empty"},
         {NAMES "\ndeg,deg,km,km,km,deg,deg,deg,m\n" ROW, "line 2", "longitude is \"deg\""},
         {NAMES "\n-72.5,-35,35,\"1,200\",100,16,14,104,1", "line 2", "decimal mark"},
+        {NAMES "\n-72,-35,35,\"1,200\",100,16,14,104,1", "line 2", "may group thousands"},
+        {"id," NAMES "\n#1," ROW "\nB," ROW, "line 2", "a row named \"#1\""},
         {NAMES "\n-35,142,35,450,100,16,14,104,1", "line 2", "latitude is 142"},
         {SEGMENT TABLE " -35 -72 35 150 104 16 14 0", "line 4", "declares 1 patches, but has 2"},
         {"#Total number of fault_segments= 2\n" SEGMENT TABLE, "line 4", "declares 2 segments"},

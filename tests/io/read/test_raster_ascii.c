@@ -42,6 +42,7 @@ static void reads_every_dialect(void **state)
         "0.5\n" VALUES,
         "ncols 3\nnrows 2\nxll 10\nyll -5\ncellsize 0,5\n-1 -2,5 3\n-4000 -5 6\n",
         "ncols 3\nnrows 2\nxll 10\nyll -5\ncellsize 0,5\n-1\n-2,5\n3\n-4000\n-5\n6\n",
+        "ncols 3 columns\nnrows 2\nxll 10 E\nyll -5\ncellsize 0.5 ! 30 minutes\n" VALUES,
         "ncols;3;\nnrows;2;\nxll;10;\nyll;-5;\ncellsize;0,5;\n-1;-2,5;3\n-4000;-5;6\n",
     };
     for (int i = 0; i < COUNT(texts); i++) {
@@ -56,6 +57,7 @@ static void missing_values_are_counted_where_they_are_needed(void **state)
     (void)state;
     static const char *const texts[] = {
         HEADER "-1 -9999 -9999.0\n-4 -5 -6\n",
+        HEADER "NODATA_value -9999.9\n-1 -9999.900390625 -9999.9\n-4 -5 -6\n",
         HEADER "NODATA_value 0\n-1 0 NaN\n-4 -5 -6\n",
         HEADER "NODATA_value -3.40282e+38\n-1 -3.4028235e+38 -32768\n-4 -5 -6\n",
     };
@@ -97,6 +99,14 @@ static void names_the_line_and_the_cause(void **state)
         {HEADER "-1 -2 3\n-4 five 6\n", "line 7", "\"five\""},
         {HEADER "-1,,3\n-4,-5,6\n", "line 6", "empty"},
         {HEADER "-1 -2 3\n-4,000 -5 6\n", "line 7", "thousands"},
+        {"ncols 2\nnrows 2\nxll 0\nyll 0\ncellsize 1\n-900 -800\n-1,200 -2,100\n", "line 7",
+         "may group thousands"},
+        {"ncols;2\nnrows;2\nxll;0\nyll;0\ncellsize;1\n-1.200;-800\n-1;-2\n", "line 6",
+         "may group thousands"},
+        {"ncols 3\nxllcorner 72 W\n", "line 2", "plain number"},
+        {"ncols 3\nxllcorner - 72\n", "line 2", "plain number"},
+        {"ncols 3\ncellsize 1 arcmin\n", "line 2", "plain number"},
+        {"ncols 3\ncellsize 1 / 60\n", "line 2", "plain number"},
         {HEADER "1 2\n3 4\n5 6\n", "line 8", "swapped"},
         {"ncols 3\nnrows 2\nxll 500000\nyll 4000000\ncellsize 30\n" VALUES, "500000", "projected"},
         {"II*", "TIFF", "gdal_translate"},

@@ -19,6 +19,7 @@ static void reads_every_variant(void **state)
     static const char *const texts[] = {
         "3 2 2.5000000000000000 -7 8\n" NODES,
         "3 2 2.5\n" NODES,
+        "2010 survey\n3 2 2.5\n" NODES,
         "3 2 2.5\n0 100 0 0 2.0\n40 101.25 0 0 1.0\n120 100 0 0 0.0\n"
         "10 100 0 0 2.0\n99.5 100 0 0 1.0\n50 100 0 0 0.0",
         "3 2 2.5\r\n0 100\r\n40 101.25\r\n120 120\r\n\r\n10 100\r\n99.5 100\r\n130 100\r\n",
@@ -89,6 +90,7 @@ static void names_the_line_and_the_cause(void **state)
         {"1 1 1\n0 1 3\n", "line 2", "type is 3"},
         {"1 1 1\n0 nan 2\n", "line 2", "surface is \"nan\""},
         {"1 1 1\n0 1 0 0.5 2\n", "line 2", "column 4"},
+        {"1 1 1\n-1,200 0 2\n", "line 2", "may group thousands"},
         {"1 1 1\n100 0 2\n", "line 2", "no node is wet"},
     };
     for (int i = 0; i < COUNT(cases); i++) {
