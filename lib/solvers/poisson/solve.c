@@ -23,6 +23,11 @@ static bool is_f64(const struct solve *solve)
     return solve->poisson->solver.precision == STENCIL_F64;
 }
 
+static double epsilon_of(const struct solve *solve)
+{
+    return is_f64(solve) ? DBL_EPSILON : FLT_EPSILON;
+}
+
 static double residual_in(const struct solve *solve, int64_t slot)
 {
     return sqrt(solve->poisson->sums[slot][POISSON_PRODUCTS]) / solve->poisson->scale;
@@ -150,6 +155,13 @@ static stencil_status start_from_guess(const struct solve *solve)
         solve->iteration->residual = solve->iteration->right_side_norm;
         return st_poisson_fetch_sums(poisson);
     }
+    ST_TRY(find_true_residual(solve));
+    const double residual = solve->iteration->residual;
+    if (isfinite(residual) && epsilon_of(solve) * residual <= solve->iteration->right_side_norm) {
+        return STENCIL_OK;
+    }
+    /* The right side is lost in the rounding of this guess, as when a flow has come to rest. */
+    st_poisson_prepare(poisson, &poisson->walls, solve->x, 0, solve->x, 0);
     return find_true_residual(solve);
 }
 
@@ -203,13 +215,12 @@ static stencil_status converge(struct solve *solve)
 {
     struct st_iteration *iteration = solve->iteration;
     const double target = st_iteration_target(iteration);
-    const double epsilon = is_f64(solve) ? DBL_EPSILON : FLT_EPSILON;
     double former = INFINITY;
     while (isnan(iteration->residual) || iteration->residual > target) {
         if (solve->broke_down || !isfinite(iteration->residual)) {
-            return give_up(solve, "conjugate gradients broke down",
-                           "keep the first guess and the coefficient well within the range of the "
-                           "precision");
+            return give_up(
+                solve, "conjugate gradients broke down",
+                "keep the coefficient and the shift well within the range of the precision");
         }
         if (iteration->count >= iteration_limit(solve)) {
             return give_up(solve, "the limit was reached", "raise it or choose another method");
@@ -223,7 +234,8 @@ static stencil_status converge(struct solve *solve)
         }
         const bool is_restart = iteration->count > 0;
         former = is_restart ? iteration->residual : INFINITY;
-        ST_TRY(iterate(solve, fmax(fmin(target, former / 8), epsilon * iteration->residual)));
+        ST_TRY(iterate(solve,
+                       fmax(fmin(target, former / 8), epsilon_of(solve) * iteration->residual)));
         ST_TRY(find_true_residual(solve));
     }
     return STENCIL_OK;

@@ -220,8 +220,6 @@ static void breakdown_by_overflow(void **state)
 {
     (void)state;
     restart_in(STENCIL_F32);
-    assert_ok(stencil_field_fill(solving.u, 0, 1e25));
-    assert_refused(solve(&solving), NOT_CONVERGED, "broke down");
     problem.equation.k = cell_array(&problem, 1e35);
     set_equation(&solving);
     assert_ok(stencil_field_fill(solving.u, 0, 0));

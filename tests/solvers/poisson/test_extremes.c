@@ -68,6 +68,20 @@ static void a_large_mean_does_not_hide_the_rest(void **state)
     }
 }
 
+static void a_first_guess_that_dwarfs_the_solution(void **state)
+{
+    (void)state;
+    struct problem problem = closed_box();
+    problem.f[SIZE + 3] = 0x1p-60;
+    problem.f[CELLS - 9] = -0x1p-60;
+    problem.guess[CENTRE] = 1;
+    struct solving solving = start_solving(&problem, NULL, STENCIL_F32);
+    assert_ok(stencil_solver_set_tolerance(solving.solver, 1e-3, 0));
+    assert_solves(&solving, problem.f, 1e-3);
+    end_solving(&solving);
+    free_problem(&problem);
+}
+
 /* A wall of solids parts two rooms, each with a source and a sink. A hollow body has neither. */
 static void closed_regions_that_balance(void **state)
 {
@@ -89,7 +103,10 @@ static void a_shallow_basin(void **state)
 {
     (void)state;
     struct problem problem = closed_box();
+    problem.equation.cell_centred = false;
     problem.equation.spacing[0] *= 1e4;
+    problem.equation.walls[0] = problem.equation.walls[1] = DIRICHLET;
+    randomise_right_side(&problem, 1);
     problem.equation.mask = cell_array(&problem, STENCIL_POISSON_UNKNOWN);
     for (int cell = 0; cell < CELLS; cell++) {
         const int x = cell % SIZE;
@@ -123,6 +140,7 @@ int main(void)
         cmocka_unit_test(a_shift_that_is_nearly_0),
         cmocka_unit_test(a_shift_beyond_fp32),
         cmocka_unit_test(a_large_mean_does_not_hide_the_rest),
+        cmocka_unit_test(a_first_guess_that_dwarfs_the_solution),
         cmocka_unit_test(closed_regions_that_balance),
         cmocka_unit_test(a_shallow_basin),
         cmocka_unit_test(a_strip_keeps_its_halo_small),
