@@ -40,9 +40,9 @@ for target; do
     compile -fsanitize=fuzzer "tests/fuzz/$target.c" "$work"/objects/*.o -o "$work/$target" \
         -L"$build/lib" -Wl,-rpath,"$build/lib" -lstencil $(pkg-config --libs netcdf) -lsegyio -lm
     # No input is above 8 KiB, so an allocation of 64 MiB has believed a header.
-    if "$work/$target" -max_total_time="$seconds" -max_len=8192 -timeout=10 -malloc_limit_mb=64 \
-        -rss_limit_mb=1024 -artifact_prefix="$work/$target-" "$work/corpus/$target" \
-        >"$work/$target.log" 2>&1; then
+    if "$work/$target" -max_total_time="$seconds" -max_len=8192 -len_control=0 -timeout=10 \
+        -malloc_limit_mb=64 -rss_limit_mb=1024 -artifact_prefix="$work/$target-" \
+        "$work/corpus/$target" >"$work/$target.log" 2>&1; then
         echo "$target: $(tail -n 1 "$work/$target.log")"
     else
         echo "$target: FAILED; see $work/$target.log"

@@ -70,7 +70,9 @@ def netcdf(version, dimensions, variables):
     def attribute(key, value):
         if isinstance(value, str):
             return name(key) + struct.pack(">i", NETCDF_TYPES["s"]) + name(value)
-        return name(key) + struct.pack(">i", NETCDF_TYPES["d"]) + count(1) + struct.pack(">d", value)
+        return (
+            name(key) + struct.pack(">i", NETCDF_TYPES["d"]) + count(1) + struct.pack(">d", value)
+        )
 
     def layout(start):
         entries, data = [], b""
@@ -121,7 +123,10 @@ SURVEYS = [segy(">", 5, "f"), segy("<", 3, "h"), segy(">", 1, "i")]
 SEEDS = {
     "fault": [FAULT, FAULT.replace(",", ";").replace(".", ","), SEGMENTS],
     "model": [*SURVEYS, velocities(), struct.pack("<24f", *range(1500, 1524))],
-    "points": ['name,x_m,y (km),depth\n"R 1",1250,3,7.5\nR2,1275,3,7.5\n', "# x z\n1 2\n3,5\t4\r\n"],
+    "points": [
+        'name,x_m,y (km),depth\n"R 1",1250,3,7.5\nR2,1275,3,7.5\n',
+        "# x z\n1 2\n3,5\t4\r\n",
+    ],
     "raster": [ESRI, GLOBE, relief(1), relief(5), flat_relief()],
     "scenario": ["2 2 10 0 0\n0 5 2\n1 5.5 2\n6 5 0\n2 5 1\n", "1 2 0.5\n0 5 0 0 2\n1 5 0 0 2\n"],
     "segy": SURVEYS,
