@@ -10,7 +10,7 @@ usage='usage: run.sh BUILD_DIR [SECONDS [TARGET...]]'
 build=$(cd "${1:?$usage}" && pwd)
 seconds=${2:-300}
 shift $(($# < 2 ? $# : 2))
-[ $# -gt 0 ] || set -- fault model points raster scenario segy stl
+[ $# -gt 0 ] || set -- fault model points raster resumed scenario segy stl
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$build/fuzz
 mkdir -p "$work/objects"
@@ -24,7 +24,8 @@ compile() {
 # An object is out of date if its source or any header is newer.
 cd "$root"
 for source in lib/io/error.c lib/io/mesh/*.c lib/io/read/*.c lib/io/seismic/*.c \
-    lib/io/write/common.c lib/io/write/number.c lib/io/write/pieces.c tests/fuzz/target.c; do
+    lib/io/write/common.c lib/io/write/csv.c lib/io/write/number.c lib/io/write/pieces.c \
+    lib/io/write/vtk_index.c tests/fuzz/target.c; do
     object=$work/objects/$(echo "$source" | tr / _).o
     if [ ! -e "$object" ] ||
         [ -n "$(find include lib/io tests/fuzz \( -name '*.h' -o -path "$source" \) -newer "$object")" ]; then

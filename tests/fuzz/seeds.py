@@ -128,6 +128,11 @@ SEEDS = {
         "# x z\n1 2\n3,5\t4\r\n",
     ],
     "raster": [ESRI, GLOBE, relief(1), relief(5), flat_relief()],
+    "resumed": [
+        SURVEYS[0],
+        'time_s,"a,\n""b"""\n0,1\n60,2\n',
+        '<DataSet timestep="0.5" file="a"/>\n',
+    ],
     "scenario": ["2 2 10 0 0\n0 5 2\n1 5.5 2\n6 5 0\n2 5 1\n", "1 2 0.5\n0 5 0 0 2\n1 5 0 0 2\n"],
     "segy": SURVEYS,
     "stl": [ascii_stl(), binary_stl()],
