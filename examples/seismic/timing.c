@@ -67,7 +67,9 @@ static stencil_status count_steps(struct simulation *simulation)
 {
     const struct settings *settings = simulation->settings;
     const struct earth *earth = simulation->earth;
-    const double path = hypot(2 * earth_length(earth, earth->axes - 1), earth_length(earth, 0));
+    const int down = earth->axes - 1;
+    const double across = fmax(earth_length(earth, 0), earth_length(earth, down - 1));
+    const double path = hypot(2 * earth_length(earth, down), across);
     const double duration = settings->duration > 0
                                 ? settings->duration
                                 : two_digits(source_time(simulation) + path / earth->mean);

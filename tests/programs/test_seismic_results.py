@@ -137,6 +137,12 @@ class Shots(SeismicTest):
         found = self.results("--size 64x41 --origin 6543210.7,0 --spacing 0.3 --steps 1")
         self.assertAlmostEqual(found["receivers"][-1]["position"][0], 6543229.6, delta=1e-6)
 
+    def test_the_default_duration_lets_the_wave_cross_along_y(self):
+        run = "--velocity 2000 --size 5x61x5 --absorb 10 --dt 0.002"
+        found = self.results(f"{run} --source 20,0,20 --receiver 20,600,20")
+        arrival = 1.5 / found["frequency"] + 600 / 2000
+        self.assertAlmostEqual(found["receivers"][0]["peak_time_s"], arrival, delta=0.01)
+
     def test_snapshots_hold_what_a_receiver_records(self):
         trace = self.trace(f"{SMALL} --dt 0.001 --receiver 350,100 --snapshot-every 0.1")
         path = self.folder / "shot/snapshots.nc"
