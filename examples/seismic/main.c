@@ -153,6 +153,8 @@ static stencil_status simulate(struct program *program, struct settings *setting
     struct campaign campaign;
     TRY(begin(program, simulation, section, &campaign));
     report_plan(simulation);
+    /* A model that is too thin or too large is refused here, before any file is overwritten. */
+    TRY(stencil_solver_advance(simulation->solver, 0));
 
     program->running = true;
     struct trace_files files = {0};

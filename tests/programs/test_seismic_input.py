@@ -69,6 +69,11 @@ class Refusals(SeismicTest):
         # The limit of order 8 in 2-D is a Courant number of 0.554632.
         self.refused(f"{UNIFORM} --dt 0.0028", "0.0028", "0.00277")
 
+    def test_a_model_thinner_than_the_stencil_overwrites_nothing(self):
+        done = self.launch("--size 41x3 --absorb 0 --quiet --out .")
+        self.message(done, 2, "3 values along y", "needs 5")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
     def test_a_run_without_end(self):
         self.refused("--velocity 2000 --size 41x31 --duration 1e300", "--duration")
         self.refused(f"{UNIFORM} --dt 0.001 --sample-interval 1e-300", "--sample-interval")
