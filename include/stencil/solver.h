@@ -32,8 +32,8 @@ STENCIL_API stencil_status stencil_solver_set_open(stencil_solver *solver, stenc
                                                    int64_t absorbing_cells);
 
 /* Collective. Sets the time step in seconds, before the first step; 0, the default, is automatic.
- * A step above the limit is refused with STENCIL_ERROR_UNSTABLE: here, or by the first advance if
- * a later setter lowered the limit. */
+ * A step above the limit, by more than 1e-12 of it, is refused with STENCIL_ERROR_UNSTABLE: here,
+ * or by the first advance if a later setter lowered the limit. */
 STENCIL_API stencil_status stencil_solver_set_time_step(stencil_solver *solver, double seconds);
 
 /* Collective. The time step in force, and the largest one that would be accepted. */

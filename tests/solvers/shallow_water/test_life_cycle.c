@@ -63,7 +63,7 @@ static void a_chosen_time_step_is_held_to_the_limit(void **state)
     struct run run = start_f64(&problem);
     const double automatic = time_step(&run);
     const double limit = time_step_limit(&run);
-    assert_refused(stencil_solver_set_time_step(run.solver, nextafter(limit, INFINITY)),
+    assert_refused(stencil_solver_set_time_step(run.solver, limit * (1 + 2e-12)),
                    STENCIL_ERROR_UNSTABLE, "above the limit");
     assert_ok(stencil_solver_set_time_step(run.solver, limit));
     assert_exactly(time_step(&run), limit);
