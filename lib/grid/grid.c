@@ -99,16 +99,16 @@ stencil_grid *stencil_grid_retain(stencil_grid *grid)
 
 void stencil_grid_destroy(stencil_grid *grid)
 {
-    if (!grid || --grid->references > 0) {
-        return;
+    while (grid && --grid->references == 0) {
+        stencil_grid *parent = grid->parent;
+        if (grid->boxes != &grid->box) {
+            free(grid->boxes);
+        }
+        st_comm_destroy(parent ? NULL : grid->comm);
+        stencil_context_destroy(grid->context);
+        free(grid);
+        grid = parent;
     }
-    if (grid->boxes != &grid->box) {
-        free(grid->boxes);
-    }
-    st_comm_destroy(grid->parent ? NULL : grid->comm);
-    stencil_grid_destroy(grid->parent);
-    stencil_context_destroy(grid->context);
-    free(grid);
 }
 
 stencil_status st_grid_check_unfrozen(const stencil_grid *grid)
