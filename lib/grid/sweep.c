@@ -109,15 +109,6 @@ static void run_core(struct block *block, int slab, int64_t part)
     }
 }
 
-static int list_handovers(const struct st_sweep *sweep, int64_t pass, struct st_handover *list)
-{
-    if (sweep->handovers) {
-        return sweep->handovers(sweep->solver, pass, list);
-    }
-    list[0] = sweep->handover(sweep->solver, pass);
-    return 1;
-}
-
 static void run_block(struct block *block)
 {
     const struct st_sweep *sweep = block->sweep;
@@ -131,7 +122,7 @@ static void run_block(struct block *block)
             run_band(block, pass, 0, block->depth - pass);
         }
         struct st_handover after[ST_MOST_HANDOVERS];
-        const int handovers = list_handovers(sweep, block->first_pass + pass, after);
+        const int handovers = sweep->handovers(sweep->solver, block->first_pass + pass, after);
         for (int i = 0; i < handovers; i++) {
             st_exchange_pack(after[i].exchange, after[i].flow);
         }

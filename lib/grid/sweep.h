@@ -26,9 +26,7 @@ struct st_sweep {
     void *solver;
     /* Queues pass number `pass` on the cells of `box`. */
     stencil_status (*launch)(void *solver, int64_t pass, struct st_box box);
-    /* The exchange that must follow the pass. */
-    struct st_handover (*handover)(void *solver, int64_t pass);
-    /* In its place, where there may be none or several: lists them and returns their number. */
+    /* Lists the exchanges that must follow the pass, and returns their number. */
     int (*handovers)(void *solver, int64_t pass, struct st_handover list[ST_MOST_HANDOVERS]);
 };
 

@@ -204,9 +204,10 @@ static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
     return st_acoustic_inject(acoustic, step, box);
 }
 
-static struct st_handover handover(void *solver, int64_t step)
+static int handovers(void *solver, int64_t step, struct st_handover list[ST_MOST_HANDOVERS])
 {
-    return (struct st_handover){acoustic_of(solver)->domain.exchanges[1 - step % 2], ST_FILL};
+    list[0] = (struct st_handover){acoustic_of(solver)->domain.exchanges[1 - step % 2], ST_FILL};
+    return 1;
 }
 
 stencil_status st_acoustic_take_steps(stencil_solver *solver, int64_t count)
@@ -222,7 +223,7 @@ stencil_status st_acoustic_take_steps(stencil_solver *solver, int64_t count)
         .is_fused = st_context_traits(solver->grid->context)->block_steps == 0,
         .solver = acoustic,
         .launch = launch_step,
-        .handover = handover,
+        .handovers = handovers,
     };
     return st_sweep_run(&sweep, solver->steps, count);
 }

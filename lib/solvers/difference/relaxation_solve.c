@@ -65,11 +65,12 @@ static stencil_status launch(void *solver, int64_t pass, struct st_box box)
                : run(relaxation, pass % 2 == 0 ? FD_RELAX_RED : FD_RELAX_BLACK, 0, 0, box);
 }
 
-static struct st_handover handover(void *solver, int64_t pass)
+static int handovers(void *solver, int64_t pass, struct st_handover list[ST_MOST_HANDOVERS])
 {
     const struct relaxation *relaxation = solver;
     const int64_t written = relaxation->method == STENCIL_JACOBI ? (pass + 1) % 2 : 0;
-    return (struct st_handover){relaxation->exchanges[written], ST_FILL};
+    list[0] = (struct st_handover){relaxation->exchanges[written], ST_FILL};
+    return 1;
 }
 
 /* Collective. Goes on from `status`, this rank's outcome so far. */
@@ -113,7 +114,7 @@ static stencil_status take_sweeps(struct relaxation *relaxation, int64_t sweeps)
                                    .bytes_per_cell = values * st_type_bytes(solver->precision),
                                    .solver = relaxation,
                                    .launch = launch,
-                                   .handover = handover};
+                                   .handovers = handovers};
     const stencil_status status = st_sweep_run(&sweep, 0, is_jacobi ? sweeps : 2 * sweeps);
     if (is_jacobi && sweeps % 2 == 1) {
         st_field_swap_storage(relaxation->fields[0], relaxation->fields[1]);

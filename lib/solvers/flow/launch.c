@@ -166,9 +166,10 @@ static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
     return run(flow, &rule, box, 0, NULL);
 }
 
-static struct st_handover handover(void *solver, int64_t step)
+static int handovers(void *solver, int64_t step, struct st_handover list[ST_MOST_HANDOVERS])
 {
-    return st_streaming_handover(&flow_of(solver)->streaming, step);
+    list[0] = st_streaming_handover(&flow_of(solver)->streaming, step);
+    return 1;
 }
 
 static stencil_status settle(struct flow *flow)
@@ -211,7 +212,7 @@ stencil_status st_flow_take_steps(stencil_solver *solver, int64_t count)
         .bytes_per_cell = FLOW_POPULATIONS * st_type_bytes(populations->shape.type) + 1,
         .solver = flow,
         .launch = launch_step,
-        .handover = handover,
+        .handovers = handovers,
     };
     const stencil_status status = adopt_faces(flow);
     return st_first_failure(status, st_sweep_run(&sweep, solver->steps, count));

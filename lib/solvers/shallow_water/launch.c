@@ -198,9 +198,10 @@ static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
     return run(swe, &rule, box, NULL, NULL);
 }
 
-static struct st_handover handover(void *solver, int64_t step)
+static int handovers(void *solver, int64_t step, struct st_handover list[ST_MOST_HANDOVERS])
 {
-    return st_streaming_handover(&swe_of(solver)->streaming, step);
+    list[0] = st_streaming_handover(&swe_of(solver)->streaming, step);
+    return 1;
 }
 
 stencil_status st_swe_take_steps(stencil_solver *solver, int64_t count)
@@ -213,7 +214,7 @@ stencil_status st_swe_take_steps(stencil_solver *solver, int64_t count)
         .bytes_per_cell = values * st_type_bytes(swe->bed->shape.type),
         .solver = swe,
         .launch = launch_step,
-        .handover = handover,
+        .handovers = handovers,
     };
     return st_sweep_run(&sweep, solver->steps, count);
 }
