@@ -2,7 +2,7 @@
 
 #include "failure.h"
 
-#include <stencil/io_seismic.h>
+#include <stencil/io_read.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -110,7 +110,8 @@ stencil_status places_complete(struct places *places, int axes)
         return STENCIL_OK;
     }
     stencil_points *points;
-    TRY(stencil_points_read(places->file, axes, &points));
+    TRY(stencil_points_read(
+        places->file, axes == 2 ? STENCIL_POINTS_X_DEPTH : STENCIL_POINTS_X_Y_DEPTH, &points));
     const int64_t count = stencil_points_count(points);
     const stencil_status status = make_room(places, axes, count);
     if (status == STENCIL_OK) {

@@ -114,6 +114,10 @@ static void add_margin(struct domain *domain)
 stencil_status domain_open(struct settings *settings, struct domain *domain)
 {
     *domain = (struct domain){.settings = settings};
+    if (settings->gauge_file) {
+        TRY(gauge_list_read(&settings->gauges, settings->gauge_file,
+                            settings->bathymetry ? STENCIL_POINTS_LON_LAT : STENCIL_POINTS_X_Y));
+    }
     if (settings->bathymetry) {
         TRY(ocean_open(domain));
     } else if (settings->scenario) {

@@ -41,8 +41,8 @@ struct domain {
     const struct analytic_case *analytic;
 };
 
-/* Opens the bathymetry, scenario or case that `settings` names. A case may add its own gauges to
- * them. Close the domain whatever the status. */
+/* Opens the bathymetry, scenario or case that `settings` names, and completes their gauges from the
+ * gauge file or the case. Close the domain whatever the status. */
 stencil_status domain_open(struct settings *settings, struct domain *domain);
 void domain_close(struct domain *domain);
 

@@ -2,6 +2,7 @@
 
 #include "failure.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@ stencil_status gauge_list_add(struct gauge_list *list, const char *name, size_t 
     for (int i = 0; i < list->count; i++) {
         const char *taken = list->items[i].name;
         if (strlen(taken) == length && strncmp(taken, name, length) == 0) {
-            return REFUSE("another gauge is called '%s'; give each its own name", taken);
+            return REFUSE("two gauges are called '%s'; give each its own name", taken);
         }
     }
     struct gauge *items = realloc(list->items, ((size_t)list->count + 1) * sizeof *items);
@@ -27,6 +28,27 @@ stencil_status gauge_list_add(struct gauge_list *list, const char *name, size_t 
     }
     list->count++;
     return STENCIL_OK;
+}
+
+static stencil_status add_points(struct gauge_list *list, const stencil_points *points)
+{
+    for (int64_t i = 0; i < stencil_points_count(points); i++) {
+        char numbered[32];
+        (void)snprintf(numbered, sizeof numbered, "gauge_%" PRId64, i + 1);
+        const char *given = stencil_points_name(points, i);
+        const char *name = *given ? given : numbered;
+        TRY(gauge_list_add(list, name, strlen(name), stencil_points_positions(points) + 2 * i));
+    }
+    return STENCIL_OK;
+}
+
+stencil_status gauge_list_read(struct gauge_list *list, const char *path, stencil_points_kind kind)
+{
+    stencil_points *points;
+    TRY(stencil_points_read(path, kind, &points));
+    const stencil_status status = add_points(list, points);
+    stencil_points_destroy(points);
+    return status == STENCIL_OK ? status : FAIL(status, "%s: %s", path, error_text());
 }
 
 void gauge_list_free(struct gauge_list *list)

@@ -4,6 +4,8 @@
 
 #include "flags.h"
 
+#include <stencil/io_read.h>
+
 struct gauge {
     char *name;
     double position[2]; /* as the user wrote it */
@@ -26,6 +28,8 @@ struct gauge_list {
 /* Appends the gauge whose name is the first `length` bytes of `name`. */
 stencil_status gauge_list_add(struct gauge_list *list, const char *name, size_t length,
                               const double *position);
+/* Appends those of a file, and numbers any that have no name. */
+stencil_status gauge_list_read(struct gauge_list *list, const char *path, stencil_points_kind kind);
 void gauge_list_free(struct gauge_list *list);
 
 flag_parser parse_gauge; /* struct gauge_list */

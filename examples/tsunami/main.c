@@ -150,6 +150,8 @@ int main(int argc, char **argv)
         {.help = "The results"},
         {"--gauge", "NAME:LON,LAT", "record the surface there; repeat for more",
          parse_gauge, &s.gauges},
+        {"--gauges", "FILE", "more of them: a row of name,lon,lat for each",
+         parse_text, &s.gauge_file},
         {"--threshold", "M", "a wave this high or low has arrived\n"
                              "(default: 0.05, or 1% of the source if that is less)",
          parse_positive, &s.threshold},

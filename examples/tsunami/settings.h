@@ -40,6 +40,7 @@ struct settings {
     int edges;
 
     struct gauge_list gauges;
+    const char *gauge_file;
     double threshold;
     double snapshot_interval;
     const char *title;

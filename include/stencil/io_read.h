@@ -1,4 +1,5 @@
-/* Input files: bathymetry, scenario grids and faults. docs/input-files.md describes the formats.
+/* Input files: bathymetry, scenario grids, faults and lists of points. docs/input-files.md
+ * describes the formats.
  *
  * No call here is collective: each rank opens the file and reads its own part. A handle keeps its
  * file open and belongs to one thread at a time. The netCDF library is not thread-safe, so only one
@@ -83,6 +84,30 @@ STENCIL_API stencil_status stencil_scenario_read(stencil_scenario *scenario, con
 /* Reads a table with a row for each patch: CSV with the units in the column names, or a
  * finite-fault model in UCSB's layout. The caller destroys the fault. */
 STENCIL_API stencil_status stencil_fault_read(const char *path, stencil_fault **fault);
+
+/* Gauges, sources or receivers, from a text file with a row for each. */
+typedef struct stencil_points stencil_points;
+
+/* The coordinates of a point, in their order. Lengths are in metres, and depth points down. */
+typedef enum stencil_points_kind {
+    STENCIL_POINTS_X_Y = 0,
+    STENCIL_POINTS_LON_LAT = 1, /* degrees east and north */
+    STENCIL_POINTS_X_DEPTH = 2,
+    STENCIL_POINTS_X_Y_DEPTH = 3
+} stencil_points_kind;
+
+/* Reads at least one point. */
+STENCIL_API stencil_status stencil_points_read(const char *path, stencil_points_kind kind,
+                                               stencil_points **points);
+STENCIL_API void stencil_points_destroy(stencil_points *points);
+
+STENCIL_API int64_t stencil_points_count(const stencil_points *points);
+
+/* The coordinates of each point in turn. The array belongs to `points`. */
+STENCIL_API const double *stencil_points_positions(const stencil_points *points);
+
+/* What the file calls point `index`, or ""; NULL past the last. The text belongs to `points`. */
+STENCIL_API const char *stencil_points_name(const stencil_points *points, int64_t index);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,4 @@
-/* Seismic files: earth models, lists of points, and SEG-Y traces. Part of libstencil-io;
+/* Seismic files: earth models and SEG-Y traces. Part of libstencil-io;
  * docs/input-files.md and docs/output-files.md describe the formats.
  *
  * The last axis is depth, and it points down. What stencil/io_read.h says of threads and failures
@@ -59,18 +59,6 @@ STENCIL_API stencil_status stencil_model_read(stencil_model *model, const int64_
 /* Collective. Fills the first component of a field on a grid of the model's size. Each rank reads
  * its own box, a bounded piece at a time. */
 STENCIL_API stencil_status stencil_model_load(stencil_model *model, stencil_field *field);
-
-/* The positions of sources or receivers, from a text file with a row for each. */
-typedef struct stencil_points stencil_points;
-
-/* Reads at least one point, for a model of 2 or 3 `axes`. */
-STENCIL_API stencil_status stencil_points_read(const char *path, int axes, stencil_points **points);
-STENCIL_API void stencil_points_destroy(stencil_points *points);
-
-STENCIL_API int64_t stencil_points_count(const stencil_points *points);
-
-/* In metres, `axes` numbers for each point in turn. The array belongs to `points`. */
-STENCIL_API const double *stencil_points_positions(const stencil_points *points);
 
 /* A SEG-Y file that is being read, as a plain sequence of traces. */
 typedef struct stencil_segy stencil_segy;

@@ -126,6 +126,8 @@ SEEDS = {
     "points": [
         'name,x_m,y (km),depth\n"R 1",1250,3,7.5\nR2,1275,3,7.5\n',
         "# x z\n1 2\n3,5\t4\r\n",
+        "Buoys\nStation ID;Latitude (°N);lon_deg;depth\n32412;-17,9;-86,4;4325\n",
+        '"San Antonio" -71.7 -33.6\nArica 289.6 -18.5\n',
     ],
     "raster": [ESRI, GLOBE, relief(1), relief(5), flat_relief()],
     "resumed": [

@@ -72,6 +72,15 @@ class BadInput(ProgramTest):
         self.refused(f"{COAST} --edges sponge --gauge buoy:-80.5,-30", "'buoy'", "outside")
         self.refused("--case serena --gauge buoy:0,1e6", "'buoy'", "-53700 to 53700 m")
 
+    def test_gauges_from_a_file(self):
+        file = self.folder / "gauges.csv"
+        file.write_text("Buoys\nLat;Lon;Name\n-27,5;-78;=San Félix\n-30;284;\n", encoding="utf-8")
+        found = self.gauges(f"{COAST} --gauges gauges.csv --gauge a:-75,-31")
+        flags = ["--gauge=a:-75,-31", "--gauge==San Félix:-78,-27.5", "--gauge=gauge_2:-76,-30"]
+        self.assertEqual(list(found.items()), list(self.gauges(COAST, *flags).items()))
+        self.refused("--case serena --gauges gauges.csv", "gauges.csv, line 3", "name,x_m,y_m")
+        self.refused(f"{COAST} --gauges gauges.csv --gauge gauge_2:-75,-31", "gauges.csv", "own")
+
     def test_a_gauge_on_land_is_shown_the_nearest_water(self):
         for lon in (-71, 289):
             message = self.refused(f"{COAST} --gauge port:{lon},-30", "'port'", "on land")

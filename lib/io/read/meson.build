@@ -4,6 +4,8 @@ io_sources += files(
   'fault_table.c',
   'file.c',
   'number.c',
+  'point_header.c',
+  'points.c',
   'raster.c',
   'raster_ascii.c',
   'raster_netcdf.c',

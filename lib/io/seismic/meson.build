@@ -4,8 +4,6 @@ io_sources += files(
   'model_raw.c',
   'model_segy.c',
   'model_values.c',
-  'point_header.c',
-  'points.c',
   'segy.c',
   'segy_trace.c',
   'shots.c',

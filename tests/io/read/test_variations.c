@@ -2,7 +2,6 @@
 #include "sample_files.h"
 
 #include <stencil/io_mesh.h>
-#include <stencil/io_seismic.h>
 
 #include <ctype.h>
 #include <string.h>
@@ -99,9 +98,18 @@ static void read_fault(const char *path, double *figures)
 static void read_points(const char *path, double *figures)
 {
     stencil_points *points = NULL;
-    assert_ok(stencil_points_read(path, 3, &points));
+    assert_ok(stencil_points_read(path, STENCIL_POINTS_X_Y_DEPTH, &points));
     assert_int_equal(stencil_points_count(points), 2);
     memcpy(figures, stencil_points_positions(points), 6 * sizeof *figures);
+    stencil_points_destroy(points);
+}
+
+static void read_gauges(const char *path, double *figures)
+{
+    stencil_points *points = NULL;
+    assert_ok(stencil_points_read(path, STENCIL_POINTS_LON_LAT, &points));
+    assert_string_equal(stencil_points_name(points, 1), "32412");
+    memcpy(figures, stencil_points_positions(points), 4 * sizeof *figures);
     stencil_points_destroy(points);
 }
 
@@ -148,6 +156,12 @@ static void receivers(void **state)
     check_variations(read_points, "1.25e+3 300 7.5\n1275 -3 8\n", ALL & ~TITLE);
 }
 
+static void gauges(void **state)
+{
+    (void)state;
+    check_variations(read_gauges, "name,lat,lon\nA,-3.6e+1,-73.25\n32412,-17.975,274\n", ALL);
+}
+
 static void ascii_grids(void **state)
 {
     (void)state;
@@ -179,8 +193,8 @@ static void solids(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(faults),    cmocka_unit_test(receivers), cmocka_unit_test(ascii_grids),
-        cmocka_unit_test(scenarios), cmocka_unit_test(solids),
+        cmocka_unit_test(faults),      cmocka_unit_test(receivers), cmocka_unit_test(gauges),
+        cmocka_unit_test(ascii_grids), cmocka_unit_test(scenarios), cmocka_unit_test(solids),
     };
     return run_tap(tests, create_scratch_file, remove_scratch_file);
 }

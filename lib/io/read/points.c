@@ -1,48 +1,73 @@
-/* Lists of sources or receivers: a row for each, under a header or as bare coordinates. */
+/* Lists of gauges, sources or receivers: a row for each, under a header or as bare coordinates. */
 #include "point_header.h"
 
 #include "../write/common.h"
 
-#include <stencil/io_seismic.h>
-
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const coordinate_names[] = {"x", "y", "the depth"};
+static const struct form {
+    const char *coordinates[COORDINATES]; /* as messages call them */
+    const char *header;
+} forms[] = {
+    [STENCIL_POINTS_X_Y] = {{"x", "y"}, "name,x_m,y_m"},
+    [STENCIL_POINTS_LON_LAT] = {{"the longitude east", "the latitude north"}, "name,lon,lat"},
+    [STENCIL_POINTS_X_DEPTH] = {{"x", "y", "the depth"}, "name,x_m,depth_m"},
+    [STENCIL_POINTS_X_Y_DEPTH] = {{"x", "y", "the depth"}, "name,x_m,y_m,depth_m"},
+};
 
 struct stencil_points {
     int64_t count, capacity;
     double *positions;
+    char **names; /* NULL for a point without one */
 };
 
 struct reader {
     struct sio_text text;
+    stencil_points_kind kind;
+    const struct form *form;
     int axes;
     struct sio_point_header header;
     bool in_table;
-    double line_y;      /* in 2-D, where the first row puts the line */
+    double line_y;      /* for x and depth alone, where the first row puts the line */
     int64_t titles_end; /* the line of a header that no row comes before, or 0 */
     int64_t unit_line;  /* the latest that speaks of a unit other than metres, or 0 */
+    int64_t order_line; /* the latest that names the coordinates in another order, or 0 */
     stencil_points *points;
 };
+
+static bool needs(const struct reader *reader, int coordinate)
+{
+    return coordinate == DEPTH ? sio_has_depth(reader->kind)
+                               : coordinate == X || reader->kind != STENCIL_POINTS_X_DEPTH;
+}
 
 /* Without a header, the coordinates are all that a row holds, but for a name before them. */
 static stencil_status imply_header(struct reader *reader)
 {
     const struct sio_text *text = &reader->text;
-    const size_t first = text->count > (size_t)reader->axes && !sio_is_number(text->fields[0]);
-    if (text->count - first != (size_t)reader->axes) {
+    size_t next = text->count > (size_t)reader->axes && !sio_is_number(text->fields[0]);
+    if (text->count - next != (size_t)reader->axes) {
         return SIO_MALFORMED(text,
-                             "the row has %zu numbers, and a point of this model %d; give just "
-                             "those, or name the columns in a header such as id,%s",
-                             text->count - first, reader->axes,
-                             reader->axes == 2 ? "x,depth" : "x,y,depth");
+                             "the row has %zu fields, and a point is %d numbers, perhaps after a "
+                             "name (in quotes, if it is several words); for anything else, name "
+                             "the columns in a header such as %s",
+                             text->count, reader->axes, reader->form->header);
     }
-    reader->header = (struct sio_point_header){.count = text->count};
-    struct sio_point_column *columns = reader->header.columns;
-    columns[X] = (struct sio_point_column){1, first, 0};
-    columns[Y] = (struct sio_point_column){reader->axes == 3, first + 1, 0};
-    columns[DEPTH] = (struct sio_point_column){1, text->count - 1, 0};
+    if (reader->order_line > 0) {
+        return SIO_MALFORMED(text,
+                             "line %lld names the coordinates in an unusual order, but is no "
+                             "header; name just the columns, in a header such as %s",
+                             (long long)reader->order_line, reader->form->header);
+    }
+    reader->header = (struct sio_point_header){.count = text->count, .label_fit = (int)next};
+    const double scale = reader->kind == STENCIL_POINTS_LON_LAT;
+    for (int i = 0; i < COORDINATES; i++) {
+        if (needs(reader, i)) {
+            reader->header.columns[i] = (struct sio_point_column){1, next++, scale};
+        }
+    }
     return STENCIL_OK;
 }
 
@@ -51,17 +76,17 @@ static stencil_status check_header(struct reader *reader)
     struct sio_point_header *header = &reader->header;
     struct sio_point_column *columns = header->columns;
     /* The last axis is depth, whatever it is called. Beside a height, y is a northing. */
-    if (reader->axes == 2 && !columns[DEPTH].times && !header->has_other_place) {
+    if (!needs(reader, Y) && !columns[DEPTH].times && header->other_places == 0) {
         columns[DEPTH] = columns[Y];
         columns[Y].times = 0;
     }
     for (int i = 0; i < COORDINATES; i++) {
-        if (columns[i].times > 1 || (columns[i].times == 0 && (i != Y || reader->axes == 3))) {
+        if (columns[i].times > 1 || (columns[i].times == 0 && needs(reader, i))) {
             return SIO_MALFORMED(&reader->text,
                                  "the header on line %lld has %d columns for %s; it needs one, as "
                                  "in %s",
-                                 (long long)header->line, columns[i].times, coordinate_names[i],
-                                 reader->axes == 2 ? "x_m,depth_m" : "x_m,y_m,depth_m");
+                                 (long long)header->line, columns[i].times,
+                                 reader->form->coordinates[i], reader->form->header);
         }
     }
     return STENCIL_OK;
@@ -74,9 +99,9 @@ static stencil_status check_units(const struct reader *reader)
     int bare = COORDINATES;
     for (int i = COORDINATES - 1; i >= 0; i--) {
         const struct sio_point_column *column = &reader->header.columns[i];
-        if (column->times > 0 && column->metres == 0) {
+        if (column->times > 0 && column->scale == 0) {
             bare = i;
-        } else if (column->times > 0 && column->metres != 1) {
+        } else if (column->times > 0 && column->scale != 1) {
             unit_line = reader->header.line;
         }
     }
@@ -84,8 +109,25 @@ static stencil_status check_units(const struct reader *reader)
         return SIO_MALFORMED(&reader->text,
                              "%s has no unit, and line %lld speaks of one that is not metres; give "
                              "each column its own, in a header such as x_km,depth_m",
-                             coordinate_names[bare], (long long)unit_line);
+                             reader->form->coordinates[bare], (long long)unit_line);
     }
+    return STENCIL_OK;
+}
+
+static stencil_status grow(stencil_points *points, int axes, const char *path)
+{
+    const size_t capacity = 2 * (size_t)points->capacity + 64;
+    double *positions = realloc(points->positions, capacity * (size_t)axes * sizeof *positions);
+    if (!positions) {
+        return SIO_OUT_OF_MEMORY(path);
+    }
+    points->positions = positions;
+    char **names = realloc(points->names, capacity * sizeof *names);
+    if (!names) {
+        return SIO_OUT_OF_MEMORY(path);
+    }
+    points->names = names;
+    points->capacity = (int64_t)capacity;
     return STENCIL_OK;
 }
 
@@ -93,19 +135,35 @@ static stencil_status append(struct reader *reader, const double place[COORDINAT
 {
     stencil_points *points = reader->points;
     if (points->count == points->capacity) {
-        const int64_t capacity = 2 * points->capacity + 64;
-        double *grown =
-            realloc(points->positions, (size_t)(capacity * reader->axes) * sizeof *grown);
-        if (!grown) {
-            return SIO_OUT_OF_MEMORY(reader->text.path);
-        }
-        points->positions = grown;
-        points->capacity = capacity;
+        SIO_TRY(grow(points, reader->axes, reader->text.path));
     }
+    const struct sio_point_header *header = &reader->header;
+    SIO_TRY(sio_copy_text(header->label_fit > 0 ? reader->text.fields[header->label] : NULL,
+                          &points->names[points->count]));
     double *position = points->positions + reader->axes * points->count++;
-    position[0] = place[X];
-    position[1] = place[Y];
-    position[reader->axes - 1] = place[DEPTH];
+    for (int i = 0; i < COORDINATES; i++) {
+        if (needs(reader, i)) {
+            *position++ = place[i];
+        }
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status check_place(struct reader *reader, const double place[COORDINATES])
+{
+    if (reader->kind == STENCIL_POINTS_LON_LAT && (fabs(place[X]) > 360 || fabs(place[Y]) > 90)) {
+        return SIO_MALFORMED(&reader->text,
+                             "longitude %g and latitude %g are not on the globe; give degrees, "
+                             "with the longitude first unless a header says otherwise",
+                             place[X], place[Y]);
+    }
+    reader->line_y = reader->points->count == 0 ? place[Y] : reader->line_y;
+    if (!needs(reader, Y) && place[Y] != reader->line_y) {
+        return SIO_MALFORMED(&reader->text,
+                             "y is %g here and %g above, but the model is 2-D; give x and the "
+                             "depth alone",
+                             place[Y], reader->line_y);
+    }
     return STENCIL_OK;
 }
 
@@ -129,18 +187,12 @@ static stencil_status read_point(struct reader *reader)
     for (int i = 0; i < COORDINATES; i++) {
         const struct sio_point_column *column = &header->columns[i];
         if (column->times > 0) {
-            SIO_TRY(
-                sio_text_number(text, text->fields[column->index], coordinate_names[i], &place[i]));
-            place[i] *= column->metres > 0 ? column->metres : 1;
+            SIO_TRY(sio_text_number(text, text->fields[column->index], reader->form->coordinates[i],
+                                    &place[i]));
+            place[i] *= column->scale > 0 ? column->scale : 1;
         }
     }
-    reader->line_y = reader->points->count == 0 ? place[Y] : reader->line_y;
-    if (reader->axes == 2 && place[Y] != reader->line_y) {
-        return SIO_MALFORMED(text,
-                             "y is %g here and %g above, but the model is 2-D; give x and the "
-                             "depth alone",
-                             place[Y], reader->line_y);
-    }
+    SIO_TRY(check_place(reader, place));
     return append(reader, place);
 }
 
@@ -158,6 +210,16 @@ static bool is_title(const struct sio_text *text)
     const bool lacks_x = sio_is_among(sio_key_of(text->fields[0]).text, "nan na inf null none");
     const bool is_like_a_row = lacks_x || sio_is_number(text->fields[0]) || strchr(text->line, ',');
     return 2 * numeric <= text->count && !(is_like_a_row && text->count <= 3);
+}
+
+/* As a row does whose name has several words, and which must not pass for a title. */
+static bool holds_a_point(const struct sio_text *text, int axes)
+{
+    int in_a_row = 0;
+    for (size_t i = 0; i < text->count && in_a_row < axes; i++) {
+        in_a_row = sio_is_number(text->fields[i]) ? in_a_row + 1 : 0;
+    }
+    return in_a_row == axes;
 }
 
 /* As in "x y z in km", "units: ft" or "km,km,km". */
@@ -182,9 +244,11 @@ static stencil_status find_titles(struct reader *reader)
     do {
         SIO_TRY(sio_text_next_row(text));
         numbers = sio_text_count_numbers(text);
-        reader->titles_end =
-            numbers == 0 && sio_as_point_header(text).named >= 2 ? text->place.line : 0;
-    } while (text->count > 0 && numbers < (size_t)reader->axes && reader->titles_end == 0);
+        reader->titles_end = numbers == 0 && sio_as_point_header(text, reader->kind).named >= 2
+                                 ? text->place.line
+                                 : 0;
+    } while (text->count > 0 && (numbers < (size_t)reader->axes || is_title(text)) &&
+             reader->titles_end == 0);
     return sio_text_return_to(text, (struct sio_place){.line = 1});
 }
 
@@ -203,9 +267,9 @@ static stencil_status read_line(struct reader *reader)
     }
     /* A header after rows starts another table, as in files that were joined. A comment may merely
      * mention the columns, so it counts only above all else. */
-    const struct sio_point_header header = sio_as_point_header(text);
+    const struct sio_point_header header = sio_as_point_header(text, reader->kind);
     const bool has_plain_header = reader->header.line && !reader->header.comment;
-    if (numbers == 0 && sio_is_point_header(&header, reader->axes) &&
+    if (numbers == 0 && sio_is_point_header(&header, reader->kind) &&
         (!text->comment || !(reader->in_table || has_plain_header))) {
         reader->header = header;
         reader->in_table = false;
@@ -214,8 +278,12 @@ static stencil_status read_line(struct reader *reader)
         }
         return STENCIL_OK;
     }
+    if (sio_points_are_reordered(&header)) {
+        reader->order_line = text->place.line;
+    }
     const bool is_above = !reader->in_table && !has_plain_header;
-    return text->comment || (is_above && is_title(text)) ? STENCIL_OK : read_point(reader);
+    const bool is_words = is_above && is_title(text) && !holds_a_point(text, reader->axes);
+    return text->comment || is_words ? STENCIL_OK : read_point(reader);
 }
 
 static stencil_status load(struct reader *reader, const char *path)
@@ -230,18 +298,23 @@ static stencil_status load(struct reader *reader, const char *path)
     SIO_TRY(sio_text_check_mark(text));
     if (reader->points->count == 0) {
         return SIO_MALFORMED(text, "the file ends without a point; it needs a row of %s for each",
-                             reader->axes == 2 ? "x and depth" : "x, y and depth");
+                             reader->form->header);
     }
     return STENCIL_OK;
 }
 
-stencil_status stencil_points_read(const char *path, int axes, stencil_points **points)
+stencil_status stencil_points_read(const char *path, stencil_points_kind kind,
+                                   stencil_points **points)
 {
     SIO_NEED(points);
     *points = NULL;
     SIO_NEED(path);
-    SIO_TRY(sio_check_choice(__func__, "axes", axes, 2, 3));
-    struct reader reader = {.axes = axes, .points = calloc(1, sizeof **points)};
+    SIO_TRY(sio_check_choice(__func__, "kind", (int)kind, STENCIL_POINTS_X_Y,
+                             STENCIL_POINTS_X_Y_DEPTH));
+    struct reader reader = {.kind = kind,
+                            .form = &forms[kind],
+                            .axes = sio_point_axes(kind),
+                            .points = calloc(1, sizeof **points)};
     const stencil_status status = reader.points ? load(&reader, path) : SIO_OUT_OF_MEMORY(path);
     sio_text_close(&reader.text);
     if (status == STENCIL_OK) {
@@ -255,6 +328,10 @@ stencil_status stencil_points_read(const char *path, int axes, stencil_points **
 void stencil_points_destroy(stencil_points *points)
 {
     if (points) {
+        for (int64_t i = 0; i < points->count; i++) {
+            free(points->names[i]);
+        }
+        free(points->names);
         free(points->positions);
         free(points);
     }
@@ -268,4 +345,12 @@ int64_t stencil_points_count(const stencil_points *points)
 const double *stencil_points_positions(const stencil_points *points)
 {
     return points ? points->positions : NULL;
+}
+
+const char *stencil_points_name(const stencil_points *points, int64_t index)
+{
+    if (index < 0 || index >= stencil_points_count(points)) {
+        return NULL;
+    }
+    return points->names[index] ? points->names[index] : "";
 }

@@ -1,0 +1,49 @@
+/* A line of a list of points, seen as the names of its columns. */
+#ifndef SIO_READ_POINT_HEADER_H
+#define SIO_READ_POINT_HEADER_H
+
+#include "text.h"
+
+#include <stencil/io_read.h>
+
+/* A longitude is X, and a latitude Y. */
+enum sio_coordinate { X, Y, DEPTH, COORDINATES };
+
+struct sio_point_header {
+    struct sio_point_column {
+        int times; /* that the header names the coordinate */
+        size_t index;
+        double scale; /* to metres or degrees; 0 for a length without a unit */
+    } columns[COORDINATES];
+    size_t count; /* of all its columns */
+    int named;    /* how many coordinates it names */
+    size_t label; /* the column of the points' names, if `label_fit` is above 0 */
+    int label_fit;
+    int64_t line; /* 0 if the file has no header */
+    bool comment;
+    int other_places; /* columns with a height, an angle or a unit that we do not take */
+};
+
+static inline int sio_point_axes(stencil_points_kind kind)
+{
+    return kind == STENCIL_POINTS_X_Y_DEPTH ? 3 : 2;
+}
+
+static inline bool sio_has_depth(stencil_points_kind kind)
+{
+    return kind == STENCIL_POINTS_X_DEPTH || kind == STENCIL_POINTS_X_Y_DEPTH;
+}
+
+/* What the current line would say as a header. */
+struct sio_point_header sio_as_point_header(const struct sio_text *text, stencil_points_kind kind);
+
+/* Whether it says enough to be one. */
+bool sio_is_point_header(const struct sio_point_header *header, stencil_points_kind kind);
+
+/* Whether the first column is something other than a coordinate. */
+bool sio_points_are_named(const struct sio_point_header *header);
+
+/* Whether it names two coordinates in another order than that of a row without a header. */
+bool sio_points_are_reordered(const struct sio_point_header *header);
+
+#endif
