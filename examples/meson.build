@@ -4,9 +4,12 @@ subdir('common')
 # Installed programs find the libraries wherever the prefix is, or is moved to.
 program_rpath = '$ORIGIN/..' / get_option('libdir')
 
-stencil_info = executable('stencil-info', 'info/main.c',
-  c_args: strict_warnings,
-  dependencies: example_common_dep,
+stencil_info = executable('stencil-info',
+  'info/check_differences.c', 'info/check_fields.c', 'info/check_lattices.c', 'info/main.c',
+  'info/self_test.c', 'info/ticket.c', 'info/trial.c',
+  c_args: [strict_warnings, '-DHAVE_CLFFT=@0@'.format(clfft_dep.found().to_int()),
+    '-DBUILD_COMPILER="@0@ @1@"'.format(cc.get_id(), cc.version())],
+  dependencies: [example_common_dep, opencl_dep],
   install: true,
   install_rpath: program_rpath,
 )

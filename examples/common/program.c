@@ -61,7 +61,7 @@ static stencil_status check_checkpoint_flags(const struct program *program)
 static stencil_status parse_and_run(struct program *program, const struct command *command,
                                     int argc, char **argv)
 {
-    int f64 = command->prefers_f64;
+    int f64 = -1;
     int aos = 0;
     bool help = false;
     bool version = false;
@@ -72,7 +72,8 @@ static stencil_status parse_and_run(struct program *program, const struct comman
          "(default: $STENCIL_DEVICE, else the best device)",
          parse_text, &program->device},
         {"--precision", "f32|f64",
-         f64 ? "of the fields (default: f64)" : "of the fields (default: f32)", parse_choice, &f64},
+         command->prefers_f64 ? "of the fields (default: f64)" : "of the fields (default: f32)",
+         parse_choice, &f64},
         {"--layout", "soa|aos", "of the fields in memory (default: soa)", parse_choice, &aos},
         {"--out", "DIR", "where files go (default: write none)", parse_text, &program->out},
         {"--quiet", NULL, "no progress, warnings or tables", parse_switch, &program->quiet},
@@ -95,7 +96,8 @@ static stencil_status parse_and_run(struct program *program, const struct comman
     const struct flag *const tables[] = {common, command->flags,
                                          command->takes_steps ? checkpoints : NULL, NULL};
     TRY(flags_parse(tables, argc, argv, command->takes_operand ? &program->operand : NULL));
-    program->precision = f64 ? STENCIL_F64 : STENCIL_F32;
+    program->precision_given = f64 >= 0;
+    program->precision = (f64 >= 0 ? f64 : command->prefers_f64) ? STENCIL_F64 : STENCIL_F32;
     program->layout = aos ? STENCIL_AOS : STENCIL_SOA;
 
     if (!help && !version) {

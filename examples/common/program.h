@@ -22,6 +22,7 @@ struct program {
     const char *device;  /* or NULL */
     const char *out;     /* or NULL, and then no file is written */
     stencil_type precision;
+    bool precision_given;
     stencil_layout layout;
     bool quiet;
     bool json;

@@ -1,5 +1,7 @@
-/* stencil-info: what libstencil finds on this machine, and what each rank would run on. */
+/* stencil-info: what libstencil finds on this machine, and whether it gets right answers there. */
 #include "program.h"
+#include "self_test.h"
+#include "ticket.h"
 
 #define STENCIL_NO_MPI_WRAPPERS /* so that this builds without MPI too */
 #include <stencil/mpi.h>
@@ -7,6 +9,11 @@
 #include <unistd.h>
 
 enum { NAME_SIZE = 256 };
+
+struct settings {
+    bool self_test;
+    const char *only;
+};
 
 /* What a rank tells the others about itself. */
 struct placement {
@@ -135,34 +142,60 @@ static stencil_status report_ranks(const struct program *program, struct json *j
     return STENCIL_OK;
 }
 
-static stencil_status run(struct program *program, void *settings)
+static stencil_status report(struct program *program, const struct settings *settings,
+                             struct json *json)
 {
-    (void)settings;
+    json_string(json, "version", stencil_version());
+    program_say(program, "libstencil  %s\n", stencil_version());
+    TRY(program_agree(program, report_devices(program, json)));
+    report_choices(program, json);
+    report_mpi(program, json);
+    TRY(report_ranks(program, json));
+    if (!settings->self_test) {
+        return STENCIL_OK;
+    }
+    TRY(program_agree(program, report_for_ticket(program, json)));
+    return self_test_run(program, settings->only, json);
+}
+
+static stencil_status run(struct program *program, void *user)
+{
+    const struct settings *settings = user;
+    const struct rule rule = {settings->only, settings->self_test, "--only needs --self-test"};
+    TRY(check_rules(&rule, 1));
+    TRY(self_test_check_choice(program, settings->only));
     const double started = wall_clock();
     TRY(program_open_device(program));
 
     struct json json = program_begin_json(program, 0, wall_clock() - started);
-    json_string(&json, "version", stencil_version());
-    program_say(program, "libstencil  %s\n", stencil_version());
-    TRY(program_agree(program, report_devices(program, &json)));
-    report_choices(program, &json);
-    report_mpi(program, &json);
-    TRY(report_ranks(program, &json));
+    const stencil_status status = report(program, settings, &json);
     json_end_object(&json);
-    return STENCIL_OK;
+    return status;
 }
 
 int main(int argc, char **argv)
 {
-    static const struct command command = {
+    struct settings settings = {0};
+    const struct flag flags[] = {
+        {.help = "Self-test"},
+        {"--self-test", NULL,
+         "check every solver against exact answers, and report for a\n"
+         "bug ticket; in f32 and f64 unless --precision is given",
+         parse_switch, &settings.self_test},
+        {"--only", "TEXT", "just the checks with TEXT in their name", parse_text, &settings.only},
+        {0},
+    };
+    const struct command command = {
         .name = "stencil-info",
         .usage =
             "Usage: stencil-info [FLAG]...\n"
             "\n"
             "Lists the OpenCL devices, the one that programs would choose, and the MPI library.\n"
             "Under mpirun it adds each rank's device.\n",
-        .example = "  mpirun -np 4 stencil-info --device gpu\n",
+        .example = "  mpirun -np 4 stencil-info --device gpu --self-test\n",
+        .flags = flags,
         .run = run,
+        .settings = &settings,
     };
     return program_main(&command, argc, argv);
 }

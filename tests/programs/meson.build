@@ -8,7 +8,14 @@ if mpirun.found()
   programs_env.set('STENCIL_MPIRUN', mpirun.full_path())
 endif
 
+# stencil-info on a driver that the environment can break.
+broken_info = executable('broken-info', 'broken_driver.c',
+  objects: stencil_info.extract_all_objects(recursive: false),
+  dependencies: [example_common_dep, support_dep, driver_dep],
+)
+
 programs_under_test = {'bench': stencil_bench, 'info': stencil_info, 'tutorial': tutorials}
+programs_under_test += {'self_test': [stencil_info, broken_info]}
 if have_io
   foreach name : ['tsunami_input', 'tsunami_output', 'tsunami_physics', 'tsunami_ranks', 'maule']
     programs_under_test += {name: stencil_tsunami}

@@ -1,0 +1,135 @@
+#include "trial.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* This rank's cells, and a number for each. */
+struct sheet {
+    int64_t low[3], high[3], cells;
+    double *values;
+};
+
+double length_along(const struct shape *shape, int axis)
+{
+    const bool has_wall_nodes = shape->centring == STENCIL_NODE_CENTRED && !shape->periodic[axis];
+    return (double)(shape->size[axis] - has_wall_nodes);
+}
+
+stencil_status trial_grid(struct trial *trial, struct shape shape)
+{
+    const struct program *program = trial->program;
+    trial->shape = shape;
+    TRY(program_agree(program, stencil_grid_create(program->context, shape.axes, shape.size, NULL,
+                                                   &trial->grid)));
+    TRY(stencil_grid_set_centring(trial->grid, shape.centring));
+    for (int axis = 0; axis < shape.axes; axis++) {
+        TRY(stencil_grid_set_periodic(trial->grid, axis, shape.periodic[axis]));
+    }
+    return ranks_distribute(trial->grid);
+}
+
+static stencil_status open_sheet(const struct trial *trial, struct sheet *sheet)
+{
+    *sheet = (struct sheet){.high = {1, 1, 1}, .cells = 1};
+    TRY(stencil_grid_get_box(trial->grid, trial->program->rank, sheet->low, sheet->high));
+    for (int axis = 0; axis < 3; axis++) {
+        sheet->cells *= sheet->high[axis] - sheet->low[axis];
+    }
+    return allocate_reals(sheet->cells, &sheet->values);
+}
+
+static double evaluate(formula *values, const struct shape *shape, const struct sheet *sheet,
+                       int64_t cell, int component)
+{
+    struct place at = {shape, .x = {0.5, 0.5, 0.5}, .component = component};
+    const double inset = shape->centring == STENCIL_CELL_CENTRED ? 0.5 : 0;
+    for (int axis = 0; axis < shape->axes; axis++) {
+        const int64_t extent = sheet->high[axis] - sheet->low[axis];
+        at.index[axis] = sheet->low[axis] + cell % extent;
+        at.x[axis] = ((double)at.index[axis] + inset) / length_along(shape, axis);
+        cell /= extent;
+    }
+    return values(&at);
+}
+
+static stencil_status write_formula(const struct trial *trial, stencil_field *field,
+                                    formula *values)
+{
+    struct sheet sheet;
+    stencil_status status = open_sheet(trial, &sheet);
+    for (int c = 0; status == STENCIL_OK && c < stencil_field_components(field); c++) {
+        for (int64_t i = 0; i < sheet.cells; i++) {
+            sheet.values[i] = evaluate(values, &trial->shape, &sheet, i, c);
+        }
+        status = stencil_field_write(field, c, STENCIL_F64, sheet.cells, sheet.values);
+    }
+    free(sheet.values);
+    return status;
+}
+
+stencil_field **trial_slot(struct trial *trial)
+{
+    return &trial->fields[trial->field_count++];
+}
+
+stencil_status trial_field(struct trial *trial, int components, formula *values,
+                           stencil_field **field)
+{
+    const stencil_type type = trial->type == STENCIL_F64 ? STENCIL_F64 : STENCIL_F32;
+    stencil_field **slot = trial_slot(trial);
+    TRY(stencil_field_create(trial->grid, type, components, trial->program->layout, slot));
+    *field = *slot;
+    return program_agree(trial->program,
+                         values ? write_formula(trial, *field, values) : STENCIL_OK);
+}
+
+void trial_note(struct trial *trial, double found, double exact, double scale)
+{
+    const double error = fabs((found - exact) / scale);
+    trial->error = fmax(trial->error, isnan(error) ? INFINITY : error);
+}
+
+stencil_status trial_compare(struct trial *trial, const stencil_field *field, double factor,
+                             formula *exact)
+{
+    struct sheet sheet;
+    stencil_status status = open_sheet(trial, &sheet);
+    for (int c = 0; status == STENCIL_OK && c < stencil_field_components(field); c++) {
+        status = stencil_field_read(field, c, STENCIL_F64, sheet.cells, sheet.values);
+        for (int64_t i = 0; i < sheet.cells; i++) {
+            trial_note(trial, sheet.values[i],
+                       factor * evaluate(exact, &trial->shape, &sheet, i, c), factor);
+        }
+    }
+    free(sheet.values);
+    return program_agree(trial->program, status);
+}
+
+stencil_status trial_advance(struct trial *trial, int64_t steps, const char *name, double factor,
+                             formula *exact)
+{
+    stencil_field **result = trial_slot(trial);
+    TRY(stencil_solver_advance(trial->solver, steps));
+    TRY(stencil_solver_get_field(trial->solver, name, result));
+    return trial_compare(trial, *result, factor, exact);
+}
+
+stencil_status trial_share_error(struct trial *trial)
+{
+    for (int rank = 0; rank < trial->program->ranks; rank++) {
+        double error = trial->error;
+        TRY(stencil_grid_broadcast(trial->program->team, rank, sizeof error, &error));
+        trial->error = fmax(trial->error, error);
+    }
+    return STENCIL_OK;
+}
+
+void trial_release(struct trial *trial)
+{
+    stencil_kernel_destroy(trial->kernel);
+    stencil_solver_destroy(trial->solver);
+    for (int i = 0; i < trial->field_count; i++) {
+        stencil_field_destroy(trial->fields[i]);
+    }
+    stencil_grid_destroy(trial->grid);
+}

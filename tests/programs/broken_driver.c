@@ -1,0 +1,15 @@
+/* Linked into a program, lets the environment set the faults of support/driver.h. */
+#include "support/driver.h"
+
+#include <stdlib.h>
+
+__attribute__((constructor)) static void break_the_driver(void)
+{
+    static const struct disguise without_f64 = {"narrow", CL_DEVICE_TYPE_CPU, true, .lacks_f64 = 1};
+    const char *launch = getenv("BROKEN_LAUNCH");
+    driver.launches_until_failure = launch ? (int)strtol(launch, NULL, 10) : 0;
+    driver.prologue = getenv("BROKEN_PROLOGUE");
+    if (getenv("BROKEN_F64") && !wear_disguises(&without_f64, 1)) {
+        exit(EXIT_FAILURE);
+    }
+}
