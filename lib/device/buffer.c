@@ -60,16 +60,28 @@ static stencil_status keep_if_ok(stencil_status status, struct st_buffer **buffe
     return status;
 }
 
+/* In pieces, since NVIDIA's driver hangs or fails on a fill of 2^31 bytes or more (PyOpenCL, issue
+ * 395). */
+static stencil_status queue_zeros(struct st_buffer *buffer, int64_t bytes)
+{
+    const int64_t piece = 1 << 26;
+    const cl_uint zero = 0;
+    for (int64_t done = 0; done < bytes; done += piece) {
+        const size_t size = (size_t)st_min(bytes - done, piece);
+        ST_TRY(st_cl_status(clEnqueueFillBuffer(buffer->context->queue, buffer->native, &zero,
+                                                sizeof zero, (size_t)done, size, 0, NULL, NULL),
+                            "clEnqueueFillBuffer"));
+    }
+    return STENCIL_OK;
+}
+
 /* Drivers allocate on first use, so waiting for this is also where a lack of memory shows. It harms
  * no other data and is therefore not sticky. */
 static stencil_status clear(struct st_buffer *buffer, int64_t bytes, bool waits)
 {
-    const cl_uint zero = 0;
     cl_command_queue queue = buffer->context->queue;
     ST_TRY(waits ? st_context_finish(buffer->context) : STENCIL_OK);
-    ST_TRY(st_cl_status(clEnqueueFillBuffer(queue, buffer->native, &zero, sizeof zero, 0,
-                                            (size_t)bytes, 0, NULL, NULL),
-                        "clEnqueueFillBuffer"));
+    ST_TRY(queue_zeros(buffer, bytes));
     return waits ? st_cl_status(clFinish(queue), "clFinish") : st_context_flush(buffer->context);
 }
 

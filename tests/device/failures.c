@@ -52,6 +52,19 @@ static void a_conversion_without_memory_keeps_the_old_storage(void **state)
     stencil_grid_destroy(grid);
 }
 
+/* NVIDIA's limit is 2 GiB; a lower one keeps the test small. */
+static void a_field_too_large_for_one_fill_starts_as_zeros(void **state)
+{
+    driver.longest_fill = 1 << 26;
+    stencil_grid *grid = make_grid(*state, (int64_t[3]){4096, 4099}, 0);
+    stencil_field *field = NULL;
+    assert_ok(stencil_field_create(grid, STENCIL_F32, 1, STENCIL_SOA, &field));
+    driver.longest_fill = 0;
+    assert_exactly(reduced(field, 0, STENCIL_MAX), 0);
+    stencil_field_destroy(field);
+    stencil_grid_destroy(grid);
+}
+
 static void a_failed_launch_is_reported_by_all_later_work(void **state)
 {
     const stencil_status failed = STENCIL_ERROR_DEVICE;
@@ -88,6 +101,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_in_context(any_allocation_may_fail_without_harm_to_the_context),
         test_in_context(a_conversion_without_memory_keeps_the_old_storage),
+        test_in_context(a_field_too_large_for_one_fill_starts_as_zeros),
         test_in_context(a_failed_launch_is_reported_by_all_later_work),
         test_in_context(a_rejected_kernel_shows_the_compilers_log),
     };

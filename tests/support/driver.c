@@ -167,7 +167,26 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     if (is_due(&driver.buffers_until_failure)) {
         return refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, errcode_ret);
     }
-    return counted(REAL(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret));
+    void *rubbish = driver.longest_fill > 0 && !host_ptr ? malloc(size) : NULL;
+    if (rubbish) {
+        host_ptr = memset(rubbish, 0x55, size);
+        flags |= CL_MEM_COPY_HOST_PTR;
+    }
+    cl_mem buffer = REAL(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret);
+    free(rubbish);
+    return counted(buffer);
+}
+
+cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *pattern,
+                           size_t pattern_size, size_t offset, size_t size,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event)
+{
+    if (driver.longest_fill > 0 && size > driver.longest_fill) {
+        return CL_OUT_OF_RESOURCES;
+    }
+    return REAL(clEnqueueFillBuffer)(command_queue, buffer, pattern, pattern_size, offset, size,
+                                     num_events_in_wait_list, event_wait_list, event);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,

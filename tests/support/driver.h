@@ -23,6 +23,8 @@ struct driver {
     int buffers_until_failure;
     int launches_until_failure;
     bool rejects_binaries;
+    /* If set, new buffers hold rubbish, and a fill of more bytes than this fails. */
+    size_t longest_fill;
 
     int programs_from_source;
     int programs_from_binary;
