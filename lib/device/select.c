@@ -160,7 +160,8 @@ stencil_status st_device_select(const char *spec, int turn, stencil_device **dev
 int st_launcher_turn(void)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
-                                            "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"};
+                                            "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID",
+                                            "SLURM_LOCALID"};
     for (int i = 0; i < ST_COUNT_OF(variables); i++) {
         const char *text = getenv(variables[i]);
         if (text && parse_index(text) != ANY) {

@@ -89,7 +89,8 @@ static void the_environment_selects_only_when_the_caller_does_not(void **state)
 static void launched_processes_take_turns(void **state)
 {
     (void)state;
-    const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"};
+    const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID",
+                                     "SLURM_LOCALID"};
     for (int n = 0; n < COUNT(variables); n++) {
         assert_int_equal(setenv(variables[n], "1", 1), 0);
         expect(NULL, "Card 4090 Right");
