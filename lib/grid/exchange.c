@@ -298,6 +298,9 @@ static void choose_ends(struct st_exchange *exchange, enum st_flow flow)
 void st_exchange_pack(struct st_exchange *exchange, enum st_flow flow)
 {
     choose_ends(exchange, flow);
+    if (exchange->failure.status != STENCIL_OK) {
+        return; /* the buffers may still be mapped, and then no kernel may touch them */
+    }
     stencil_status status = run_kernel(exchange, PACK, exchange->out);
     if (status == STENCIL_OK && exchange->batch) {
         status = queue_for_host(exchange);

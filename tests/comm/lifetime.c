@@ -1,5 +1,6 @@
 /* The library before MPI_Init and after MPI_Finalize. The tests are the stages of one life. */
 #include "ranks.h"
+#include "support/driver.h"
 
 #include <string.h>
 
@@ -91,6 +92,12 @@ static void after_mpi_finalize_only_collective_calls_are_refused(void **state)
     const stencil_status begun = stencil_field_exchange_begin(field);
     assert_refused(begun ? begun : stencil_field_exchange_end(field), STENCIL_ERROR_STATE,
                    "MPI_Finalize");
+    /* The messages never ended, so their buffers are still mapped, and closed to kernels. */
+    driver.launches_until_failure = 1;
+    assert_ok(stencil_field_exchange_begin(field));
+    assert_int_equal(stencil_field_exchange_end(field), STENCIL_ERROR_STATE);
+    assert_int_equal(driver.launches_until_failure, 1);
+    driver.launches_until_failure = 0;
     const int64_t low = rank_box(grid, rank).low[0];
     assert_ok(
         stencil_field_read_box(field, 0, &low, &(int64_t){low + 1}, NULL, STENCIL_F64, 1, &value));
