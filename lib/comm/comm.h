@@ -45,6 +45,7 @@ struct st_transport {
 struct st_comm {
     int rank, size;
     int rank_on_node;
+    bool polls_without_pause;             /* for a rank whose kernels do not need its core */
     const struct st_transport *transport; /* NULL for one process */
 };
 

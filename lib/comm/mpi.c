@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Open MPI's extension header holds the only way to ask about CUDA. */
+/* Open MPI keeps its question about CUDA in a header of its own. */
 #if defined(OPEN_MPI) && defined(__has_include)
 #if __has_include(<mpi-ext.h>)
 #include <mpi-ext.h>
@@ -85,12 +85,14 @@ static stencil_status sticky(struct st_comm *comm, int result, const char *call)
 
 /* MPI_Wait spins, and on a CPU device that takes the core from the very kernels that are meant to
  * run meanwhile. So poll eagerly for a few network latencies. After that, nap for a quarter of the
- * time waited so far, which bounds both the delay and the number of interruptions. */
-static void give_way(double seconds_waited)
+ * time waited so far, which bounds both the delay and the number of interruptions. Beside a GPU a
+ * nap would only do harm: most MPI libraries move a long message, or start the next round of a
+ * collective, only while they are being called. */
+static void give_way(const struct st_comm *comm, double seconds_waited)
 {
     const double eager_seconds = 50e-6;
     const double longest_nap = 500e-6;
-    if (seconds_waited < eager_seconds) {
+    if (comm->polls_without_pause || seconds_waited < eager_seconds) {
         (void)sched_yield();
         return;
     }
@@ -107,7 +109,7 @@ static stencil_status await(struct st_comm *comm, int count, MPI_Request *reques
         if (done) {
             finished++;
         } else {
-            give_way(st_now() - start);
+            give_way(comm, st_now() - start);
         }
     }
     return STENCIL_OK;
@@ -236,8 +238,6 @@ static const struct st_transport mpi_transport = {
 
 static stencil_status find_place(struct mpi_comm *comm)
 {
-    ST_TRY(mpi_status(MPI_Comm_set_errhandler(comm->native, MPI_ERRORS_RETURN),
-                      "MPI_Comm_set_errhandler"));
     ST_TRY(mpi_status(MPI_Comm_rank(comm->native, &comm->base.rank), "MPI_Comm_rank"));
     ST_TRY(mpi_status(MPI_Comm_size(comm->native, &comm->base.size), "MPI_Comm_size"));
     MPI_Comm node = MPI_COMM_NULL;
@@ -249,6 +249,19 @@ static stencil_status find_place(struct mpi_comm *comm)
     return st_first_failure(status, mpi_status(MPI_Comm_free(&node), "MPI_Comm_free"));
 }
 
+/* The copy inherits the error handler, and so returns its errors too. */
+static stencil_status duplicate_without_aborting(MPI_Comm given, MPI_Comm *copy)
+{
+    ST_TRY(
+        mpi_status(MPI_Comm_set_errhandler(given, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler"));
+    int is_inter = 0;
+    ST_TRY(mpi_status(MPI_Comm_test_inter(given, &is_inter), "MPI_Comm_test_inter"));
+    ST_REQUIRE(!is_inter, "the communicator is an intercommunicator; merge it first");
+    return mpi_status(MPI_Comm_dup(given, copy), "MPI_Comm_dup");
+}
+
+/* The caller's error handler, which by default aborts, is set aside meanwhile. Duplicating does
+ * fail: MPICH has only some thousand communicators to give. */
 static stencil_status duplicate(int handle, MPI_Comm *copy)
 {
     ST_TRY(check_running());
@@ -256,10 +269,13 @@ static stencil_status duplicate(int handle, MPI_Comm *copy)
     /* Open MPI answers a handle that it does not know with a null pointer. */
     ST_REQUIRE(given != MPI_COMM_NULL && given != (MPI_Comm)0,
                "the communicator is MPI_COMM_NULL or invalid; call this only on its members");
-    int is_inter = 0;
-    ST_TRY(mpi_status(MPI_Comm_test_inter(given, &is_inter), "MPI_Comm_test_inter"));
-    ST_REQUIRE(!is_inter, "the communicator is an intercommunicator; merge it first");
-    return mpi_status(MPI_Comm_dup(given, copy), "MPI_Comm_dup");
+    MPI_Errhandler callers = MPI_ERRHANDLER_NULL;
+    ST_TRY(mpi_status(MPI_Comm_get_errhandler(given, &callers), "MPI_Comm_get_errhandler"));
+    stencil_status status = duplicate_without_aborting(given, copy);
+    status = st_first_failure(
+        status, mpi_status(MPI_Comm_set_errhandler(given, callers), "MPI_Comm_set_errhandler"));
+    return st_first_failure(status,
+                            mpi_status(MPI_Errhandler_free(&callers), "MPI_Errhandler_free"));
 }
 
 stencil_status st_comm_create_mpi(int handle, struct st_comm **comm)
@@ -296,8 +312,12 @@ const char *stencil_mpi_library(void)
 
 bool stencil_mpi_is_cuda_aware(void)
 {
-#ifdef MPIX_CUDA_AWARE_SUPPORT
+#if defined(MPIX_CUDA_AWARE_SUPPORT) /* Open MPI */
     return is_running() && MPIX_Query_cuda_support() == 1;
+#elif defined(MPIX_GPU_SUPPORT_CUDA) /* MPICH */
+    int is_aware = 0;
+    return is_running() &&
+           MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &is_aware) == MPI_SUCCESS && is_aware;
 #else
     return false;
 #endif

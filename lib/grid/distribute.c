@@ -126,6 +126,7 @@ static stencil_status adopt(stencil_grid *grid, struct st_comm *comm, stencil_st
         st_comm_destroy(comm);
         return status;
     }
+    comm->polls_without_pause = !st_context_traits(grid->context)->is_cpu;
     grid->comm = comm;
     grid->boxes = boxes;
     grid->box = own;

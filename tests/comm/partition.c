@@ -168,6 +168,33 @@ static void every_duplicate_of_the_communicator_is_freed(void **state)
     MPI_Comm_free_keyval(&key);
 }
 
+static int refuse_copy(MPI_Comm comm, int key, void *unused, void *value, void *copy, int *keep)
+{
+    (void)comm, (void)key, (void)unused, (void)value, (void)copy;
+    *keep = 0;
+    return MPI_ERR_OTHER;
+}
+
+/* An attribute that will not be copied makes MPI_Comm_dup fail, as a lack of communicators does. */
+static void a_failure_to_duplicate_is_returned_whatever_the_error_handler(void **state)
+{
+    int key = 0;
+    MPI_Comm_create_keyval(refuse_copy, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_WORLD, key, NULL);
+    stencil_grid *grid = make_grid(*state, (int64_t[3]){8}, 0);
+    assert_refused(stencil_grid_distribute(grid, MPI_COMM_WORLD, NULL), STENCIL_ERROR_TRANSPORT,
+                   "MPI_Comm_dup");
+    MPI_Comm_delete_attr(MPI_COMM_WORLD, key);
+    MPI_Comm_free_keyval(&key);
+    assert_ok(stencil_grid_distribute(grid, MPI_COMM_WORLD, NULL));
+    stencil_grid_destroy(grid);
+
+    MPI_Errhandler handler;
+    MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
+    assert_true(handler == MPI_ERRORS_ARE_FATAL);
+    MPI_Errhandler_free(&handler);
+}
+
 static void any_rank_can_broadcast(void **state)
 {
     stencil_grid *grid = make_distributed_grid(*state, (int64_t[3]){8}, 0, AUTOMATIC);
@@ -205,6 +232,7 @@ int main(void)
         test_on_ranks(any_communicator_serves_and_may_be_freed_at_once),
         test_on_ranks(the_callers_messages_and_ours_do_not_meet),
         test_on_ranks(every_duplicate_of_the_communicator_is_freed),
+        test_on_ranks(a_failure_to_duplicate_is_returned_whatever_the_error_handler),
         test_on_ranks(any_rank_can_broadcast),
         test_on_ranks(all_get_the_failure_of_the_lowest_rank_that_failed),
     };
