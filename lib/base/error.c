@@ -7,9 +7,18 @@
 static _Thread_local const char *current_call = "libstencil";
 static _Thread_local char last_error[ST_MESSAGE_SIZE];
 
-void st_enter(const char *call)
+fenv_t st_enter(const char *call)
 {
     current_call = call;
+    fenv_t hosts_mode;
+    (void)fegetenv(&hosts_mode);
+    (void)fesetenv(FE_DFL_ENV);
+    return hosts_mode;
+}
+
+void st_leave(const fenv_t *hosts_mode)
+{
+    (void)fesetenv(hosts_mode);
 }
 
 void st_format_list(char *text, size_t size, const char *format, va_list arguments)

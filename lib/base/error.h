@@ -4,15 +4,22 @@
 
 #include <stencil/status.h>
 
+#include <fenv.h>
 #include <stdarg.h>
 #include <stddef.h>
 
 enum { ST_MESSAGE_SIZE = 2048 };
 
-/* Names the public call that later messages start with. Library code therefore never calls a public
- * function that can fail. */
-void st_enter(const char *call);
-#define ST_ENTER() st_enter(__func__)
+/* Starts a public call, and names it for later messages. Library code therefore never calls a
+ * public function that can fail.
+ *
+ * Until the call returns, the thread is in the default floating-point mode. The host's traps would
+ * fire in a driver's compiler and in any test of a NaN, and a CPU driver's threads inherit the mode
+ * of the thread that starts them. */
+#define ST_ENTER()                                                                                 \
+    __attribute__((cleanup(st_leave), unused)) const fenv_t hosts_mode_ = st_enter(__func__)
+fenv_t st_enter(const char *call);
+void st_leave(const fenv_t *hosts_mode);
 
 /* Makes the current call's name and the formatted text the thread's latest error. */
 __attribute__((format(printf, 1, 2))) void st_report(const char *format, ...);
