@@ -24,6 +24,10 @@ enum { REST = 0, SLOT_STRIDE = INTERLEAVED ? POPULATIONS : 1 };
 
 #define FOR_EACH_POPULATION(i) FOR_UNROLLED (i, 0, POPULATIONS)
 #define FOR_EACH_DIRECTION(i) FOR_UNROLLED (i, 1, POPULATIONS)
+/* The population at rest, which is its own opposite, and the forward directions. */
+#define FOR_EACH_PAIR(i)                                                                           \
+    FOR_EACH_POPULATION (i)                                                                        \
+        if (i <= OPPOSITE[i])
 
 /* True for one of each two opposite directions. */
 INLINE bool is_forward(int i)
@@ -127,13 +131,38 @@ INLINE void send_departures(field slots, span at, const links *by, bool local_st
 }
 
 /* A processor's own prefetcher loses track of this many streams. */
+INLINE void warm_up_slot(field slots, span at, int i, bool local_step)
+{
+    const int ahead = 384 / sizeof(slot);
+    if (!INTERLEAVED) {
+        warm_up(link_slot(slots, at, i, local_step) + ahead);
+    }
+}
+
 INLINE void warm_up_slots(field slots, span at, bool local_step)
 {
-    const int ahead = 256 / sizeof(slot);
-    if (!INTERLEAVED) {
-        FOR_EACH_POPULATION (i) {
-            warm_up(link_slot(slots, at, i, local_step) + ahead);
-        }
+    FOR_EACH_POPULATION (i) {
+        warm_up_slot(slots, at, i, local_step);
+    }
+}
+
+/* Taking and sending population `i` and its opposite alone, where all links are open. They trade
+ * slots, so no other pair is disturbed. */
+INLINE void take_pair(field slots, span at, int i, bool local_step, populations *f)
+{
+    FOR_UNROLLED (side, 0, 2) {
+        const int k = side ? OPPOSITE[i] : i;
+        warm_up_slot(slots, at, k, local_step);
+        f->of[k] = load_slots(EVERY_LANE, link_slot(slots, at, k, local_step), SLOT_STRIDE, 0);
+    }
+}
+
+INLINE void send_pair(field slots, span at, int i, bool local_step, const populations *f)
+{
+    FOR_UNROLLED (side, 0, 2) {
+        const int k = side ? OPPOSITE[i] : i;
+        store_slots(EVERY_LANE, link_slot(slots, at, k, local_step), SLOT_STRIDE,
+                    f->of[OPPOSITE[k]]);
     }
 }
 

@@ -64,8 +64,23 @@ typedef vword vmask;
 __constant WORD lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 #define EVERY_LANE ((vmask)(-1))
 #define LANE_NUMBERS load_lanes(lane_numbers)
+#if defined(__clang__) && defined(__x86_64__)
+/* PoCL's vload and vstore come in pieces, which its compiler often fails to put together. */
+#define load_lanes(address)                                                                        \
+    ({                                                                                             \
+        __typeof__(WIDE(vload)(0, address)) loaded_;                                               \
+        __builtin_memcpy(&loaded_, address, sizeof loaded_);                                       \
+        loaded_;                                                                                   \
+    })
+#define store_lanes(value, address)                                                                \
+    ({                                                                                             \
+        const __typeof__(WIDE(vload)(0, address)) stored_ = (value);                               \
+        __builtin_memcpy(address, &stored_, sizeof stored_);                                       \
+    })
+#else
 #define load_lanes(address) WIDE(vload)(0, address)
 #define store_lanes(value, address) WIDE(vstore)(value, 0, address)
+#endif
 #endif
 
 #include "x86.cl"

@@ -65,7 +65,12 @@ INLINE vreal load_masked(vmask mask, __global const real *first, vreal otherwise
 
 INLINE void store_masked(vmask mask, __global real *first, vreal value)
 {
-    MASKED_STORE((__global vreal *)first, mask, value);
+    /* AMD's processors take some twenty times as long over a masked store. */
+    if (mask_bits(mask) == (1 << LANES) - 1) {
+        store_lanes(value, first);
+    } else {
+        MASKED_STORE((__global vreal *)first, mask, value);
+    }
 }
 
 #endif

@@ -32,13 +32,7 @@ INLINE long index_along(span at, int axis)
 /* Aligned rows leave room to read a whole vector at any cell. */
 INLINE vreal load_whole(field from, span at)
 {
-#ifdef __clang__
-    /* PoCL's vload comes in eight pieces, which its compiler then fails to put together. */
-    typedef vreal __attribute__((aligned(REAL_BYTES))) unaligned;
-    return *(__global const unaligned *)address(from, at, 0);
-#else
     return load_lanes(address(from, at, 0));
-#endif
 }
 
 /* `own` is the value at `at`. */

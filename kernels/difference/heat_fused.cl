@@ -52,17 +52,6 @@ INLINE RING vreal *vector_in(RING real *slot, long column)
     return (RING vreal *)(slot + column);
 }
 
-INLINE vreal load_unaligned(RING const real *first)
-{
-#ifdef __clang__
-    /* PoCL would load a vector from private memory in eight pieces. */
-    typedef vreal __attribute__((aligned(REAL_BYTES))) unaligned;
-    return *(RING const unaligned *)first;
-#else
-    return load_lanes(first);
-#endif
-}
-
 /* The columns in use, and one on either side. They spoil, but must stay finite. */
 INLINE void clear(RING real *ring, long columns)
 {
@@ -81,8 +70,7 @@ typedef struct {
 INLINE void step_span(const medium *m, const walls *edge, span at, long column, rows r)
 {
     star s = {*vector_in(r.level, column)};
-    s.along[0] =
-        (sides){load_unaligned(r.level + column - 1), load_unaligned(r.level + column + 1)};
+    s.along[0] = (sides){load_lanes(r.level + column - 1), load_lanes(r.level + column + 1)};
 #if AXES == 2
     s.along[1] = (sides){*vector_in(r.below, column), *vector_in(r.above, column)};
 #endif
@@ -127,7 +115,7 @@ INLINE vword deliver_row(field to, span row, RING const real *first)
 {
     vword peak = 0;
     FOR_EACH_SPAN_OF (at, row) {
-        const vreal value = load_unaligned(first + (at.x - row.x));
+        const vreal value = load_lanes(first + (at.x - row.x));
         store(cells_of(at), to, at, 0, value);
         peak = cells_of(at) ? higher_peak(peak, value) : peak;
     }

@@ -112,30 +112,41 @@ INLINE bool has_force(const model *m)
     return m->numbers.force[0] != 0 || m->numbers.force[1] != 0 || m->numbers.force[2] != 0;
 }
 
-/* Two-rate collision, of which a single rate is the case in which `crossed` is 0. `rate` is that of
- * the fluid's own viscosity. */
-INLINE void collide(const model *m, rates rate, const fluid *now, populations *f)
+/* `own` are the rates of the fluid's own viscosity. */
+INLINE rates rates_at(const model *m, rates own, const fluid *now, const populations *f)
 {
-    if (m->numbers.smagorinsky > 0) {
-        rate = rates_for(m, eddy_tau(m, now, f));
-    }
+    return m->numbers.smagorinsky > 0 ? rates_for(m, eddy_tau(m, now, f)) : own;
+}
+
+/* Two-rate collision, of which a single rate is the case in which `crossed` is 0. */
+typedef struct {
+    expansion gain;
+    vreal kept_at_rest, kept, crossed;
+} collision;
+
+INLINE collision collision_of(const model *m, rates rate, const fluid *now)
+{
     expansion gain = equilibrium(now, rate.even, rate.odd);
     if (has_force(m)) {
         add_force(&gain, now, body_force(m), 1 - rate.even / 2, 1 - rate.odd / 2);
     }
-    const vreal kept = 1 - (rate.even + rate.odd) / 2;
-    const vreal crossed = (rate.odd - rate.even) / 2;
-    f->of[REST] = fma(1 - rate.even, f->of[REST], even_part(&gain, REST));
-    FOR_EACH_DIRECTION (i) {
-        if (is_forward(i)) {
-            const vreal forward = f->of[i];
-            const vreal back = f->of[OPPOSITE[i]];
-            const vreal even = even_part(&gain, i);
-            const vreal odd = odd_part(&gain, i);
-            f->of[i] = fma(kept, forward, fma(crossed, back, even + odd));
-            f->of[OPPOSITE[i]] = fma(kept, back, fma(crossed, forward, even - odd));
-        }
+    return (collision){gain, 1 - rate.even, 1 - (rate.even + rate.odd) / 2,
+                       (rate.odd - rate.even) / 2};
+}
+
+/* Changes population `i` and its opposite. */
+INLINE void collide_pair(const collision *c, int i, populations *f)
+{
+    const vreal forward = f->of[i];
+    const vreal back = f->of[OPPOSITE[i]];
+    const vreal even = even_part(&c->gain, i);
+    if (i == REST) {
+        f->of[i] = fma(c->kept_at_rest, forward, even);
+        return;
     }
+    const vreal odd = odd_part(&c->gain, i);
+    f->of[i] = fma(c->kept, forward, fma(c->crossed, back, even + odd));
+    f->of[OPPOSITE[i]] = fma(c->kept, back, fma(c->crossed, forward, even - odd));
 }
 
 /* The populations in which measure_fluid finds `now`, in equilibrium. */

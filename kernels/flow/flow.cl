@@ -15,25 +15,21 @@
     }
 
 /* A NaN fails too, as does the infinity that a half overflows to. */
-INLINE bool is_physical(const fluid *now)
+INLINE vmask is_physical(const fluid *now)
 {
-    return all_lanes(fabs(now->excess) < REST_DENSITY);
+    return fabs(now->excess) < REST_DENSITY;
 }
 
-/* Which step this is, for the alarm. */
+/* All that a collision needs to know of a cell as a whole. */
 typedef struct {
-    int in_window;
-    volatile __global int *alarm;
-} moment;
+    fluid now;
+    rates rate;
+} reading;
 
-INLINE fluid relax(const model *m, rates rate, moment when, populations *f)
+INLINE reading take_reading(const model *m, rates own, const populations *f)
 {
     const fluid now = measure_fluid(m, f);
-    if (!is_physical(&now)) {
-        atomic_min(when.alarm, when.in_window);
-    }
-    collide(m, rate, &now, f);
-    return now;
+    return (reading){now, rates_at(m, own, &now, f)};
 }
 
 /* Whether the span is a whole vector that needs no mask and no rule. */
@@ -47,20 +43,67 @@ INLINE bool is_plain(const model *m, span at, bool local_step)
            (local_step && all_lanes(is_fluid(flags)) && !touches_rule(m, at));
 }
 
-/* Goes along the row while the spans are plain, and returns the first that is not. */
-INLINE span cross_bulk(const model *m, rates rate, span at, bool local_step, moment when)
+/* Loading each pair again costs less than keeping nineteen vectors. */
+INLINE void collide_plain(const model *m, span at, bool local_step, const reading *cells)
 {
-    const links by = all_open(EVERY_LANE);
-    for (; is_plain(m, at, local_step); at.x += LANES) {
-        warm_up_slots(m->slots, at, local_step);
-        populations f = take_arrivals(m->slots, at, &by, local_step);
-        relax(m, rate, when, &f);
-        send_departures(m->slots, at, &by, local_step, &f);
+    const collision c = collision_of(m, cells->rate, &cells->now);
+    populations f;
+    FOR_EACH_PAIR (i) {
+        take_pair(m->slots, at, i, local_step, &f);
+        collide_pair(&c, i, &f);
+        send_pair(m->slots, at, i, local_step, &f);
     }
-    return at;
 }
 
-INLINE void update(const model *m, rates rate, span at, vmask cells, bool local_step, moment when)
+INLINE reading read_plain(const model *m, rates own, span at, bool local_step)
+{
+    const links by = all_open(EVERY_LANE);
+    const populations f = take_arrivals(m->slots, at, &by, local_step);
+    return take_reading(m, own, &f);
+}
+
+/* Updates a run of plain spans, and returns the lanes that stayed physical. Readings are taken a
+ * span ahead, so that the processor has a collision to do while it waits for their division. */
+INLINE vmask cross_run(const model *m, rates own, span run, bool local_step)
+{
+    vmask physical = EVERY_LANE;
+    reading ahead = read_plain(m, own, run, local_step);
+    for (span at = run; at.x < run.end; at.x += LANES) {
+        const reading cells = ahead;
+        if (at.x + LANES < run.end) {
+            ahead = read_plain(m, own, shifted(at, LANES, 0, 0), local_step);
+        }
+        physical &= is_physical(&cells.now);
+        collide_plain(m, at, local_step, &cells);
+    }
+    return physical;
+}
+
+/* The same, with a copy of the loop for fluid that has neither force nor eddy viscosity. */
+INLINE vmask cross_bulk(const model *m, rates own, span run, bool local_step)
+{
+    if (has_force(m) || m->numbers.smagorinsky > 0) {
+        return cross_run(m, own, run, local_step);
+    }
+    model simple = *m;
+    simple.numbers.smagorinsky = 0;
+    FOR_EACH_AXIS (axis) {
+        simple.numbers.force[axis] = 0;
+    }
+    return cross_run(&simple, own, run, local_step);
+}
+
+INLINE span plain_run(const model *m, span first, bool local_step)
+{
+    span at = first;
+    while (is_plain(m, at, local_step)) {
+        at.x += LANES;
+    }
+    first.end = at.x;
+    return first;
+}
+
+INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local_step)
 {
     warm_up_slots(m->slots, at, local_step);
     FOR_UNROLLED (dz, -1, 2) {
@@ -77,14 +120,19 @@ INLINE void update(const model *m, rates rate, span at, vmask cells, bool local_
     if (slips) {
         take_glances(m, at, cells, &f);
     }
-    const fluid now = relax(m, rate, when, &f);
+    const reading state = take_reading(m, rate, &f);
+    const collision c = collision_of(m, state.rate, &state.now);
+    FOR_EACH_PAIR (i) {
+        collide_pair(&c, i, &f);
+    }
     if (touches_rule(m, at)) {
-        apply_faces(m, at, &now, &f);
+        apply_faces(m, at, &state.now, &f);
     }
     send_departures(m->slots, at, &by, local_step, &f);
     if (slips) {
         send_glances(m, at, cells, &f);
     }
+    return is_physical(&state.now);
 }
 
 __kernel void take_step(const long local_step, const long in_window, volatile __global int *alarm,
@@ -92,14 +140,19 @@ __kernel void take_step(const long local_step, const long in_window, volatile __
 {
     const model m = MODEL;
     const rates rate = rates_for(&m, numbers.tau);
-    const moment when = {(int)in_window, alarm};
+    vmask physical = EVERY_LANE;
     FOR_EACH_SPAN (at, box) {
-        if (LANES > 1) {
-            at = cross_bulk(&m, rate, at, local_step, when);
+        if (LANES > 1 && is_plain(&m, at, local_step)) {
+            const span run = plain_run(&m, at, local_step);
+            physical &= cross_bulk(&m, rate, run, local_step);
+            at.x = run.end;
         }
         if (at.x < at.end && any_lane(fluid_cells(m.flags, at))) {
-            update(&m, rate, at, fluid_cells(m.flags, at), local_step, when);
+            physical &= update(&m, rate, at, fluid_cells(m.flags, at), local_step);
         }
+    }
+    if (!all_lanes(physical)) {
+        atomic_min(alarm, (int)in_window);
     }
 }
 
@@ -121,7 +174,7 @@ __kernel void observe(const long in_window, volatile __global int *alarm, MODEL_
     FOR_EACH_SPAN (at, box) {
         const populations f = load_settled(fluid_cells(m.flags, at), m.slots, at);
         const fluid now = measure_fluid(&m, &f);
-        if (!is_physical(&now)) {
+        if (!all_lanes(is_physical(&now))) {
             atomic_min(alarm, (int)in_window);
         }
     }

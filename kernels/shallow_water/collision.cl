@@ -105,6 +105,13 @@ INLINE vector momentum_under(forces on, vector arrived)
                     (brake * pushed.y - on.turn * pushed.x) * scale};
 }
 
+INLINE void finish_arrival(const model *m, const site *here, vreal surface, populations *f)
+{
+    FOR_EACH_DIRECTION (i) {
+        f->of[i] = fma(deepening(here, i), bed_push(m, i, surface), f->of[i]);
+    }
+}
+
 /* Finishes the populations' arrival over the sloping bed, and measures the water. */
 INLINE water receive(const model *m, const site *here, populations *f)
 {
@@ -112,9 +119,7 @@ INLINE water receive(const model *m, const site *here, populations *f)
     w.mass = mass_of(f);
     w.surface = w.mass * here->row.per_area;
     w.column = column_under(m, here, w.surface);
-    FOR_EACH_DIRECTION (i) {
-        f->of[i] = fma(deepening(here, i), bed_push(m, i, w.surface), f->of[i]);
-    }
+    finish_arrival(m, here, w.surface, f);
     const vector arrived = first_moment(f);
     w.j = arrived;
     w.impulse = (vector){0, 0};
@@ -162,31 +167,42 @@ INLINE vreal adaptive_rate(const model *m, const site *here, const water *w)
            fma((vreal)RATIO(3, 10), lesser(size, here->depth), RATIO(505, 1000) * here->depth);
 }
 
-/* Relaxes the populations, and starts them on their way over the bed. The one at rest takes up the
- * remainder, so mass is conserved to rounding. The rates come from a long chain of slow operations,
- * and are therefore applied last. */
-INLINE void collide(const model *m, const site *here, const water *w, populations *f)
+/* How fast the populations relax, and to what. All roots and divisions of a collision are here. */
+typedef struct {
+    vreal even_rate, odd_rate;
+    even_equilibrium target;
+} relaxation;
+
+INLINE relaxation relaxation_at(const model *m, const site *here, const water *w)
 {
     const bool bgk = m->numbers.bgk_rate > 0;
     const vreal even_rate = bgk ? (vreal)m->numbers.bgk_rate : adaptive_rate(m, here, w);
     /* This is (tau - 1/2)(tau_odd - 1/2) = 1/4. */
     const vreal odd_rate = bgk ? even_rate : 2 - even_rate;
-    const even_equilibrium e = equilibrium_at(m, here, w->surface, w->j);
+    return (relaxation){even_rate, odd_rate, equilibrium_at(m, here, w->surface, w->j)};
+}
+
+/* Relaxes the populations, and starts them on their way over the bed. The one at rest takes up the
+ * remainder, so mass is conserved to rounding. */
+INLINE void collide(const model *m, const site *here, const water *w, const relaxation *r,
+                    populations *f)
+{
     FOR_EACH_DIRECTION (i) {
         if (is_forward(i)) {
             const int back = OPPOSITE[i];
             const vreal minus_half = RATIO(-1, 2);
-            const vreal even = fma(minus_half, f->of[i] + f->of[back], even_part(e, i, w->j));
+            const vreal even =
+                fma(minus_half, f->of[i] + f->of[back], even_part(r->target, i, w->j));
             const vreal odd = fma(minus_half, f->of[i] - f->of[back], odd_part(i, w->j));
             const vreal push = bed_push(m, i, w->surface);
             const vreal onward = fma(-deepening(here, back), push, f->of[i]);
             const vreal backward = fma(-deepening(here, i), push, f->of[back]);
-            f->of[i] = fma(odd_rate, odd, fma(even_rate, even, onward));
-            f->of[back] = fma(-odd_rate, odd, fma(even_rate, even, backward));
+            f->of[i] = fma(r->odd_rate, odd, fma(r->even_rate, even, onward));
+            f->of[back] = fma(-r->odd_rate, odd, fma(r->even_rate, even, backward));
         }
     }
     if (m->switches.has_forces) {
-        const vreal share = 1 - odd_rate / 2;
+        const vreal share = 1 - r->odd_rate / 2;
         FOR_EACH_DIRECTION (i) {
             f->of[i] += odd_part(i, (vector){share * w->impulse.x, share * w->impulse.y});
         }

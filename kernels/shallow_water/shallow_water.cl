@@ -51,37 +51,70 @@ INLINE void keep_records(const model *m, const site *here, vreal surface, moment
     }
 }
 
+/* The half of a step that follows `receive`. */
+INLINE void depart(const model *m, const site *here, const water *w, const relaxation *r,
+                   populations *f, bool at_edge, bool local_step)
+{
+    collide(m, here, w, r, f);
+    if (m->switches.has_sponge) {
+        apply_sponge(m, here->at, f);
+    }
+    if (at_edge) {
+        apply_edges(m, here, w, f);
+    }
+    send_departures(m->slots, here->at, &here->links, local_step, f);
+}
+
 INLINE void update(const model *m, const site *here, bool at_edge, bool local_step, moment now)
 {
     populations f = take_arrivals(m->slots, here->at, &here->links, local_step);
     const water w = receive(m, here, &f);
     keep_records(m, here, w.surface, now);
-    collide(m, here, &w, &f);
-    if (m->switches.has_sponge) {
-        apply_sponge(m, here->at, &f);
-    }
-    if (at_edge) {
-        apply_edges(m, here, &w, &f);
-    }
-    send_departures(m->slots, here->at, &here->links, local_step, &f);
+    const relaxation r = relaxation_at(m, here, &w);
+    depart(m, here, &w, &r, &f, at_edge, local_step);
 }
 
-/* The same update for whole vectors of open sea, where it needs no masks. Goes along the row,
- * and returns the span at which it met something else. */
-INLINE span cross_open_sea(const model *m, span at, bool local_step, moment now)
+INLINE site open_sea_at(const model *m, struct swe_row row, span first, long spans_on)
 {
-    site here = {.row = row_at(m, at)};
-    for (; at.x + LANES <= at.end; at.x += LANES) {
-        load_depths(&here, EVERY_LANE, m->bed, at);
+    site here = {.row = row};
+    load_depths(&here, EVERY_LANE, m->bed, shifted(first, (int)spans_on * LANES, 0, 0));
+    assume_open_sea(&here);
+    return here;
+}
+
+enum { BATCH = 8 };
+
+/* The same update for up to BATCH whole vectors of open sea, where it needs no masks. Returns how
+ * many there were. One span's update is a chain of operations too long for a processor to see past,
+ * so it is cut into three loops, whose turns overlap. */
+INLINE int cross_open_sea(const model *m, span at, bool local_step, moment now)
+{
+    const struct swe_row row = row_at(m, at);
+    water waters[BATCH];
+    relaxation relaxations[BATCH];
+    int count = 0;
+    for (; count < BATCH && at.x + (count + 1) * LANES <= at.end; count++) {
+        const site here = open_sea_at(m, row, at, count);
         if (!all_lanes(shallowest(&here) > 0)) {
             break;
         }
-        assume_open_sea(&here);
-        warm_up_slots(m->slots, at, local_step);
-        warm_up(address(m->bed, shifted(at, 8 * LANES, 1, 0), 0));
-        update(m, &here, false, local_step, now);
+        populations f = take_arrivals(m->slots, here.at, &here.links, local_step);
+        waters[count] = receive(m, &here, &f);
     }
-    return at;
+    FOR_ROLLED (i, 0, count) {
+        const site here = open_sea_at(m, row, at, i);
+        warm_up_slots(m->slots, shifted(here.at, BATCH * LANES, 0, 0), local_step);
+        warm_up(address(m->bed, shifted(here.at, 2 * BATCH * LANES, 1, 0), 0));
+        keep_records(m, &here, waters[i].surface, now);
+        relaxations[i] = relaxation_at(m, &here, &waters[i]);
+    }
+    FOR_ROLLED (i, 0, count) {
+        const site here = open_sea_at(m, row, at, i);
+        populations f = take_arrivals(m->slots, here.at, &here.links, local_step);
+        finish_arrival(m, &here, waters[i].surface, &f);
+        depart(m, &here, &waters[i], &relaxations[i], &f, false, local_step);
+    }
+    return count;
 }
 
 __kernel void take_step(const long local_step, const real time, const long in_window,
@@ -90,8 +123,8 @@ __kernel void take_step(const long local_step, const real time, const long in_wi
     const model m = MODEL;
     const moment now = {time, (int)in_window, alarm};
     FOR_EACH_SPAN (at, box) {
-        if (LANES > 1) {
-            at = cross_open_sea(&m, at, local_step, now);
+        for (int crossed = BATCH; LANES > 1 && crossed == BATCH; at.x += crossed * LANES) {
+            crossed = cross_open_sea(&m, at, local_step, now);
         }
         const site here = site_at(&m, at);
         if (any_lane(here.links.fluid)) {
