@@ -1,1 +1,1 @@
-lib_sources += files('checked.c', 'error.c')
+lib_sources += files('checked.c', 'error.c', 'pages.c')

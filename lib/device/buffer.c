@@ -1,5 +1,6 @@
 #include "device/buffer.h"
 
+#include "base/pages.h"
 #include "device/native.h"
 
 #include <inttypes.h>
@@ -60,6 +61,44 @@ static stencil_status keep_if_ok(stencil_status status, struct st_buffer **buffe
     return status;
 }
 
+static stencil_status map(struct st_buffer *buffer, struct st_bytes range, cl_map_flags flags,
+                          cl_bool blocks, void **host)
+{
+    stencil_context *context = buffer->context;
+    ST_TRY(st_context_check(context));
+    cl_int result = CL_SUCCESS;
+    buffer->mapped =
+        clEnqueueMapBuffer(context->queue, buffer->native, blocks, flags, (size_t)range.offset,
+                           (size_t)range.size, 0, NULL, st_timers_event(context), &result);
+    ST_TRY(st_queued(context, STENCIL_TIMER_TRANSFER, result, "clEnqueueMapBuffer"));
+    *host = buffer->mapped;
+    return STENCIL_OK;
+}
+
+static cl_int unmap(struct st_buffer *buffer)
+{
+    void *mapped = buffer->mapped;
+    buffer->mapped = NULL;
+    return mapped ? clEnqueueUnmapMemObject(buffer->context->queue, buffer->native, mapped, 0, NULL,
+                                            NULL)
+                  : CL_SUCCESS;
+}
+
+/* A CPU's buffer is this process's memory, and a map tells where. Large pages spare it most of the
+ * cost of its first touch, and most misses in the TLB. */
+static stencil_status prefer_large_pages(struct st_buffer *buffer, int64_t bytes)
+{
+    const struct st_traits *traits = &buffer->context->traits;
+    if (!traits->is_cpu || !traits->shares_host_memory || bytes < 2L * ST_LARGE_PAGE) {
+        return STENCIL_OK;
+    }
+    void *host = NULL;
+    const struct st_bytes all = {0, bytes};
+    ST_TRY(map(buffer, all, CL_MAP_WRITE_INVALIDATE_REGION, CL_FALSE, &host));
+    st_prefer_large_pages(host, bytes);
+    return st_cl_status(unmap(buffer), "clEnqueueUnmapMemObject");
+}
+
 /* In pieces, since NVIDIA's driver hangs or fails on a fill of 2^31 bytes or more (PyOpenCL, issue
  * 395). */
 static stencil_status queue_zeros(struct st_buffer *buffer, int64_t bytes)
@@ -81,6 +120,7 @@ static stencil_status clear(struct st_buffer *buffer, int64_t bytes, bool waits)
 {
     cl_command_queue queue = buffer->context->queue;
     ST_TRY(waits ? st_context_finish(buffer->context) : STENCIL_OK);
+    ST_TRY(prefer_large_pages(buffer, bytes));
     ST_TRY(queue_zeros(buffer, bytes));
     return waits ? st_cl_status(clFinish(queue), "clFinish") : st_context_flush(buffer->context);
 }
@@ -109,20 +149,6 @@ stencil_status st_buffer_create_from(stencil_context *context, int64_t bytes, co
 {
     ST_TRY(st_buffer_create(context, bytes, buffer));
     return keep_if_ok(st_buffer_write(*buffer, (struct st_bytes){0, bytes}, data), buffer);
-}
-
-static stencil_status map(struct st_buffer *buffer, struct st_bytes range, cl_map_flags flags,
-                          cl_bool blocks, void **host)
-{
-    stencil_context *context = buffer->context;
-    ST_TRY(st_context_check(context));
-    cl_int result = CL_SUCCESS;
-    buffer->mapped =
-        clEnqueueMapBuffer(context->queue, buffer->native, blocks, flags, (size_t)range.offset,
-                           (size_t)range.size, 0, NULL, st_timers_event(context), &result);
-    ST_TRY(st_queued(context, STENCIL_TIMER_TRANSFER, result, "clEnqueueMapBuffer"));
-    *host = buffer->mapped;
-    return STENCIL_OK;
 }
 
 stencil_status st_buffer_create_pinned(stencil_context *context, int64_t bytes,
@@ -160,15 +186,6 @@ stencil_status st_buffer_wrap(stencil_context *context, void *native, int64_t by
 void *st_buffer_native(const struct st_buffer *buffer)
 {
     return buffer->native;
-}
-
-static cl_int unmap(struct st_buffer *buffer)
-{
-    void *mapped = buffer->mapped;
-    buffer->mapped = NULL;
-    return mapped ? clEnqueueUnmapMemObject(buffer->context->queue, buffer->native, mapped, 0, NULL,
-                                            NULL)
-                  : CL_SUCCESS;
 }
 
 void st_buffer_destroy(struct st_buffer *buffer)
