@@ -55,8 +55,9 @@ static clfftStatus bake(struct st_fft_plan *plan)
 {
     static bool is_set_up;
     if (!is_set_up) {
-        clfftSetupData settings;
-        CLFFT_TRY(clfftInitSetupData(&settings));
+        /* Not by clfftInitSetupData, which is inline with no definition to link against. */
+        const clfftSetupData settings = {clfftVersionMajor, clfftVersionMinor, clfftVersionPatch,
+                                         0};
         CLFFT_TRY(clfftSetup(&settings));
         is_set_up = true;
     }

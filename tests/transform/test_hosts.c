@@ -72,10 +72,9 @@ static void the_host_s_plans_outlive_ours(void **state)
     assert_int_equal(clGetCommandQueueInfo(stencil_context_queue(*state), CL_QUEUE_CONTEXT,
                                            sizeof(cl_context), &native, NULL),
                      CL_SUCCESS);
-    clfftSetupData settings;
+    const clfftSetupData settings = {clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, 0};
     clfftPlanHandle plan = 0;
     size_t length = 64;
-    assert_int_equal(clfftInitSetupData(&settings), CLFFT_SUCCESS);
     assert_int_equal(clfftSetup(&settings), CLFFT_SUCCESS);
     assert_int_equal(clfftCreateDefaultPlan(&plan, native, CLFFT_1D, &length), CLFFT_SUCCESS);
     stencil_status outcome = STENCIL_ERROR_STATE;
