@@ -406,6 +406,18 @@ static stencil_status find_owner(const sio_cf *file, const char *variable, const
     return STENCIL_OK;
 }
 
+/* Ends the setting of an attribute. netCDF refuses the names that HDF5 has a use for, such as NAME
+ * and CLASS, before it changes anything. */
+static stencil_status finish_attribute(sio_cf *file, const char *name, int result)
+{
+    if (result == NC_ENAMEINUSE) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "netCDF keeps the attribute \"%s\" for itself; choose another name", name);
+    }
+    SIO_TRY(check(file, result));
+    return sio_cf_flush(file);
+}
+
 stencil_status sio_cf_set_text(sio_cf *file, const char *variable, const char *name,
                                const char *text)
 {
@@ -415,8 +427,7 @@ stencil_status sio_cf_set_text(sio_cf *file, const char *variable, const char *n
     int id = 0;
     SIO_TRY(find_owner(file, variable, name, &id));
     SIO_TRY(need_room(file, (int64_t)strlen(text)));
-    SIO_TRY(put_text(file, id, name, text));
-    return sio_cf_flush(file);
+    return finish_attribute(file, name, nc_put_att_text(file->id, id, name, strlen(text), text));
 }
 
 stencil_status sio_cf_set_number(sio_cf *file, const char *variable, const char *name,
@@ -425,8 +436,8 @@ stencil_status sio_cf_set_number(sio_cf *file, const char *variable, const char 
     int id = 0;
     SIO_TRY(find_owner(file, variable, name, &id));
     SIO_TRY(need_room(file, 0));
-    SIO_TRY(check(file, nc_put_att_double(file->id, id, name, NC_DOUBLE, 1, &number)));
-    return sio_cf_flush(file);
+    return finish_attribute(file, name,
+                            nc_put_att_double(file->id, id, name, NC_DOUBLE, 1, &number));
 }
 
 stencil_status sio_cf_add_time(sio_cf *file, double seconds)

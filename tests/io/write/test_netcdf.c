@@ -244,6 +244,8 @@ static void refusals_leave_the_file_usable(void **state)
 
     assert_ok(stencil_netcdf_define(file, "v", series, STENCIL_F64, NULL, NULL));
     assert_refused(stencil_netcdf_set_axis(file, 0, "lon", "", 0, NULL), untimely, "axes first");
+    assert_refused(stencil_netcdf_set_text(file, NULL, "NAME", "run"), bad, "\"NAME\" for itself");
+    assert_refused(stencil_netcdf_set_number(file, "v", "CLASS", 1), bad, "\"CLASS\" for itself");
     assert_refused(stencil_netcdf_set_valid_range(file, "v", 1, 0), bad, "low (1)");
     assert_refused(stencil_netcdf_write(file, "v", field, 0, NULL), untimely, "add_time");
     assert_ok(stencil_netcdf_add_time(file, 2));
