@@ -100,6 +100,14 @@ static bool is_revision_2(const struct sio_head *head)
     return revision[0] == 2 || revision[1] == 2;
 }
 
+/* Revision 2.1 gave the last two of this field's four bytes to the type of survey. */
+static uint64_t extra_trace_headers(const struct sio_head *head)
+{
+    const unsigned char *revision = &head->bytes[SEGY_BIN_SEGY_REVISION - 1];
+    const bool has_minor = revision[0] != 0 && revision[1] != 0;
+    return head_field(head, EXTRA_TRACE_HEADERS, has_minor ? 2 : 4);
+}
+
 /* Names whatever moves the traces from where libsegyio looks for them, or gives NULL. */
 static const char *unreadable_feature(const stencil_segy *file, const struct sio_head *head)
 {
@@ -117,7 +125,7 @@ static const char *unreadable_feature(const stencil_segy *file, const struct sio
     if (offset != 0 && offset != (uint64_t)file->first_trace) {
         return "a gap before its first trace";
     }
-    if (head_field(head, EXTRA_TRACE_HEADERS, 4) != 0) {
+    if (extra_trace_headers(head) != 0) {
         return "additional trace headers";
     }
     return head_field(head, TRAILERS, 4) != 0 ? "a data trailer" : NULL;

@@ -129,6 +129,21 @@ static void headers_that_cannot_be_followed_are_named(void **state)
     }
 }
 
+static void a_type_of_survey_is_no_count_of_trace_headers(void **state)
+{
+    (void)state;
+    struct draft draft = draft_of(3, false);
+    set_field(&draft, 3501, 2, 0x0201); /* the revision */
+    set_field(&draft, 3509, 2, 2);
+    stencil_segy *file;
+    assert_ok(stencil_segy_open(file_of_draft(&draft), &file));
+    assert_int_equal(stencil_segy_traces(file), 3);
+    stencil_segy_destroy(file);
+    set_field(&draft, 3507, 2, 1);
+    assert_refused(stencil_segy_open(file_of_draft(&draft), &file), STENCIL_ERROR_FORMAT,
+                   "additional trace headers");
+}
+
 static void a_file_cut_anywhere_but_between_traces_is_refused(void **state)
 {
     (void)state;
@@ -245,6 +260,7 @@ int main(void)
         cmocka_unit_test(a_delay_takes_its_scalar),
         cmocka_unit_test(signalling_nans_raise_nothing),
         cmocka_unit_test(headers_that_cannot_be_followed_are_named),
+        cmocka_unit_test(a_type_of_survey_is_no_count_of_trace_headers),
         cmocka_unit_test(a_file_cut_anywhere_but_between_traces_is_refused),
         cmocka_unit_test(trace_headers_stand_in_for_a_blank_binary_header),
         cmocka_unit_test(positions_take_their_scalars_in_both_byte_orders),
