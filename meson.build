@@ -18,7 +18,7 @@ public_include = include_directories('include')
 math_dep = cc.find_library('m', required: false)
 opencl_dep = dependency('OpenCL')
 # Under the name 'mpi', Meson 1.0 finds only Open MPI.
-mpi_dep = dependency('mpi', 'mpich', required: get_option('mpi'), include_type: 'system')
+mpi_dep = dependency(get_option('mpi_package'), required: get_option('mpi'), include_type: 'system')
 clfft_dep = dependency('clFFT', required: get_option('clfft'), include_type: 'system')
 
 install_subdir('include/stencil', install_dir: get_option('includedir'))

@@ -122,7 +122,7 @@ int main(int argc, char **argv)
 {
     int rank;
     int ranks;
-    MPI_Init(&argc, &argv);
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     first_row = NY * rank / ranks;

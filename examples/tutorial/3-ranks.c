@@ -34,7 +34,8 @@ static void raise_hump(stencil_field *surface)
 
 int main(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
+    /* The OpenCL driver has threads of its own, but only this one calls MPI. */
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
 
     /* These two calls on the communicator are all that a serial program lacks. */
     stencil_context *context;

@@ -38,7 +38,7 @@ static void draw(const float values[NY * NX])
 
 int main(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
     stencil_context *context;
     stencil_grid *grid;
     stencil_field *c;

@@ -1,9 +1,10 @@
 /* Distributing a grid over MPI ranks.
  *
- * The caller initialises and finalises MPI. The library duplicates the communicator and calls MPI
- * only from the thread that called it. Destroying a handle never waits for another rank and is safe
- * after MPI_Finalize; it calls MPI_Comm_free, and relies on that not blocking. In a build without
- * MPI these calls return STENCIL_ERROR_UNSUPPORTED.
+ * The caller initialises and finalises MPI. OpenCL drivers run threads, so ask for at least
+ * MPI_THREAD_FUNNELED. The library duplicates the communicator and calls MPI only from the thread
+ * that called it. Destroying a handle never waits for another rank and is safe after MPI_Finalize;
+ * it calls MPI_Comm_free, and relies on that not blocking. In a build without MPI these calls
+ * return STENCIL_ERROR_UNSUPPORTED.
  *
  * The exported functions take Fortran's integer handle, because MPI_Comm differs between MPI
  * libraries. C callers use the inline wrappers at the end.
