@@ -2,7 +2,6 @@
 
 #include "base/checked.h"
 #include "base/hash.h"
-#include "grid/transfer.h"
 #include "solvers/solver.h"
 
 #include <float.h>
@@ -103,9 +102,16 @@ static stencil_status check_takes_conditions(const stencil_solver *solver, stenc
     return st_solver_check_face(solver, face);
 }
 
-static bool fits(const stencil_solver *solver, double value)
+static bool fits(stencil_type precision, double value)
 {
-    return isfinite(value) && (solver->precision == STENCIL_F64 || fabs(value) <= FLT_MAX);
+    return isfinite(value) && (precision == STENCIL_F64 || fabs(value) <= FLT_MAX);
+}
+
+stencil_status st_check_boundary_value(stencil_type precision, double value)
+{
+    ST_REQUIRE(fits(precision, value),
+               "the boundary value is %g; it must be finite in the field's precision", value);
+    return STENCIL_OK;
 }
 
 /* Kernels multiply the gain by a and by the value. */
@@ -113,9 +119,10 @@ static stencil_status check_terms(const stencil_solver *solver, stencil_face fac
                                   struct st_condition condition)
 {
     const double gain = gain_of(condition, solver->grid, (int)face / 2);
-    const double least = solver->precision == STENCIL_F64 ? DBL_MIN : FLT_MIN;
-    ST_REQUIRE(gain >= least && fits(solver, gain) && fits(solver, gain * condition.a) &&
-                   fits(solver, gain * condition.value),
+    const stencil_type precision = solver->precision;
+    const double least = precision == STENCIL_F64 ? DBL_MIN : FLT_MIN;
+    ST_REQUIRE(gain >= least && fits(precision, gain) && fits(precision, gain * condition.a) &&
+                   fits(precision, gain * condition.value),
                "a is %g, b is %g and the value is %g, which at a spacing of %g is beyond the "
                "solver's precision; choose other units, or 0 for a term that is negligible",
                condition.a, condition.b, condition.value, solver->grid->spacing[face / 2]);
@@ -126,9 +133,7 @@ stencil_status st_set_condition(stencil_solver *solver, stencil_face face,
                                 struct st_condition condition)
 {
     ST_TRY(check_takes_conditions(solver, face));
-    ST_REQUIRE(fits(solver, condition.value),
-               "the boundary value is %g; it must be finite in the solver's precision",
-               condition.value);
+    ST_TRY(st_check_boundary_value(solver->precision, condition.value));
     if (condition.a > 0 && condition.b > 0 && solver->method->refuses_robin) {
         return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
                        "the %s solver takes Dirichlet and Neumann conditions, but not a mixture",
@@ -166,27 +171,10 @@ stencil_status stencil_solver_set_robin(stencil_solver *solver, stencil_face fac
     return st_set_condition(solver, face, (struct st_condition){.a = a, .b = b, .value = value});
 }
 
-/* Converts the caller's values into `narrow`, by way of `wide`. */
-static stencil_status convert_values(const stencil_solver *solver, struct st_box cells,
-                                     struct st_host_array given, double *wide, void *narrow)
+stencil_status st_admit_face_values(const stencil_grid *grid, int face, stencil_type precision,
+                                    struct st_host_array given, int64_t count, double **values)
 {
-    st_host_copy(cells, (struct st_host_array){.to = wide, .type = STENCIL_F64, .view = given.view},
-                 given);
-    for (int64_t i = 0; i < st_box_cells(cells); i++) {
-        ST_REQUIRE(fits(solver, wide[i]),
-                   "face value %" PRId64 " is %g; it must be finite in the solver's precision", i,
-                   wide[i]);
-    }
-    st_store_reals(solver->precision, st_box_cells(cells), wide, narrow);
-    return STENCIL_OK;
-}
-
-/* Leaves this rank's values, if it has any, in `*values`, which the caller frees. */
-static stencil_status admit_values(stencil_solver *solver, stencil_face face,
-                                   struct st_host_array given, int64_t count, void **values)
-{
-    ST_TRY(check_takes_conditions(solver, face));
-    const struct st_box cells = st_wall_cells(solver->grid, (int)face);
+    const struct st_box cells = st_wall_cells(grid, face);
     if (st_box_is_empty(cells)) {
         return STENCIL_OK;
     }
@@ -194,18 +182,49 @@ static stencil_status admit_values(stencil_solver *solver, stencil_face face,
                "count is %" PRId64 ", and this rank has %" PRId64 " cells next to the face", count,
                st_box_cells(cells));
     ST_TRY(st_check_host_array(given, count, count));
+    double *copy = *values = st_allocate(count, sizeof *copy);
+    if (!copy) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    given.view = st_dense_view(cells);
+    st_host_copy(cells, (struct st_host_array){NULL, copy, STENCIL_F64, given.view}, given);
+    for (int64_t i = 0; i < count; i++) {
+        ST_REQUIRE(fits(precision, copy[i]),
+                   "face value %" PRId64 " is %g; it must be finite in the field's precision", i,
+                   copy[i]);
+    }
+    return STENCIL_OK;
+}
+
+/* Leaves `count` values in the solver's precision in `*stored`, and makes room for them. */
+static stencil_status prepare_table(stencil_solver *solver, int64_t count, const double *values,
+                                    void **stored)
+{
     const int64_t bytes = st_type_bytes(solver->precision);
     if (!solver->conditions.table) {
         ST_TRY(st_buffer_create(solver->grid->context, table_offset(solver->grid, ST_FACES) * bytes,
                                 &solver->conditions.table));
     }
-    given.view = st_dense_view(cells);
-    *values = st_allocate(count, bytes);
-    double *wide = st_allocate(count, sizeof *wide);
-    const stencil_status status = *values && wide
-                                      ? convert_values(solver, cells, given, wide, *values)
-                                      : STENCIL_ERROR_MEMORY;
-    free(wide);
+    *stored = st_allocate(count, bytes);
+    if (!*stored) {
+        return STENCIL_ERROR_MEMORY;
+    }
+    st_store_reals(solver->precision, count, values, *stored);
+    return STENCIL_OK;
+}
+
+/* Leaves this rank's values, if it has any, in `*stored`, which the caller frees. */
+static stencil_status admit_values(stencil_solver *solver, stencil_face face,
+                                   struct st_host_array given, int64_t count, void **stored)
+{
+    ST_TRY(check_takes_conditions(solver, face));
+    double *values = NULL;
+    stencil_status status =
+        st_admit_face_values(solver->grid, (int)face, solver->precision, given, count, &values);
+    if (status == STENCIL_OK && values) {
+        status = prepare_table(solver, count, values, stored);
+    }
+    free(values);
     return status;
 }
 

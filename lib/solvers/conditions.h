@@ -3,6 +3,7 @@
 #define ST_SOLVERS_CONDITIONS_H
 
 #include "grid/launch.h"
+#include "grid/transfer.h"
 #include "kernels/conditions.h"
 
 #include <stencil/conditions.h>
@@ -41,6 +42,13 @@ void st_push_walls(const struct st_rule *rule, const struct st_walls *walls);
 uint64_t st_conditions_hash(const struct st_conditions *conditions, uint64_t hash);
 
 stencil_status st_check_robin(double a, double b);
+stencil_status st_check_boundary_value(stencil_type precision, double value);
+
+/* Checks the caller's `count` values for this rank's cells next to `face`, and copies them into
+ * `*values`. That stays NULL on a rank without such cells, and is freed by the caller, also after a
+ * failure. */
+stencil_status st_admit_face_values(const stencil_grid *grid, int face, stencil_type precision,
+                                    struct st_host_array given, int64_t count, double **values);
 
 /* Sets the condition on a face of the solver, if its method takes it. */
 stencil_status st_set_condition(stencil_solver *solver, stencil_face face,

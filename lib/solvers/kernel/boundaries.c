@@ -4,10 +4,8 @@
 #include "base/hash.h"
 #include "grid/transfer.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 
 const struct st_boundary *st_boundary_of(const struct st_binding *binding, int component, int face)
@@ -54,14 +52,6 @@ static stencil_status find_input(stencil_kernel *kernel, const char *name, stenc
     return STENCIL_OK;
 }
 
-static stencil_status check_value(const struct st_binding *binding, double value)
-{
-    ST_REQUIRE(fabs(value) <= (binding->field->shape.type == STENCIL_F64 ? DBL_MAX : FLT_MAX),
-               "a boundary value is %g; it must be finite in the precision of \"%s\"", value,
-               binding->name);
-    return STENCIL_OK;
-}
-
 static stencil_status set_condition(stencil_kernel *kernel, const char *name, int component,
                                     stencil_face face, struct st_condition condition)
 {
@@ -69,7 +59,7 @@ static stencil_status set_condition(stencil_kernel *kernel, const char *name, in
     struct st_components chosen;
     ST_TRY(find_input(kernel, name, face, &binding));
     ST_TRY(st_select_components(binding->field, component, &chosen));
-    ST_TRY(check_value(binding, condition.value));
+    ST_TRY(st_check_boundary_value(binding->field->shape.type, condition.value));
     for (int c = chosen.first; c < chosen.first + chosen.count; c++) {
         binding->boundaries[c][face].is_set = true;
         binding->boundaries[c][face].condition = condition;
@@ -127,22 +117,17 @@ static stencil_status take_own_values(struct face_values *all, struct st_host_ar
     if (!all->values) {
         return STENCIL_ERROR_MEMORY;
     }
-    const struct st_box own = st_wall_cells(grid, all->face);
-    if (st_box_is_empty(own)) {
-        return STENCIL_OK;
+    double *values = NULL;
+    const stencil_status status = st_admit_face_values(
+        grid, all->face, all->binding->field->shape.type, given, count, &values);
+    if (status == STENCIL_OK && values) {
+        const struct st_box own = st_wall_cells(grid, all->face);
+        st_host_copy(
+            own, (struct st_host_array){NULL, all->values, STENCIL_F64, st_dense_view(all->cells)},
+            (struct st_host_array){values, NULL, STENCIL_F64, st_dense_view(own)});
     }
-    ST_REQUIRE(count == st_box_cells(own),
-               "count is %" PRId64 ", and this rank has %" PRId64 " cells next to the face", count,
-               st_box_cells(own));
-    ST_TRY(st_check_host_array(given, count, count));
-    given.view = st_dense_view(own);
-    const struct st_host_array whole = {
-        .to = all->values, .type = STENCIL_F64, .view = st_dense_view(all->cells)};
-    st_host_copy(own, whole, given);
-    for (int64_t i = 0; i < st_box_cells(all->cells); i++) {
-        ST_TRY(check_value(all->binding, all->values[i]));
-    }
-    return STENCIL_OK;
+    free(values);
+    return status;
 }
 
 /* Beyond the face's rim the values repeat: all of them along a periodic axis, else the last. */
