@@ -226,6 +226,15 @@ stencil_status st_field_find(const stencil_field *field, double value, int64_t c
     return STENCIL_OK;
 }
 
+stencil_status st_field_refuse_value(const stencil_field *field, const char *name, double value,
+                                     const char *rule)
+{
+    int64_t cell[3];
+    ST_TRY(st_field_find(field, value, cell));
+    return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s is %g at cell %s; %s", name, value,
+                   st_cell_text(cell, field->grid->axes).text, rule);
+}
+
 stencil_status st_field_check_finite(const stencil_field *field, const char *name,
                                      struct st_interval *range)
 {

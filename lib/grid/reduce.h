@@ -14,6 +14,10 @@ stencil_status st_field_range(const stencil_field *field, struct st_interval *ra
 /* The first cell with a component that is `value` or NaN, which must exist. */
 stencil_status st_field_find(const stencil_field *field, double value, int64_t cell[3]);
 
+/* Refuses the field, called `name`, for its first cell that holds `value`, which breaks `rule`. */
+stencil_status st_field_refuse_value(const stencil_field *field, const char *name, double value,
+                                     const char *rule);
+
 /* Refuses a NaN or an infinity, naming the cell and calling the field `name`. */
 stencil_status st_field_check_finite(const stencil_field *field, const char *name,
                                      struct st_interval *range);

@@ -154,8 +154,9 @@ stencil_status st_solver_admit_into(const stencil_solver *solver, const stencil_
     return st_field_check_finite(copy, name, &range);
 }
 
-stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,
-                               const char *name, int components, stencil_field **copy)
+stencil_status st_solver_admit_and_measure(const stencil_solver *solver, const stencil_field *field,
+                                           const char *name, int components, stencil_field **copy,
+                                           struct st_interval *range)
 {
     ST_TRY(agree_on_fit(solver->grid, field, name, components));
     if (!field) {
@@ -166,8 +167,14 @@ stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field
                                    .layout = STENCIL_SOA,
                                    .rows = field->shape.rows};
     ST_TRY(st_field_clone(field, 0, shape, copy));
+    return st_field_check_finite(*copy, name, range);
+}
+
+stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,
+                               const char *name, int components, stencil_field **copy)
+{
     struct st_interval range;
-    return st_field_check_finite(*copy, name, &range);
+    return st_solver_admit_and_measure(solver, field, name, components, copy, &range);
 }
 
 static stencil_status set_boundary(stencil_solver *solver, stencil_face face,

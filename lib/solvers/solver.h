@@ -4,7 +4,7 @@
 #define ST_SOLVERS_SOLVER_H
 
 #include "base/error.h"
-#include "grid/field.h"
+#include "grid/reduce.h"
 #include "solvers/conditions.h"
 #include "solvers/iteration.h"
 #include "solvers/recorder.h"
@@ -133,6 +133,11 @@ stencil_status st_check_fit(const stencil_grid *grid, const stencil_field *field
  * solver's precision. NULL stays NULL. After a failure `*copy` must still be destroyed. */
 stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,
                                const char *name, int components, stencil_field **copy);
+
+/* Collective. The same, which also gives the range of the values if there is a field. */
+stencil_status st_solver_admit_and_measure(const stencil_solver *solver, const stencil_field *field,
+                                           const char *name, int components, stencil_field **copy,
+                                           struct st_interval *range);
 
 /* Collective. The same into a field that exists. NULL leaves that as it is. */
 stencil_status st_solver_admit_into(const stencil_solver *solver, const stencil_field *field,

@@ -135,12 +135,10 @@ static stencil_status move_property(struct acoustic *acoustic, struct acoustic_p
     stencil_field *field = NULL;
     ST_TRY(st_field_create(domain->grid, acoustic_shape(acoustic, halo), &field));
     const stencil_status status = fill_property(acoustic, field, property);
-    stencil_field_destroy(status == STENCIL_OK ? property->field : field);
-    if (status == STENCIL_OK) {
-        *property = (struct acoustic_property){field, domain->layout.model};
-        acoustic->eigenvalue_radius = 0;
-    }
-    return status;
+    ST_TRY(st_replace_field(status, &property->field, field));
+    property->model = domain->layout.model;
+    acoustic->eigenvalue_radius = 0;
+    return STENCIL_OK;
 }
 
 stencil_status st_acoustic_check_layout(const stencil_solver *solver)

@@ -13,17 +13,10 @@ static const double fastest_model = 1e9;
 static const double widest_contrast = 1e9;
 
 /* Collective. */
-static stencil_status check_positive(const stencil_field *field, const char *name,
-                                     struct st_interval *range)
+static stencil_status check_positive(const stencil_field *field, const char *name, double least)
 {
-    ST_TRY(st_field_check_finite(field, name, range));
-    if (range->least > 0) {
-        return STENCIL_OK;
-    }
-    int64_t cell[3];
-    ST_TRY(st_field_find(field, range->least, cell));
-    return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s is %g at cell %s; every value must be positive",
-                   name, range->least, st_cell_text(cell, field->grid->axes).text);
+    return least > 0 ? STENCIL_OK
+                     : st_field_refuse_value(field, name, least, "every value must be positive");
 }
 
 static stencil_status check_velocity(const stencil_field *velocity, struct st_interval *speeds)
@@ -39,7 +32,8 @@ static stencil_status check_velocity(const stencil_field *velocity, struct st_in
     ST_REQUIRE(velocity->shape.type == st_real_type(velocity->shape.type),
                "the velocity has type %d; the acoustic solver needs STENCIL_F32 or STENCIL_F64",
                (int)velocity->shape.type);
-    ST_TRY(check_positive(velocity, "velocity", speeds));
+    ST_TRY(st_field_check_finite(velocity, "velocity", speeds));
+    ST_TRY(check_positive(velocity, "velocity", speeds->least));
     ST_REQUIRE(speeds->greatest >= slowest_model,
                "the velocities are %g to %g, which looks like km/s; multiply by 1000 to give m/s",
                speeds->least, speeds->greatest);
@@ -100,10 +94,9 @@ static void release(stencil_solver *solver)
     free(acoustic->receivers);
 }
 
-static stencil_status check_density(const stencil_field *density)
+static stencil_status check_density(const stencil_field *density, struct st_interval range)
 {
-    struct st_interval range;
-    ST_TRY(check_positive(density, "density", &range));
+    ST_TRY(check_positive(density, "density", range.least));
     ST_REQUIRE(range.greatest <= widest_contrast && range.least >= 1 / widest_contrast &&
                    range.greatest <= range.least * widest_contrast,
                "the densities are %g to %g; they and their ratio must be within %g to %g",
@@ -117,16 +110,16 @@ stencil_status stencil_acoustic_set_density(stencil_solver *solver, const stenci
     ST_TRY(st_acoustic_check_changeable(solver));
     struct acoustic *acoustic = acoustic_of(solver);
     stencil_field *own = NULL;
-    stencil_status status = st_solver_admit(solver, density, "density", 1, &own);
+    struct st_interval range;
+    stencil_status status =
+        st_solver_admit_and_measure(solver, density, "density", 1, &own, &range);
     if (status == STENCIL_OK && own) {
-        status = check_density(own);
+        status = check_density(own, range);
     }
-    stencil_field_destroy(status == STENCIL_OK ? acoustic->density.field : own);
-    if (status == STENCIL_OK) {
-        acoustic->density = (struct acoustic_property){own, solver->grid->whole};
-        solver->time_steps_known = false;
-    }
-    return status;
+    ST_TRY(st_replace_field(status, &acoustic->density.field, own));
+    acoustic->density.model = solver->grid->whole;
+    solver->time_steps_known = false;
+    return STENCIL_OK;
 }
 
 static stencil_status restart(stencil_solver *solver, const stencil_field *pressure,

@@ -95,17 +95,13 @@ stencil_status st_operator_hold_walls(const stencil_solver *solver, stencil_fiel
 stencil_status st_admit_coefficient(const stencil_solver *solver, const stencil_field *field,
                                     const char *name, stencil_field **copy, double *greatest)
 {
-    ST_TRY(st_solver_admit(solver, field, name, 1, copy));
+    struct st_interval range;
+    ST_TRY(st_solver_admit_and_measure(solver, field, name, 1, copy, &range));
     if (!field) {
         return STENCIL_OK;
     }
-    struct st_interval range;
-    ST_TRY(st_field_range(*copy, &range));
     if (range.least < 0) {
-        int64_t cell[3];
-        ST_TRY(st_field_find(*copy, range.least, cell));
-        return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s is %g at cell %s; it must not be negative",
-                       name, range.least, st_cell_text(cell, solver->grid->axes).text);
+        return st_field_refuse_value(*copy, name, range.least, "it must not be negative");
     }
     ST_REQUIRE(range.greatest > 0, "the %s is 0 everywhere; it must be positive somewhere", name);
     *greatest = range.greatest;

@@ -142,11 +142,12 @@ stencil_status stencil_flow_set_solids(stencil_solver *solver, const stencil_fie
 }
 
 /* Collective. */
-static stencil_status check_density(const stencil_field *density)
+static stencil_status admit_density(const stencil_solver *solver, const stencil_field *density,
+                                    stencil_field **copy)
 {
     struct st_interval range;
-    ST_TRY(st_field_range(density, &range));
-    ST_REQUIRE(range.least > 0 && range.greatest < 2,
+    ST_TRY(st_solver_admit_and_measure(solver, density, "density", 1, copy, &range));
+    ST_REQUIRE(!density || (range.least > 0 && range.greatest < 2),
                "the density runs from %g to %g; in lattice units it must be between 0 and 2, and "
                "should be near 1",
                range.least, range.greatest);
@@ -174,9 +175,6 @@ static stencil_status restart(struct flow *flow, const stencil_field *density,
                               const stencil_field *velocity)
 {
     double top_speed = 0;
-    if (density) {
-        ST_TRY(check_density(density));
-    }
     if (velocity) {
         ST_TRY(find_top_speed(flow, velocity, &top_speed));
         ST_TRY(st_flow_check_speed("initial top speed", top_speed));
@@ -193,7 +191,7 @@ stencil_status stencil_flow_set_state(stencil_solver *solver, const stencil_fiel
     ST_TRY(st_solver_check_method(solver, &st_flow_method));
     stencil_field *own_density = NULL;
     stencil_field *own_velocity = NULL;
-    stencil_status status = st_solver_admit(solver, density, "density", 1, &own_density);
+    stencil_status status = admit_density(solver, density, &own_density);
     if (status == STENCIL_OK) {
         status = st_solver_admit(solver, velocity, "velocity", 3, &own_velocity);
     }

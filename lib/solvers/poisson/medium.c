@@ -61,25 +61,16 @@ static stencil_status agree_on_field(const stencil_solver *solver, const stencil
                           (const int64_t[]){field != NULL});
 }
 
-/* Collective. Refuses `field`, naming the first cell that holds `value`. */
-static stencil_status refuse_value(const stencil_field *field, const char *name, double value,
-                                   const char *rule)
-{
-    int64_t cell[3] = {0};
-    ST_TRY(st_field_find(field, value, cell));
-    return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s is %g at %s; %s", name, value,
-                   st_cell_text(cell, field->grid->axes).text, rule);
-}
-
 static stencil_status admit_coefficient(const struct poisson *poisson, const stencil_field *given,
                                         stencil_field **copy)
 {
     struct st_interval range;
     ST_TRY(st_field_clone(given, 0, medium_shape(poisson), copy));
     ST_TRY(st_field_check_finite(*copy, "coefficient", &range));
-    return range.least > 0 ? STENCIL_OK
-                           : refuse_value(*copy, "coefficient", range.least,
-                                          "it must be positive, and a mask makes a cell solid");
+    return range.least > 0
+               ? STENCIL_OK
+               : st_field_refuse_value(*copy, "coefficient", range.least,
+                                       "it must be positive, and a mask makes a cell solid");
 }
 
 stencil_status stencil_poisson_set_coefficient(stencil_solver *solver,
@@ -100,8 +91,8 @@ static stencil_status admit_mask(const stencil_field *given, stencil_field **cop
     struct st_interval range;
     ST_TRY(st_field_range(given, &range));
     if (range.greatest > STENCIL_POISSON_HELD) {
-        return refuse_value(given, "mask", range.greatest,
-                            "it must be 0 (unknown), 1 (solid) or 2 (held)");
+        return st_field_refuse_value(given, "mask", range.greatest,
+                                     "it must be 0 (unknown), 1 (solid) or 2 (held)");
     }
     const struct st_shape shape = {STENCIL_U8, 1, STENCIL_SOA, .rows = STENCIL_ROWS_ALIGNED};
     return st_field_clone(given, 0, shape, copy);

@@ -163,11 +163,7 @@ stencil_status stencil_swe_set_force(stencil_solver *solver, const stencil_field
     struct swe *swe = swe_of(solver);
     stencil_field *own = NULL;
     const stencil_status status = st_solver_admit(solver, force, "force", 2, &own);
-    stencil_field_destroy(status == STENCIL_OK ? swe->force : own);
-    if (status == STENCIL_OK) {
-        swe->force = own;
-    }
-    return status;
+    return st_replace_field(status, &swe->force, own);
 }
 
 static stencil_status add_maxima(struct swe *swe)
