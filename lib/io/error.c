@@ -4,6 +4,27 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+static _Thread_local const char *current_call = "libstencil-io";
+
+fenv_t sio_enter(const char *call)
+{
+    current_call = call;
+    fenv_t hosts_mode;
+    (void)fegetenv(&hosts_mode);
+    (void)fesetenv(FE_DFL_ENV);
+    return hosts_mode;
+}
+
+void sio_leave(const fenv_t *hosts_mode)
+{
+    (void)fesetenv(hosts_mode);
+}
+
+const char *sio_call(void)
+{
+    return current_call;
+}
+
 void sio_report(const char *format, ...)
 {
     char message[2048];

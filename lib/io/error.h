@@ -4,6 +4,18 @@
 
 #include <stencil/status.h>
 
+#include <fenv.h>
+
+/* Starts a public call that can fail. Until it returns, the thread is in the default floating-point
+ * mode: NaN is how files and callers say "missing", and a host's traps would fire on it. */
+#define SIO_ENTER()                                                                                \
+    __attribute__((cleanup(sio_leave), unused)) const fenv_t hosts_mode_ = sio_enter(__func__)
+fenv_t sio_enter(const char *call);
+void sio_leave(const fenv_t *hosts_mode);
+
+/* The name of the public call that is under way. */
+const char *sio_call(void);
+
 /* Makes the formatted text the thread's latest error. */
 __attribute__((format(printf, 1, 2))) void sio_report(const char *format, ...);
 
@@ -23,7 +35,7 @@ __attribute__((format(printf, 1, 2))) void sio_report(const char *format, ...);
 #define SIO_NEED(pointer)                                                                          \
     do {                                                                                           \
         if (!(pointer)) {                                                                          \
-            return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #pointer);         \
+            return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: %s is NULL", sio_call(), #pointer);       \
         }                                                                                          \
     } while (0)
 

@@ -45,6 +45,7 @@ static stencil_status open_here(stencil_checkpoint *checkpoint, const char *path
 stencil_status stencil_checkpoint_open(stencil_grid *grid, const char *path,
                                        stencil_checkpoint **checkpoint)
 {
+    SIO_ENTER();
     if (checkpoint) {
         *checkpoint = NULL;
     }
@@ -111,6 +112,7 @@ static stencil_status find_array(stencil_checkpoint *checkpoint, const char *nam
 stencil_status stencil_checkpoint_get_length(stencil_checkpoint *checkpoint, const char *name,
                                              int64_t *length)
 {
+    SIO_ENTER();
     SIO_NEED(checkpoint);
     const stencil_status status =
         length ? STENCIL_OK : SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: length is NULL", __func__);
@@ -122,6 +124,7 @@ stencil_status stencil_checkpoint_get_length(stencil_checkpoint *checkpoint, con
 stencil_status stencil_checkpoint_read_array(stencil_checkpoint *checkpoint, const char *name,
                                              int64_t count, double *values)
 {
+    SIO_ENTER();
     SIO_NEED(checkpoint);
     const struct sio_dataset *dataset = &checkpoint->dataset;
     stencil_status status = values || count == 0

@@ -237,6 +237,7 @@ static stencil_status restore(const stencil_checkpoint *checkpoint, stencil_solv
 
 stencil_status stencil_checkpoint_restore(stencil_checkpoint *checkpoint, stencil_solver *solver)
 {
+    SIO_ENTER();
     SIO_NEED(checkpoint);
     SIO_TRY(stencil_grid_agree(checkpoint->grid, compare_problems(checkpoint, solver)));
     double *piece = NULL;

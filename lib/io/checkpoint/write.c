@@ -306,6 +306,7 @@ stencil_status stencil_checkpoint_write(stencil_solver *solver, const char *path
                                         const char *const *names, const int64_t *lengths,
                                         const double *const *values)
 {
+    SIO_ENTER();
     SIO_NEED(solver);
     stencil_grid *grid = stencil_solver_grid(solver);
     const struct arrays own = {arrays, names, lengths, values};

@@ -99,6 +99,7 @@ int64_t stencil_mesh_open_edges(const stencil_mesh *mesh)
 
 stencil_status stencil_mesh_get_bounds(const stencil_mesh *mesh, double *low, double *high)
 {
+    SIO_ENTER();
     SIO_NEED(mesh);
     SIO_NEED(low);
     SIO_NEED(high);
@@ -125,6 +126,7 @@ static stencil_status refuse_number(const char *call, const char *name, double v
 
 stencil_status stencil_mesh_scale(stencil_mesh *mesh, double factor)
 {
+    SIO_ENTER();
     SIO_NEED(mesh);
     if (!isfinite(factor) || factor <= 0 || reach(mesh) * factor > SIO_FARTHEST) {
         return refuse_number(__func__, "factor", factor, "positive");
@@ -139,6 +141,7 @@ stencil_status stencil_mesh_scale(stencil_mesh *mesh, double factor)
 
 stencil_status stencil_mesh_rotate(stencil_mesh *mesh, int axis, double degrees)
 {
+    SIO_ENTER();
     SIO_NEED(mesh);
     SIO_TRY(sio_check_choice(__func__, "axis", axis, 0, 2));
     if (!isfinite(degrees)) {
@@ -159,6 +162,7 @@ stencil_status stencil_mesh_rotate(stencil_mesh *mesh, int axis, double degrees)
 
 stencil_status stencil_mesh_translate(stencil_mesh *mesh, const double *offset)
 {
+    SIO_ENTER();
     SIO_NEED(mesh);
     SIO_NEED(offset);
     const double room = SIO_FARTHEST - reach(mesh);

@@ -128,6 +128,7 @@ static void try_triangle(const stencil_mesh *mesh, const struct sio_triangle *tr
 stencil_status stencil_mesh_get_thin_share(const stencil_mesh *mesh, double thickness,
                                            double *share)
 {
+    SIO_ENTER();
     SIO_NEED(share);
     *share = 0;
     SIO_NEED(mesh);

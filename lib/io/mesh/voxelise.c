@@ -233,6 +233,7 @@ static stencil_status fill_own_box(struct caster *self, uint8_t label, stencil_f
 
 stencil_status stencil_mesh_voxelise(const stencil_mesh *mesh, int label, stencil_field *labels)
 {
+    SIO_ENTER();
     SIO_NEED(mesh);
     SIO_NEED(labels);
     SIO_TRY(sio_check_choice(__func__, "label", label, 0, UINT8_MAX));

@@ -2,7 +2,6 @@
 
 #include "classic.h"
 
-#include <fenv.h>
 #include <float.h>
 #include <math.h>
 #include <netcdf.h>
@@ -60,25 +59,11 @@ struct sio_key sio_dataset_key(const struct sio_dataset *dataset, int variable, 
     return key;
 }
 
-/* A file may hold signalling NaNs, and the library's conversions would trap on them. So traps are
- * held while it reads, and this makes the NaNs quiet before it gives the `host` its traps back. */
-static void release_traps(const fenv_t *host, size_t count, double *values)
-{
-    for (size_t i = 0; i < count; i++) {
-        values[i] = isnan(values[i]) ? NAN : values[i];
-    }
-    (void)fesetenv(host);
-}
-
 stencil_status sio_dataset_read(const struct sio_dataset *dataset, int variable,
-                                const size_t *starts, const size_t *counts, int64_t total,
-                                double *values)
+                                const size_t *starts, const size_t *counts, double *values)
 {
-    fenv_t host;
-    (void)feholdexcept(&host);
-    const int result = nc_get_vara_double(dataset->id, variable, starts, counts, values);
-    release_traps(&host, result == NC_NOERR ? (size_t)total : 0, values);
-    return sio_dataset_check(dataset, result);
+    return sio_dataset_check(dataset,
+                             nc_get_vara_double(dataset->id, variable, starts, counts, values));
 }
 
 /* Reads up to `room` numbers from an attribute; `count` is 0 if there is no such attribute. */
@@ -89,12 +74,7 @@ static stencil_status read_numbers(const struct sio_dataset *dataset, int variab
         *count = 0;
         return STENCIL_OK;
     }
-    fenv_t host;
-    (void)feholdexcept(&host);
-    const bool read =
-        *count <= room && nc_get_att_double(dataset->id, variable, name, values) == NC_NOERR;
-    release_traps(&host, read ? *count : 0, values);
-    if (!read) {
+    if (*count > room || nc_get_att_double(dataset->id, variable, name, values) != NC_NOERR) {
         return SIO_FAIL(STENCIL_ERROR_FORMAT,
                         "%s: the attribute %s must be numeric, with no more values than %zu",
                         dataset->path, name, room);

@@ -19,10 +19,9 @@ void sio_dataset_close(struct sio_dataset *dataset);
 /* Turns the result of a netCDF call into a status. */
 stencil_status sio_dataset_check(const struct sio_dataset *dataset, int result);
 
-/* Reads a box of `total` stored values. No NaN among them signals. */
+/* Reads a box of stored values. */
 stencil_status sio_dataset_read(const struct sio_dataset *dataset, int variable,
-                                const size_t *starts, const size_t *counts, int64_t total,
-                                double *values);
+                                const size_t *starts, const size_t *counts, double *values);
 
 /* The key of a text attribute; empty if there is none. */
 struct sio_key sio_dataset_key(const struct sio_dataset *dataset, int variable, const char *name);

@@ -393,6 +393,7 @@ static stencil_status load(struct reader *reader, const char *path)
 
 stencil_status stencil_fault_read(const char *path, stencil_fault **fault)
 {
+    SIO_ENTER();
     SIO_NEED(fault);
     *fault = NULL;
     SIO_NEED(path);

@@ -306,6 +306,7 @@ static stencil_status load(struct reader *reader, const char *path)
 stencil_status stencil_points_read(const char *path, stencil_points_kind kind,
                                    stencil_points **points)
 {
+    SIO_ENTER();
     SIO_NEED(points);
     *points = NULL;
     SIO_NEED(path);

@@ -144,6 +144,7 @@ static stencil_status load(stencil_raster *raster, const char *path)
 
 stencil_status stencil_raster_open(const char *path, stencil_raster **raster)
 {
+    SIO_ENTER();
     SIO_NEED(raster);
     *raster = NULL;
     SIO_NEED(path);
@@ -173,6 +174,7 @@ void stencil_raster_destroy(stencil_raster *raster)
 
 stencil_status stencil_raster_extent(const stencil_raster *raster, double *extent)
 {
+    SIO_ENTER();
     SIO_NEED(raster);
     SIO_NEED(extent);
     for (size_t axis = 0; axis < 2; axis++) {

@@ -45,7 +45,7 @@ static stencil_status read_line(void *source, int64_t line, int64_t first, int64
     starts[position[1 - grid->fast_axis]] = (size_t)line;
     starts[position[grid->fast_axis]] = (size_t)(line * grid->flat_columns + first);
     counts[position[grid->fast_axis]] = (size_t)count;
-    SIO_TRY(sio_dataset_read(&grid->dataset, grid->variable.id, starts, counts, count, values));
+    SIO_TRY(sio_dataset_read(&grid->dataset, grid->variable.id, starts, counts, values));
     sio_unpack(&grid->packing, count, values);
     return STENCIL_OK;
 }
@@ -227,7 +227,7 @@ static stencil_status read_coordinate(stencil_raster *raster, const struct sio_d
     SIO_TRY(sio_raster_make_axis(raster, axis, (int64_t)length));
     SIO_TRY(sio_dataset_packing(dataset, variable, &packing));
     double *nodes = raster->axes[axis].nodes;
-    SIO_TRY(sio_dataset_read(dataset, variable, &(size_t){0}, &length, (int64_t)length, nodes));
+    SIO_TRY(sio_dataset_read(dataset, variable, &(size_t){0}, &length, nodes));
     sio_unpack(&packing, (int64_t)length, nodes);
     return STENCIL_OK;
 }
@@ -270,7 +270,7 @@ static stencil_status read_pair(const struct sio_dataset *dataset, const char *n
 {
     int id = 0;
     if (nc_inq_varid(dataset->id, name, &id) != NC_NOERR || sole_length(dataset, id) != 2 ||
-        sio_dataset_read(dataset, id, &(size_t){0}, &(size_t){2}, 2, pair) != STENCIL_OK ||
+        sio_dataset_read(dataset, id, &(size_t){0}, &(size_t){2}, pair) != STENCIL_OK ||
         !isfinite(pair[0]) || !isfinite(pair[1]) || fmax(fabs(pair[0]), fabs(pair[1])) > limit) {
         return SIO_FAIL(STENCIL_ERROR_FORMAT,
                         "%s: a GMT grid needs a variable %s of two numbers, neither above %g",

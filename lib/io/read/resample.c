@@ -294,6 +294,7 @@ stencil_status stencil_raster_sample(stencil_raster *raster, int64_t columns,
                                      const double *longitudes, int64_t rows,
                                      const double *latitudes, double cell, double *elevation)
 {
+    SIO_ENTER();
     SIO_NEED(raster);
     if (columns < 0 || rows < 0 ||
         (rows > 0 && columns > PTRDIFF_MAX / (int64_t)sizeof *elevation / rows)) {

@@ -192,6 +192,7 @@ static stencil_status load(stencil_scenario *scenario, const char *path)
 
 stencil_status stencil_scenario_open(const char *path, stencil_scenario **scenario)
 {
+    SIO_ENTER();
     SIO_NEED(scenario);
     *scenario = NULL;
     SIO_NEED(path);
@@ -259,6 +260,7 @@ static stencil_status read_row(stencil_scenario *scenario, int64_t row, int64_t 
 stencil_status stencil_scenario_read(stencil_scenario *scenario, const int64_t *low,
                                      const int64_t *high, double *depth, double *surface)
 {
+    SIO_ENTER();
     SIO_NEED(scenario);
     SIO_NEED(low);
     SIO_NEED(high);

@@ -251,6 +251,7 @@ static stencil_status read_mesh(const char *path, struct words *words, struct so
 
 stencil_status stencil_mesh_read(const char *path, stencil_mesh **mesh)
 {
+    SIO_ENTER();
     SIO_NEED(mesh);
     *mesh = NULL;
     SIO_NEED(path);

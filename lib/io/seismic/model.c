@@ -76,6 +76,7 @@ stencil_status stencil_model_open(const char *path, stencil_model_property prope
                                   const int64_t *size, stencil_model_order order,
                                   stencil_model **model)
 {
+    SIO_ENTER();
     static const int orders[][3] = {
         [STENCIL_MODEL_ZYX] = {SIO_DEPTH, SIO_Y, SIO_X},
         [STENCIL_MODEL_ZXY] = {SIO_DEPTH, SIO_X, SIO_Y},
@@ -146,6 +147,7 @@ double stencil_model_origin(const stencil_model *model, int axis)
 
 stencil_status stencil_model_set_unit(stencil_model *model, double unit)
 {
+    SIO_ENTER();
     SIO_NEED(model);
     if (!isfinite(unit) || unit < 1e-9 || unit > 1e9) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: unit is %g; it must be from 1e-9 to 1e9",

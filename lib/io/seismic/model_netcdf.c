@@ -56,7 +56,7 @@ static stencil_status read_box(const stencil_model *model, const int64_t first[3
         counts[file->position[i]] = (size_t)count[i];
     }
     const int64_t total = count[0] * count[1] * count[2];
-    SIO_TRY(sio_dataset_read(&file->dataset, file->variable.id, starts, counts, total, values));
+    SIO_TRY(sio_dataset_read(&file->dataset, file->variable.id, starts, counts, values));
     sio_unpack(&file->packing, total, values);
     return STENCIL_OK;
 }
@@ -210,7 +210,7 @@ static stencil_status read_nodes(const struct sio_dataset *dataset, int variable
     struct sio_packing packing;
     SIO_TRY(sio_dataset_packing(dataset, variable, &packing));
     SIO_TRY(sio_dataset_read(dataset, variable, &(size_t){(size_t)first}, &(size_t){(size_t)count},
-                             count, nodes));
+                             nodes));
     sio_unpack(&packing, count, nodes);
     return STENCIL_OK;
 }

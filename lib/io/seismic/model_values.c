@@ -128,6 +128,7 @@ static stencil_status read_box(const stencil_model *model, const int64_t *low, c
 stencil_status stencil_model_read(stencil_model *model, const int64_t *low, const int64_t *high,
                                   double *values)
 {
+    SIO_ENTER();
     SIO_NEED(model);
     SIO_NEED(low);
     SIO_NEED(high);
@@ -168,6 +169,7 @@ static stencil_status load_own_box(const stencil_model *model, stencil_field *fi
 
 stencil_status stencil_model_load(stencil_model *model, stencil_field *field)
 {
+    SIO_ENTER();
     SIO_NEED(field);
     return stencil_grid_agree(stencil_field_grid(field), load_own_box(model, field));
 }

@@ -226,6 +226,7 @@ static stencil_status load(stencil_segy *file, const char *path)
 
 stencil_status stencil_segy_open(const char *path, stencil_segy **file)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     *file = NULL;
     SIO_NEED(path);

@@ -87,6 +87,7 @@ stencil_status sio_segy_samples(stencil_segy *file, int64_t trace, int64_t first
 stencil_status stencil_segy_read(stencil_segy *file, int64_t trace, int64_t first, int64_t count,
                                  double *values)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     SIO_NEED(values);
     if (first < 0 || count < 1 || count > file->samples - first) {
@@ -102,6 +103,7 @@ stencil_status stencil_segy_read(stencil_segy *file, int64_t trace, int64_t firs
 stencil_status stencil_segy_get_positions(stencil_segy *file, int64_t trace, double *source,
                                           double *receiver)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     SIO_NEED(source);
     SIO_NEED(receiver);

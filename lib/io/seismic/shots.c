@@ -200,6 +200,7 @@ static stencil_status open_shots(const char *path, const char *description, int6
 stencil_status stencil_shots_create(const char *path, const char *description, int64_t samples,
                                     double interval, stencil_shots **file)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     *file = NULL;
     SIO_NEED(path);
@@ -209,6 +210,7 @@ stencil_status stencil_shots_create(const char *path, const char *description, i
 stencil_status stencil_shots_reopen(const char *path, int64_t traces, int64_t samples,
                                     double interval, stencil_shots **file)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     *file = NULL;
     SIO_NEED(path);
@@ -221,6 +223,7 @@ stencil_status stencil_shots_reopen(const char *path, int64_t traces, int64_t sa
 
 stencil_status stencil_shots_close(stencil_shots *file)
 {
+    SIO_ENTER();
     if (!file) {
         return STENCIL_OK;
     }
@@ -338,6 +341,7 @@ static stencil_status check_traces(const stencil_shots *file, int64_t receivers,
 stencil_status stencil_shots_add(stencil_shots *file, int axes, const double *source,
                                  int64_t receivers, const double *positions, const double *traces)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     SIO_NEED(source);
     SIO_NEED(positions);

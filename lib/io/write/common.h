@@ -10,7 +10,7 @@
 
 /* Reports that `bytes` bytes could not be allocated, and yields the status. */
 #define SIO_NO_MEMORY(bytes)                                                                       \
-    SIO_FAIL(STENCIL_ERROR_MEMORY, "%s: the host has no room for %zu more bytes", __func__,        \
+    SIO_FAIL(STENCIL_ERROR_MEMORY, "%s: the host has no memory for %zu more bytes", sio_call(),    \
              (size_t)(bytes))
 
 /* Reports that `path` could not be written, for the reason that errno value `code` gives. */

@@ -116,6 +116,7 @@ static stencil_status open_table(const char *path, const char *mode, stencil_csv
 
 stencil_status stencil_csv_create(const char *path, stencil_csv **table)
 {
+    SIO_ENTER();
     SIO_NEED(table);
     *table = NULL;
     SIO_NEED(path);
@@ -147,6 +148,7 @@ static stencil_status cut_after(stencil_csv *table, int64_t rows)
 
 stencil_status stencil_csv_reopen(const char *path, int64_t rows, stencil_csv **table)
 {
+    SIO_ENTER();
     SIO_NEED(table);
     *table = NULL;
     SIO_NEED(path);
@@ -165,6 +167,7 @@ stencil_status stencil_csv_reopen(const char *path, int64_t rows, stencil_csv **
 
 stencil_status stencil_csv_flush(stencil_csv *table)
 {
+    SIO_ENTER();
     SIO_NEED(table);
     if (fflush(table->stream) != 0) {
         note_failure(table);
@@ -174,6 +177,7 @@ stencil_status stencil_csv_flush(stencil_csv *table)
 
 stencil_status stencil_csv_close(stencil_csv *table)
 {
+    SIO_ENTER();
     if (!table) {
         return STENCIL_OK;
     }
@@ -189,6 +193,7 @@ stencil_status stencil_csv_close(stencil_csv *table)
 
 stencil_status stencil_csv_add_text(stencil_csv *table, const char *text)
 {
+    SIO_ENTER();
     SIO_NEED(table);
     SIO_NEED(text);
     SIO_TRY(begin_cell(table));
@@ -198,6 +203,7 @@ stencil_status stencil_csv_add_text(stencil_csv *table, const char *text)
 
 stencil_status stencil_csv_add_number(stencil_csv *table, stencil_type type, double number)
 {
+    SIO_ENTER();
     SIO_NEED(table);
     SIO_TRY(sio_check_choice(__func__, "type", (int)type, STENCIL_F32, STENCIL_F64));
     SIO_TRY(begin_cell(table));
@@ -208,6 +214,7 @@ stencil_status stencil_csv_add_number(stencil_csv *table, stencil_type type, dou
 
 stencil_status stencil_csv_end_row(stencil_csv *table)
 {
+    SIO_ENTER();
     SIO_NEED(table);
     SIO_TRY(outcome(table));
     if (table->cells == 0 || table->cells < table->columns) {

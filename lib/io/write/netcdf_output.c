@@ -27,6 +27,7 @@ static stencil_status allocate(stencil_grid *grid, stencil_netcdf **file)
 
 stencil_status stencil_netcdf_create(stencil_grid *grid, const char *path, stencil_netcdf **file)
 {
+    SIO_ENTER();
     if (file) {
         *file = NULL;
     }
@@ -53,6 +54,7 @@ stencil_status stencil_netcdf_create(stencil_grid *grid, const char *path, stenc
 
 stencil_status stencil_netcdf_close(stencil_netcdf *file)
 {
+    SIO_ENTER();
     if (!file) {
         return STENCIL_OK;
     }
@@ -65,6 +67,7 @@ stencil_status stencil_netcdf_close(stencil_netcdf *file)
 stencil_status stencil_netcdf_set_axis(stencil_netcdf *file, int axis, const char *name,
                                        const char *units, int64_t count, const double *coordinates)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     return ON_ROOT(file, sio_cf_set_axis(file->root, axis, name, units, count, coordinates));
 }
@@ -73,6 +76,7 @@ stencil_status stencil_netcdf_define(stencil_netcdf *file, const char *name,
                                      stencil_netcdf_kind kind, stencil_type type, const char *units,
                                      const char *long_name)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     return ON_ROOT(file, sio_cf_define(file->root, name, kind, type, units, long_name));
 }
@@ -80,6 +84,7 @@ stencil_status stencil_netcdf_define(stencil_netcdf *file, const char *name,
 stencil_status stencil_netcdf_set_valid_range(stencil_netcdf *file, const char *variable,
                                               double low, double high)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     return ON_ROOT(file, sio_cf_set_valid_range(file->root, variable, low, high));
 }
@@ -87,6 +92,7 @@ stencil_status stencil_netcdf_set_valid_range(stencil_netcdf *file, const char *
 stencil_status stencil_netcdf_set_text(stencil_netcdf *file, const char *variable, const char *name,
                                        const char *text)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     return ON_ROOT(file, sio_cf_set_text(file->root, variable, name, text));
 }
@@ -94,18 +100,21 @@ stencil_status stencil_netcdf_set_text(stencil_netcdf *file, const char *variabl
 stencil_status stencil_netcdf_set_number(stencil_netcdf *file, const char *variable,
                                          const char *name, double number)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     return ON_ROOT(file, sio_cf_set_number(file->root, variable, name, number));
 }
 
 stencil_status stencil_netcdf_add_time(stencil_netcdf *file, double seconds)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     return ON_ROOT(file, sio_cf_add_time(file->root, seconds));
 }
 
 stencil_status stencil_netcdf_copy_series(stencil_netcdf *file, const char *path, double before)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     return ON_ROOT(file, sio_cf_copy_series(file->root, file->grid, path, before));
 }
@@ -128,6 +137,7 @@ stencil_status stencil_netcdf_write(stencil_netcdf *file, const char *variable,
                                     const stencil_field *field, int component,
                                     const stencil_field *mask)
 {
+    SIO_ENTER();
     SIO_NEED(file);
     SIO_TRY(stencil_grid_agree(file->grid, prepare_write(file, variable, field, component, mask)));
     const sio_box whole = sio_whole_grid(file->grid);

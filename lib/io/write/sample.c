@@ -125,6 +125,7 @@ stencil_status stencil_sample_field(const stencil_field *field, int component, c
                                     const int64_t *high, const int64_t *size,
                                     stencil_sampling sampling, int64_t count, double *values)
 {
+    SIO_ENTER();
     SIO_NEED(field);
     stencil_grid *grid = stencil_field_grid(field);
     const bool is_root = stencil_grid_rank(grid) == 0;

@@ -182,12 +182,14 @@ static stencil_status create(const char *call, stencil_grid *grid, const char *p
 
 stencil_status stencil_vtk_create(stencil_grid *grid, const char *path, stencil_vtk **series)
 {
+    SIO_ENTER();
     return create(__func__, grid, path, NULL, series);
 }
 
 stencil_status stencil_vtk_reopen(stencil_grid *grid, const char *path, double before,
                                   stencil_vtk **series)
 {
+    SIO_ENTER();
     return create(__func__, grid, path, &before, series);
 }
 
@@ -262,6 +264,7 @@ stencil_status stencil_vtk_write(stencil_vtk *series, double time, int count,
                                  const char *const *names, const stencil_field *const *fields,
                                  const double *scales, const double *offsets)
 {
+    SIO_ENTER();
     SIO_NEED(series);
     const sio_snapshot snapshot = {time, count, names, fields, scales, offsets};
     struct draft draft = {.stream = NULL};

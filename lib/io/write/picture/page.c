@@ -190,6 +190,7 @@ static stencil_status write_page(sio_page *page, const char *path)
 
 stencil_status stencil_picture_write(const stencil_picture *picture, const char *path)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_NEED(path);
     sio_page *page = calloc(1, sizeof *page);

@@ -11,6 +11,7 @@ enum { SMALLEST_SIDE = 240, LARGEST_SIDE = 8192, MOST_LEVELS = 200 };
 
 stencil_status stencil_picture_create(const char *title, stencil_picture **picture)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     *picture = NULL;
     stencil_picture made = {.width = 1400, .height = 1000};
@@ -67,6 +68,7 @@ void stencil_picture_destroy(stencil_picture *picture)
 
 stencil_status stencil_picture_set_size(stencil_picture *picture, int width, int height)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_TRY(sio_check_choice(__func__, "width", width, SMALLEST_SIDE, LARGEST_SIDE));
     SIO_TRY(sio_check_choice(__func__, "height", height, SMALLEST_SIDE, LARGEST_SIDE));
@@ -78,6 +80,7 @@ stencil_status stencil_picture_set_size(stencil_picture *picture, int width, int
 stencil_status stencil_picture_set_axis(stencil_picture *picture, stencil_picture_axis axis,
                                         stencil_scale scale, const char *label)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_TRY(sio_check_choice(__func__, "axis", (int)axis, 0, STENCIL_PICTURE_COLOUR));
     SIO_TRY(sio_check_choice(__func__, "scale", (int)scale, 0,
@@ -104,6 +107,7 @@ static stencil_status check_span(const char *call, double from, double to)
 stencil_status stencil_picture_set_range(stencil_picture *picture, stencil_picture_axis axis,
                                          double from, double to)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_TRY(sio_check_choice(__func__, "axis", (int)axis, 0, STENCIL_PICTURE_COLOUR));
     SIO_TRY(check_span(__func__, from, to));
@@ -115,6 +119,7 @@ stencil_status stencil_picture_set_range(stencil_picture *picture, stencil_pictu
 
 stencil_status stencil_picture_set_stretch(stencil_picture *picture, bool stretch)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     picture->is_stretched = stretch;
     return STENCIL_OK;
@@ -124,6 +129,7 @@ stencil_status stencil_picture_set_image(stencil_picture *picture, int64_t colum
                                          const double *values, const double *edges,
                                          stencil_colours colours)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_NEED(values);
     SIO_NEED(edges);
@@ -174,6 +180,7 @@ static stencil_status replace_layer(const char *call, const sio_image *image, in
 stencil_status stencil_picture_set_backdrop(stencil_picture *picture, int64_t count,
                                             const double *values)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_NEED(values);
     return replace_layer(__func__, &picture->image, count, values, &picture->image.backdrop);
@@ -182,6 +189,7 @@ stencil_status stencil_picture_set_backdrop(stencil_picture *picture, int64_t co
 stencil_status stencil_picture_set_land(stencil_picture *picture, int64_t count,
                                         const double *elevation)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_NEED(elevation);
     return replace_layer(__func__, &picture->image, count, elevation, &picture->image.elevation);
@@ -214,6 +222,7 @@ stencil_status stencil_picture_set_contours(stencil_picture *picture, int64_t co
                                             const double *values, double interval,
                                             const char *suffix)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_NEED(values);
     SIO_TRY(check_layer(__func__, &picture->image, count));
@@ -268,6 +277,7 @@ stencil_status stencil_picture_add_line(stencil_picture *picture, const char *la
                                         stencil_line_style style, int64_t count, const double *x,
                                         const double *y)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_NEED(x);
     SIO_NEED(y);
@@ -282,6 +292,7 @@ stencil_status stencil_picture_add_line(stencil_picture *picture, const char *la
 stencil_status stencil_picture_add_marker(stencil_picture *picture, const char *label,
                                           stencil_marker marker, double x, double y)
 {
+    SIO_ENTER();
     SIO_NEED(picture);
     SIO_TRY(sio_check_choice(__func__, "marker", (int)marker, 0, STENCIL_MARKER_STAR));
     if (!isfinite(x) || !isfinite(y)) {
