@@ -139,7 +139,7 @@ static stencil_status query_processor(stencil_device *device)
     const cl_int result =
         clGetDeviceInfo(device->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
     device->has_f64 = result == CL_SUCCESS && doubles != 0;
-    return STENCIL_OK;
+    return result == CL_INVALID_VALUE ? STENCIL_OK : st_cl_status(result, "clGetDeviceInfo");
 }
 
 static stencil_status query_all(stencil_device *device)

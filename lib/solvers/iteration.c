@@ -19,6 +19,7 @@ void st_iteration_record(struct st_iteration *iteration, double residual)
         iteration->history = history;
         history[iteration->length++] = (struct st_measurement){iteration->count, residual};
     }
+    iteration->has_gap |= !history;
     if (iteration->monitor) {
         iteration->monitor(iteration->user, iteration->count, residual);
     }
@@ -81,6 +82,20 @@ static stencil_status check_problem(const stencil_solver *solver, const stencil_
     return right_side ? st_check_fit(solver->grid, right_side, "right side", 1) : STENCIL_OK;
 }
 
+/* Collective. For a solve that has ended with `status` on every rank. */
+static stencil_status check_history(const stencil_solver *solver, stencil_status status)
+{
+    if (status != STENCIL_OK && status != STENCIL_ERROR_NOT_CONVERGED) {
+        return status;
+    }
+    const stencil_status kept =
+        solver->iteration.has_gap
+            ? ST_FAIL(STENCIL_ERROR_MEMORY, "the host has no memory for the history of residuals; "
+                                            "the solution holds the last iterate")
+            : STENCIL_OK;
+    return st_first_failure(st_agree(solver->grid->comm, kept), status);
+}
+
 stencil_status stencil_solver_solve(stencil_solver *solver, const stencil_field *right_side,
                                     stencil_field *solution)
 {
@@ -99,7 +114,9 @@ stencil_status stencil_solver_solve(stencil_solver *solver, const stencil_field 
                           ST_COUNT_OF(alike), alike));
     iteration->count = iteration->length = 0;
     iteration->residual = iteration->right_side_norm = 0;
-    return st_agree(solver->grid->comm, solver->method->solve(solver, right_side, solution));
+    iteration->has_gap = false;
+    const stencil_status status = solver->method->solve(solver, right_side, solution);
+    return check_history(solver, st_agree(solver->grid->comm, status));
 }
 
 int64_t stencil_solver_iterations(const stencil_solver *solver)

@@ -21,13 +21,14 @@ struct st_iteration {
 
     struct st_measurement *history;
     int64_t length, capacity;
+    bool has_gap; /* the host had no memory for an entry */
 };
 
 /* The residual at or below which a solve is done, once `right_side_norm` is set. */
 double st_iteration_target(const struct st_iteration *iteration);
 
 /* Files the residual after `count` iterations and tells the monitor. If the host has no memory for
- * it the history is left short, which does not justify ending a solve on every rank. */
+ * it the solve goes on, so as not to strand the other ranks, and fails at its end. */
 void st_iteration_record(struct st_iteration *iteration, double residual);
 
 #endif

@@ -24,22 +24,13 @@ struct st_fft_plan {
 /* clFFT's own locks do not keep two threads from baking at once, which aborts. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* Runs `action` under the lock. clFFT prints numbers into its kernels, so meanwhile this thread has
- * the C locale. */
 static cl_int exclusively(clfftStatus (*action)(struct st_fft_plan *), struct st_fft_plan *plan)
 {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
-        return CL_OUT_OF_HOST_MEMORY;
+    if (pthread_mutex_lock(&lock) != 0) {
+        return CL_OUT_OF_RESOURCES;
     }
-    cl_int result = CL_OUT_OF_RESOURCES;
-    if (pthread_mutex_lock(&lock) == 0) {
-        const locale_t callers = uselocale(plain);
-        result = action(plan);
-        (void)uselocale(callers);
-        (void)pthread_mutex_unlock(&lock);
-    }
-    freelocale(plain);
+    const cl_int result = action(plan);
+    (void)pthread_mutex_unlock(&lock);
     return result;
 }
 
@@ -69,6 +60,20 @@ static clfftStatus bake(struct st_fft_plan *plan)
     CLFFT_TRY(clfftSetPlanDistance(plan->native, length, length));
     CLFFT_TRY(clfftBakePlan(plan->native, 1, &plan->context->queue, NULL, NULL));
     return clfftGetTmpBufSize(plan->native, &plan->spare_bytes);
+}
+
+/* clFFT prints numbers into its kernels. */
+static clfftStatus bake_in_the_c_locale(struct st_fft_plan *plan)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        return CLFFT_OUT_OF_HOST_MEMORY;
+    }
+    const locale_t callers = uselocale(plain);
+    const clfftStatus result = bake(plan);
+    (void)uselocale(callers);
+    freelocale(plain);
+    return result;
 }
 
 static clfftStatus enqueue(struct st_fft_plan *plan)
@@ -125,7 +130,7 @@ static stencil_status prepare(struct st_fft_plan *plan)
 {
     stencil_context *context = plan->context;
     const double start = st_now();
-    ST_TRY(st_cl_status(exclusively(bake, plan), "clfftBakePlan"));
+    ST_TRY(st_cl_status(exclusively(bake_in_the_c_locale, plan), "clfftBakePlan"));
     const double seconds = st_now() - start;
     context->timers.seconds[STENCIL_TIMER_COMPILE] += seconds;
     st_log(context, STENCIL_LOG_INFO, "clFFT planned length %" PRId64 " in %.2f s",
