@@ -106,17 +106,17 @@ static stencil_status check_sampling(int64_t samples, double interval)
 {
     if (samples < 1 || samples > STENCIL_SHOTS_MOST_SAMPLES) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "stencil_shots_create: a trace of %lld samples does not fit SEG-Y, which "
+                        "%s: a trace of %lld samples does not fit SEG-Y, which "
                         "holds 1 to %d; sample it less often",
-                        (long long)samples, STENCIL_SHOTS_MOST_SAMPLES);
+                        sio_call(), (long long)samples, STENCIL_SHOTS_MOST_SAMPLES);
     }
     const double microseconds = isfinite(interval) && fabs(interval) < 1 ? interval * 1e6 : 0;
     const double whole = round(microseconds);
     if (whole < 1 || whole > STENCIL_SHOTS_MOST_MICROSECONDS || fabs(microseconds - whole) > 1e-6) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "stencil_shots_create: an interval of %.10g s does not fit SEG-Y; make it "
+                        "%s: an interval of %.10g s does not fit SEG-Y; make it "
                         "a whole number of microseconds from 1 to %d",
-                        interval, STENCIL_SHOTS_MOST_MICROSECONDS);
+                        sio_call(), interval, STENCIL_SHOTS_MOST_MICROSECONDS);
     }
     return STENCIL_OK;
 }
