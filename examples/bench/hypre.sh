@@ -19,7 +19,7 @@ caches=$(mktemp -d)
 trap 'rm -rf "$caches"' EXIT
 export PEER RANKS
 
-# The peer's shell expands these. The Open MPI settings are those of run.sh.
+# The peer's shell expands these. The Open MPI settings are those of suite.py.
 # shellcheck disable=SC2016
 peer='POCL_MAX_PTHREAD_COUNT=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
     OMPI_MCA_rmaps_base_oversubscribe=1 mpirun -np "$RANKS" "$PEER" --device cpu'

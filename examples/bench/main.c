@@ -150,7 +150,7 @@ int main(int argc, char **argv)
         {"--alone", NULL, "race against the ceiling only", parse_switch, &settings.alone},
         {"--paper", NULL, "d3q19: also AoS, packed rows, and nx from 32 to 512", parse_switch,
          &settings.paper},
-        {"--peer", "COMMAND", "also race this program, as run.sh does lbmpy", parse_text,
+        {"--peer", "COMMAND", "also race this program, as lbmpy.sh does", parse_text,
          &settings.peer},
         {"--second-peer", "COMMAND", "heat: and this one", parse_text, &settings.second_peer},
         {0},
