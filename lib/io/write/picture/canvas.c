@@ -255,6 +255,7 @@ stencil_status sio_canvas_write_png(const sio_canvas *canvas, const char *path)
         .width = (png_uint_32)canvas->width,
         .height = (png_uint_32)canvas->height,
         .format = PNG_FORMAT_RGB,
+        .flags = PNG_IMAGE_FLAG_FAST, /* else compressing takes longer than drawing */
     };
     errno = 0;
     const bool written = png_image_write_to_stdio(&image, stream, 0, canvas->rgb, 0, NULL) != 0;
