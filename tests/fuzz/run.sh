@@ -10,7 +10,7 @@ usage='usage: run.sh BUILD_DIR [SECONDS [TARGET...]]'
 build=$(cd "${1:?$usage}" && pwd)
 seconds=${2:-300}
 shift $(($# < 2 ? $# : 2))
-[ $# -gt 0 ] || set -- fault model points raster resumed scenario segy stl
+[ $# -gt 0 ] || set -- checkpoint fault model points raster resumed scenario segy stl
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$build/fuzz
 mkdir -p "$work/objects"
@@ -23,10 +23,12 @@ compile() {
 
 # An object is out of date if its source or any header is newer.
 cd "$root"
-for source in lib/io/error.c lib/io/mesh/*.c lib/io/read/*.c lib/io/seismic/*.c \
-    lib/io/write/common.c lib/io/write/csv.c lib/io/write/number.c lib/io/write/pieces.c \
-    lib/io/write/vtk_index.c tests/fuzz/target.c; do
+: >"$work/objects.list"
+for source in lib/io/error.c lib/io/checkpoint/*.c lib/io/mesh/*.c lib/io/read/*.c \
+    lib/io/seismic/*.c lib/io/write/common.c lib/io/write/csv.c lib/io/write/number.c \
+    lib/io/write/pieces.c lib/io/write/room.c lib/io/write/vtk_index.c tests/fuzz/target.c; do
     object=$work/objects/$(echo "$source" | tr / _).o
+    echo "\"$object\"" >>"$work/objects.list"
     if [ ! -e "$object" ] ||
         [ -n "$(find include lib/io tests/fuzz \( -name '*.h' -o -path "$source" \) -newer "$object")" ]; then
         # shellcheck disable=SC2046 # the flags are separate words
@@ -38,8 +40,8 @@ python3 tests/fuzz/seeds.py "$work/corpus"
 status=0
 for target; do
     # shellcheck disable=SC2046
-    compile -fsanitize=fuzzer "tests/fuzz/$target.c" "$work"/objects/*.o -o "$work/$target" \
-        -L"$build/lib" -Wl,-rpath,"$build/lib" -lstencil $(pkg-config --libs netcdf) -lsegyio -lm
+    compile -fsanitize=fuzzer "tests/fuzz/$target.c" "@$work/objects.list" -o "$work/$target" \
+        -L"$build/lib" -Wl,-rpath,"$build/lib" -lstencil $(pkg-config --libs netcdf zlib) -lsegyio -lm
     # No input is above 8 KiB, so an allocation of 64 MiB has believed a header.
     if "$work/$target" -max_total_time="$seconds" -max_len=8192 -len_control=0 -timeout=10 \
         -malloc_limit_mb=64 -rss_limit_mb=1024 -artifact_prefix="$work/$target-" \

@@ -2,6 +2,7 @@
 
 import struct
 import sys
+import zlib
 from itertools import product
 from pathlib import Path
 
@@ -29,7 +30,7 @@ NODATA_value -99999
 GLOBE = "4 mx\n2 my\n0 xlower\n-45 ylower\n90 90 cellsize\n-1 -2 -3 -4 -5\n-6D+01 -7 nan\n"
 TETRAHEDRON = [(0, 0, 0), (1, 0, 0), (0, 2, 0), (0, 0, 3)]
 FACETS = [[TETRAHEDRON[(i + k) % 4] for k in range(3)] for i in range(4)]
-NETCDF_TYPES = {"s": 2, "h": 3, "i": 4, "f": 5, "d": 6}
+NETCDF_TYPES = {"s": 2, "h": 3, "i": 4, "f": 5, "d": 6, "q": 10}
 
 
 def ascii_stl():
@@ -52,7 +53,7 @@ def segy(order, code, sample):
     return data
 
 
-def netcdf(version, dimensions, variables):
+def netcdf(version, dimensions, variables, facts=None):
     """A classic file. A variable is its dimensions' numbers, type, values and attributes."""
 
     def count(number):
@@ -70,9 +71,9 @@ def netcdf(version, dimensions, variables):
     def attribute(key, value):
         if isinstance(value, str):
             return name(key) + struct.pack(">i", NETCDF_TYPES["s"]) + name(value)
-        return (
-            name(key) + struct.pack(">i", NETCDF_TYPES["d"]) + count(1) + struct.pack(">d", value)
-        )
+        kind, *numbers = value if isinstance(value, tuple) else ("d", value)
+        stored = padded(struct.pack(f">{len(numbers)}{kind}", *numbers))
+        return name(key) + struct.pack(">i", NETCDF_TYPES[kind]) + count(len(numbers)) + stored
 
     def layout(start):
         entries, data = [], b""
@@ -84,7 +85,8 @@ def netcdf(version, dimensions, variables):
             entries.append(entry + (start + len(data)).to_bytes(4 if version == 1 else 8, "big"))
             data += stored
         lengths = [name(key) + count(length) for key, length in dimensions.items()]
-        lists = listed(10, lengths) + listed(12, []) + listed(11, entries)
+        own = [attribute(*pair) for pair in (facts or {}).items()]
+        lists = listed(10, lengths) + listed(12, own) + listed(11, entries)
         return b"CDF" + bytes([version]) + count(1) + lists, data
 
     return b"".join(layout(len(layout(0)[0])))
@@ -119,8 +121,36 @@ def velocities():
     return netcdf(2, {"x": 3, "z": 2}, variables)
 
 
+def checkpoint():
+    """Of the problem in checkpoint.c, without its seal."""
+    facts = {
+        "checkpoint_version": ("i", 1),
+        "solver": "shallow water",
+        "state": "populations",
+        "steps": ("q", 2),
+        "time_step": 0.125,
+        "grid_size": ("q", 3, 2),
+        "grid_periodic": ("q", 0, 0),
+        "grid_spacing": ("d", 1, 1),
+        "grid_start": ("d", 0, 0),
+    }
+    variables = {
+        "populations": ([0, 1, 2], "f", [0.001] * 54, {"storage": "f32"}),
+        "record_cells": ([3, 4], "q", [2, 1], {}),
+        "records": ([3, 5], "d", [0, 0.5, 0.25], {}),
+        "user_forces": ([6], "d", [1, 2], {}),
+    }
+    lengths = {"component": 9, "y": 2, "x": 3, "record": 1, "axis": 2, "step": 3, "index": 2}
+    return netcdf(5, lengths, variables, facts)
+
+
+def sealed(data):
+    return data + b"\nlibstencil checkpoint crc32 %08x\n" % zlib.crc32(data)
+
+
 SURVEYS = [segy(">", 5, "f"), segy("<", 3, "h"), segy(">", 1, "i")]
 SEEDS = {
+    "checkpoint": [checkpoint(), sealed(checkpoint())],
     "fault": [FAULT, FAULT.replace(",", ";").replace(".", ","), SEGMENTS],
     "model": [*SURVEYS, velocities(), struct.pack("<24f", *range(1500, 1524))],
     "points": [

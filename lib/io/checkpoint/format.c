@@ -99,6 +99,17 @@ stencil_status sio_find_variable(const struct sio_dataset *dataset, const char *
     return STENCIL_OK;
 }
 
+stencil_status sio_check_length(const stencil_checkpoint *checkpoint, const char *name,
+                                double values)
+{
+    if (values > (double)checkpoint->bytes) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                        "%s: \"%s\" declares %.0f values, which a file of %lld bytes cannot hold",
+                        checkpoint->path, name, values, (long long)checkpoint->bytes);
+    }
+    return STENCIL_OK;
+}
+
 stencil_status sio_array_variable(const char *name, char variable[SIO_TEXT_SIZE])
 {
     enum { LONGEST_NAME = 100 };

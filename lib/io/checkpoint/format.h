@@ -14,6 +14,7 @@ struct stencil_checkpoint {
     stencil_grid *grid;
     char *path;                 /* on rank 0 */
     struct sio_dataset dataset; /* open on rank 0 */
+    int64_t bytes;              /* of the file, on rank 0 */
     struct {
         int64_t steps;
         double time_step;
@@ -55,6 +56,10 @@ stencil_status sio_allocate_piece(stencil_grid *grid, double **values);
 /* Finds a variable of 1 to 4 `dimensions`. One that the file lacks has lengths of 0. */
 stencil_status sio_find_variable(const struct sio_dataset *dataset, const char *name,
                                  int dimensions, int *variable, size_t *lengths);
+
+/* Refuses a variable that declares more values than the file has bytes, before they get memory. */
+stencil_status sio_check_length(const stencil_checkpoint *checkpoint, const char *name,
+                                double values);
 
 /* The name of the variable that holds the caller's array `name`. */
 stencil_status sio_array_variable(const char *name, char variable[SIO_TEXT_SIZE]);

@@ -21,6 +21,20 @@ static stencil_status read_number(const struct sio_dataset *dataset, const char 
     return sio_dataset_check(dataset, nc_get_att(dataset->id, NC_GLOBAL, name, value));
 }
 
+static stencil_status read_clock(stencil_checkpoint *checkpoint)
+{
+    const struct sio_dataset *dataset = &checkpoint->dataset;
+    int64_t *steps = &checkpoint->clock.steps;
+    double *time_step = &checkpoint->clock.time_step;
+    SIO_TRY(read_number(dataset, "steps", NC_INT64, steps));
+    SIO_TRY(sio_dataset_number(dataset, NC_GLOBAL, "time_step", time_step));
+    if (*steps < 0 || *steps >= INT64_C(1) << 62 || *time_step <= 0) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT, "%s is of no run: it has %" PRId64 " steps of %g s",
+                        dataset->path, *steps, *time_step);
+    }
+    return STENCIL_OK;
+}
+
 static stencil_status open_here(stencil_checkpoint *checkpoint, const char *path)
 {
     if (!path) {
@@ -28,7 +42,7 @@ static stencil_status open_here(stencil_checkpoint *checkpoint, const char *path
     }
     struct sio_dataset *dataset = &checkpoint->dataset;
     SIO_TRY(sio_copy_text(path, &checkpoint->path));
-    SIO_TRY(sio_check_seal(path));
+    SIO_TRY(sio_check_seal(path, &checkpoint->bytes));
     SIO_TRY(sio_dataset_open(checkpoint->path, dataset));
     int version = 0;
     SIO_TRY(read_number(dataset, "checkpoint_version", NC_INT, &version));
@@ -38,8 +52,7 @@ static stencil_status open_here(stencil_checkpoint *checkpoint, const char *path
                         "version %d; use the libstencil that wrote it, or a newer one",
                         path, version, stencil_version(), SIO_CHECKPOINT_VERSION);
     }
-    SIO_TRY(read_number(dataset, "steps", NC_INT64, &checkpoint->clock.steps));
-    return read_number(dataset, "time_step", NC_DOUBLE, &checkpoint->clock.time_step);
+    return read_clock(checkpoint);
 }
 
 stencil_status stencil_checkpoint_open(stencil_grid *grid, const char *path,
@@ -102,6 +115,9 @@ static stencil_status find_array(stencil_checkpoint *checkpoint, const char *nam
         status = sio_array_variable(name, full_name);
         if (status == STENCIL_OK) {
             status = sio_find_variable(&checkpoint->dataset, full_name, 1, variable, &found);
+        }
+        if (status == STENCIL_OK) {
+            status = sio_check_length(checkpoint, full_name, (double)found);
         }
     }
     SIO_TRY(stencil_grid_agree(checkpoint->grid, status));

@@ -133,6 +133,7 @@ static stencil_status compare_records(const stencil_checkpoint *checkpoint,
                         "%s has records of %zu samples after %" PRId64 " steps", dataset->path,
                         lengths[1], checkpoint->clock.steps);
     }
+    SIO_TRY(sio_check_length(checkpoint, "records", (double)lengths[0] * (double)lengths[1]));
     SIO_TRY(sio_find_variable(dataset, "record_cells", 2, &variable, lengths));
     for (int record = 0; record < records; record++) {
         SIO_TRY(compare_cell(dataset, variable, solver, record));

@@ -79,12 +79,11 @@ static stencil_status compare_seal(const char *path, FILE *file, int64_t length)
     return STENCIL_OK;
 }
 
-stencil_status sio_check_seal(const char *path)
+stencil_status sio_check_seal(const char *path, int64_t *length)
 {
     FILE *file = NULL;
-    int64_t length = 0;
-    SIO_TRY(sio_open_input(path, &file, &length));
-    const stencil_status status = compare_seal(path, file, length);
+    SIO_TRY(sio_open_input(path, &file, length));
+    const stencil_status status = compare_seal(path, file, *length);
     (void)fclose(file); /* nothing was written, so nothing can be lost */
     return status;
 }

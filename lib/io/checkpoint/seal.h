@@ -7,9 +7,12 @@
 
 #include <stencil/status.h>
 
+#include <stdint.h>
+
 /* Appends the line, and waits until the file is on the disk. */
 stencil_status sio_seal(const char *path);
 
-stencil_status sio_check_seal(const char *path);
+/* Also gives the `length` of the file, in bytes. */
+stencil_status sio_check_seal(const char *path, int64_t *length);
 
 #endif

@@ -15,6 +15,11 @@
 
 enum { PATH_SIZE = 4096, MOST_ARRAYS = 64 };
 
+static const char comment[] =
+    "A libstencil checkpoint: the state of a run after `steps` steps of `time_step` seconds. Lists "
+    "of numbers in attributes go x first, and lengths are in metres. The file ends with a line of "
+    "text that has the CRC-32 of all before it, and restores only while that matches.";
+
 struct arrays {
     int count;
     const char *const *names;
@@ -65,6 +70,7 @@ static stencil_status write_attributes(const struct writer *writer)
     sio_list_state(writer->solver, state);
     SIO_TRY(
         check(writer, nc_put_att_int(id, NC_GLOBAL, "checkpoint_version", NC_INT, 1, &version)));
+    SIO_TRY(put_text(writer, NC_GLOBAL, "comment", comment));
     SIO_TRY(put_text(writer, NC_GLOBAL, "libstencil_version", stencil_version()));
     SIO_TRY(put_text(writer, NC_GLOBAL, "solver", stencil_solver_name(writer->solver)));
     SIO_TRY(put_text(writer, NC_GLOBAL, "state", state));

@@ -73,21 +73,68 @@ static void damaged_files_are_refused_by_name(void **state)
     stencil_solver_destroy(solver);
 }
 
-/* Seals the file as the manual says that another program can. */
-static void a_newer_version_is_refused(void **state)
+/* Opens a copy of the good file without its seal, for netCDF to change. */
+static int begin_edit(void)
 {
-    stencil_solver *solver = saved_run(*state, HEAT);
-    store(bad, load(good) - SEAL_BYTES);
     int id = 0;
+    store(bad, load(good) - SEAL_BYTES);
     assert_int_equal(nc_open(bad, NC_WRITE, &id), NC_NOERR);
-    assert_int_equal(nc_put_att_int(id, NC_GLOBAL, "checkpoint_version", NC_INT, 1, (int[]){2}),
-                     NC_NOERR);
+    return id;
+}
+
+/* Seals it as the manual says that another program can. */
+static const char *end_edit(int id)
+{
     assert_int_equal(nc_close(id), NC_NOERR);
     const size_t length = load(bad);
     (void)snprintf((char *)bytes + length, SEAL_BYTES + 1, "\nlibstencil checkpoint crc32 %08x\n",
                    (unsigned)crc32(0, bytes, (unsigned)length));
     store(bad, length + SEAL_BYTES);
-    assert_refused(restore_from(solver, bad), STENCIL_ERROR_FORMAT, bad, "version 2", "version 1");
+    return bad;
+}
+
+static const char *with_attribute(const char *name, nc_type type, double value)
+{
+    const int id = begin_edit();
+    assert_int_equal(nc_put_att_double(id, NC_GLOBAL, name, type, 1, &value), NC_NOERR);
+    return end_edit(id);
+}
+
+static const char *with_variable(const char *name, size_t length)
+{
+    const int id = begin_edit();
+    int dimension = 0;
+    int variable = 0;
+    assert_int_equal(nc_def_dim(id, "added", length, &dimension), NC_NOERR);
+    assert_int_equal(nc_def_var(id, name, NC_DOUBLE, 1, &dimension, &variable), NC_NOERR);
+    return end_edit(id);
+}
+
+static void the_format_can_grow_until_its_version_rises(void **state)
+{
+    stencil_solver *solver = saved_run(*state, HEAT);
+    assert_ok(restore_from(solver, with_attribute("novelty", NC_INT, 1)));
+    assert_ok(restore_from(solver, with_variable("novelty", 3)));
+    assert_refused(restore_from(solver, with_attribute("checkpoint_version", NC_INT, 2)),
+                   STENCIL_ERROR_FORMAT, bad, "version 2", "version 1");
+    stencil_solver_destroy(solver);
+}
+
+static void a_sealed_header_is_not_believed(void **state)
+{
+    stencil_solver *solver = saved_run(*state, HEAT);
+    assert_refused(restore_from(solver, with_attribute("steps", NC_INT64, -1)),
+                   STENCIL_ERROR_FORMAT, bad, "-1 steps");
+    assert_refused(restore_from(solver, with_attribute("time_step", NC_DOUBLE, NAN)),
+                   STENCIL_ERROR_FORMAT, bad, "time_step");
+
+    stencil_checkpoint *checkpoint = NULL;
+    int64_t length = 0;
+    assert_ok(stencil_checkpoint_open(stencil_solver_grid(solver),
+                                      with_variable("user_vast", 2000000000), &checkpoint));
+    assert_refused(stencil_checkpoint_get_length(checkpoint, "vast", &length), STENCIL_ERROR_FORMAT,
+                   bad, "2000000000 values");
+    stencil_checkpoint_close(checkpoint);
     stencil_solver_destroy(solver);
 }
 
@@ -247,7 +294,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_files_are_refused_by_name),
-        cmocka_unit_test(a_newer_version_is_refused),
+        cmocka_unit_test(the_format_can_grow_until_its_version_rises),
+        cmocka_unit_test(a_sealed_header_is_not_believed),
         cmocka_unit_test(other_problems_are_refused_by_name),
         cmocka_unit_test(a_refused_clock_changes_nothing),
         cmocka_unit_test(half_a_restore_cannot_run),
