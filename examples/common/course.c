@@ -3,6 +3,7 @@
 #include "signals.h"
 #include "stepping.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -12,22 +13,10 @@
 
 void course_keep(struct course *course, const char *name, int64_t count, double *values)
 {
+    assert(course->kept < MOST_KEPT);
     course->names[course->kept] = name;
     course->lengths[course->kept] = count;
     course->values[course->kept++] = values;
-}
-
-void course_insist(struct course *course, const char *name, double value)
-{
-    course->plans[course->kept] = value;
-    course_keep(course, name, 1, NULL);
-}
-
-static stencil_status refuse_flags(const char *path, const char *what, double saved, double own)
-{
-    return REFUSE("%s is of a run with other flags: its %s is %.10g, and this run's %.10g; resume "
-                  "with the flags that it was started with",
-                  path, what, saved, own);
 }
 
 static stencil_status recall_one(struct course *course, const char *path, int i)
@@ -40,13 +29,7 @@ static stencil_status recall_one(struct course *course, const char *path, int i)
                       "run %" PRId64 "; resume with the flags that it was started with",
                       path, length, name, course->lengths[i]);
     }
-    if (course->values[i]) {
-        return stencil_checkpoint_read_array(course->checkpoint, name, length, course->values[i]);
-    }
-    double saved;
-    TRY(stencil_checkpoint_read_array(course->checkpoint, name, 1, &saved));
-    return saved == course->plans[i] ? STENCIL_OK
-                                     : refuse_flags(path, name, saved, course->plans[i]);
+    return stencil_checkpoint_read_array(course->checkpoint, name, length, course->values[i]);
 }
 
 stencil_status course_recall(struct course *course)
@@ -73,6 +56,7 @@ stencil_status course_recall(struct course *course)
             path);
     }
     TRY(stencil_checkpoint_open(stencil_solver_grid(course->solver), path, &course->checkpoint));
+    TRY(premises_compare(&course->premises, course->checkpoint, path));
     for (int i = 0; i < course->kept; i++) {
         TRY(recall_one(course, path, i));
     }
@@ -89,7 +73,10 @@ static stencil_status restore(struct course *course)
     /* Another device may round the automatic step differently. */
     const double saved_dt = stencil_checkpoint_time_step(course->checkpoint);
     if (fabs(saved_dt - dt) > 1e-6 * dt) {
-        return refuse_flags(path, "time step", saved_dt, dt);
+        return REFUSE(
+            "%s is of a run with other flags: its time step is %.10g, and this run's %.10g; "
+            "resume with the flags that it was started with",
+            path, saved_dt, dt);
     }
     const int64_t step = stencil_solver_steps(course->solver);
     if (step > course->steps) {
@@ -120,12 +107,21 @@ stencil_status course_resume(struct course *course)
 
 static stencil_status save(const struct course *course, const char *path)
 {
-    const double *values[MOST_KEPT];
-    for (int i = 0; i < course->kept; i++) {
-        values[i] = course->values[i] ? course->values[i] : &course->plans[i];
+    const char *names[MOST_KEPT + MOST_PREMISES];
+    int64_t lengths[MOST_KEPT + MOST_PREMISES];
+    const double *values[MOST_KEPT + MOST_PREMISES];
+    int count = 0;
+    for (; count < course->kept; count++) {
+        names[count] = course->names[count];
+        lengths[count] = course->lengths[count];
+        values[count] = course->values[count];
     }
-    return stencil_checkpoint_write(course->solver, path, course->kept, course->names,
-                                    course->lengths, values);
+    for (int i = 0; i < course->premises.count; i++, count++) {
+        names[count] = course->premises.items[i].name;
+        lengths[count] = 1;
+        values[count] = &course->premises.items[i].value.sum;
+    }
+    return stencil_checkpoint_write(course->solver, path, count, names, lengths, values);
 }
 
 /* A failure whose text is the reason, if this rank has one to stop. */

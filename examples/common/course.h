@@ -2,9 +2,7 @@
 #ifndef EXAMPLES_COURSE_H
 #define EXAMPLES_COURSE_H
 
-#include "program.h"
-
-#include <stencil/io_checkpoint.h>
+#include "premises.h"
 
 /* Looks at the solver, and sets the step at which to look again. One that has been reached already
  * ends the run. A checkpoint comes before the visit of its step, and a resumed run starts with a
@@ -25,11 +23,11 @@ struct course {
 
     double seconds; /* that the steps have taken, those before the checkpoint included */
 
+    struct premises premises; /* which the program states before it resumes */
     int kept;
     const char *names[MOST_KEPT];
     int64_t lengths[MOST_KEPT];
     double *values[MOST_KEPT];
-    double plans[MOST_KEPT];        /* of those without values */
     stencil_checkpoint *checkpoint; /* between the two halves of resuming */
 };
 
@@ -37,12 +35,9 @@ struct course {
  * shorter array from the checkpoint fills the start. */
 void course_keep(struct course *course, const char *name, int64_t count, double *values);
 
-/* Has resuming refuse a checkpoint for which this number, which follows from the flags, differed.
- */
-void course_insist(struct course *course, const char *name, double value);
-
 /* Collective, before any output is touched. Restores the solver and what is kept, if --resume is
- * given and finds a checkpoint. Without --resume it refuses to run over one. */
+ * given and finds a checkpoint. Refuses one with other premises, and without --resume refuses to
+ * run over one. */
 stencil_status course_resume(struct course *course);
 
 /* Collective. The same in two halves, for a solver whose set-up depends on what is kept. The second

@@ -12,7 +12,8 @@ example_common_dep = declare_dependency(
 
 if have_io
   example_drawing_dep = declare_dependency(
-    link_with: static_library('example-drawing', 'course.c', 'drawing.c', 'snapshots.c',
+    link_with: static_library('example-drawing', 'course.c', 'drawing.c', 'premises.c',
+      'snapshots.c',
       c_args: strict_warnings,
       dependencies: [example_common_dep, stencil_io_dep],
     ),

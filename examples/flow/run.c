@@ -80,7 +80,8 @@ stencil_status run_plan(struct run *run, double interval, double steps)
                                   .steps = run->steps,
                                   .visit = visit,
                                   .user = run};
-    course_insist(&run->course, "steps_between_observations", (double)run->interval);
+    simulation_state_premises(run->simulation, &run->course.premises);
+    premise_number(&run->course.premises, "steps between observations", (double)run->interval);
     course_keep(&run->course, "change", 1, &run->change);
     return STENCIL_OK;
 }

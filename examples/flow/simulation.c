@@ -141,9 +141,28 @@ stencil_status simulation_add_solids(struct simulation *simulation,
     if (status == STENCIL_OK) {
         status = stencil_flow_set_solids(simulation->solver, labels);
     }
+    if (status == STENCIL_OK) {
+        status = fingerprint_field(simulation->program, labels, &simulation->solids);
+    }
     stencil_field_destroy(labels);
     simulation->has_solids = true;
     return status;
+}
+
+void simulation_state_premises(const struct simulation *simulation, struct premises *premises)
+{
+    const struct settings *settings = simulation->settings;
+    premise_choice(premises, "--trt", settings->trt);
+    premise_choice(premises, "--walls", settings->walls == WALLS_NO_SLIP);
+    premise_choice(premises, "--diameter", settings->diameter);
+    premise_number(premises, "--wind", settings->wind);
+    premise_number(premises, "--length", settings->length);
+    premise_number(premises, "--density", simulation->real.density);
+    premise_number(premises, "length in cells (--size, --cells)", simulation->lattice.length);
+    premise_number(premises, "speed (--lid, --lattice-speed, --tau)", simulation->lattice.speed);
+    premise_number(premises, "relaxation time (--reynolds, --viscosity, --tau)", simulation->tau);
+    premise_number(premises, "--smagorinsky", simulation->smagorinsky);
+    premise_input(premises, "solid cells (--stl, --rotate, --size)", simulation->solids);
 }
 
 void simulation_destroy(struct simulation *simulation)

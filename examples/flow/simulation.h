@@ -4,6 +4,7 @@
 #define FLOW_SIMULATION_H
 
 #include "drawing.h"
+#include "premises.h"
 #include "settings.h"
 
 /* The length, speed and density that a problem is measured by. */
@@ -31,6 +32,7 @@ struct simulation {
     stencil_grid *grid; /* its coordinates are in real units */
     stencil_solver *solver;
     bool has_solids;
+    struct fingerprint solids;
 };
 
 /* Takes the size from --size or `otherwise`. NXxNY is one periodic cell thick, and NX stands for
@@ -51,6 +53,9 @@ stencil_status simulation_add_solids(struct simulation *simulation,
                                      stencil_status (*fill)(const void *user,
                                                             stencil_field *labels),
                                      const void *user);
+
+/* Not collective. */
+void simulation_state_premises(const struct simulation *simulation, struct premises *premises);
 
 /* The real value of one lattice unit. Not collective. */
 double simulation_unit(const struct simulation *simulation, stencil_quantity quantity);

@@ -89,8 +89,12 @@ static stencil_status plan_course(struct simulation *simulation)
                               .steps = simulation->steps,
                               .visit = visit,
                               .user = simulation};
+    premise_choice(&course->premises, "--ends", fmax(simulation->settings->ends, 0));
+    premise_choice(&course->premises, "--pluck", simulation->settings->pluck);
+    premise_number(&course->premises, "--speed", simulation->settings->speed);
     if (simulation->frame_steps > 0) {
-        course_insist(course, "steps_per_frame", (double)simulation->frame_steps);
+        premise_number(&course->premises, "steps per frame (--time, --steps)",
+                       (double)simulation->frame_steps);
         course_keep(course, "frames", simulation->columns * simulation->rows, simulation->image);
     }
     return course_resume(course);

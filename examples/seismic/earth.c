@@ -233,6 +233,7 @@ stencil_status earth_load(const struct program *program, const struct settings *
                              &earth->velocity));
     TRY(fill_velocity(program, settings, earth));
     TRY(check_velocity(program, earth));
+    TRY(fingerprint_field(program, earth->velocity, &earth->velocities));
     if (earth->format && strcmp(earth->format, "SEG-Y") == 0) {
         doubt_segy(program, settings, earth);
     }
@@ -240,7 +241,8 @@ stencil_status earth_load(const struct program *program, const struct settings *
         return STENCIL_OK;
     }
     TRY(stencil_field_create(earth->grid, program->precision, 1, program->layout, &earth->density));
-    return stencil_model_load(earth->density_file, earth->density);
+    TRY(stencil_model_load(earth->density_file, earth->density));
+    return fingerprint_field(program, earth->density, &earth->densities);
 }
 
 void earth_release(struct earth *earth)

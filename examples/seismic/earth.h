@@ -3,7 +3,7 @@
 #ifndef SEISMIC_EARTH_H
 #define SEISMIC_EARTH_H
 
-#include "program.h"
+#include "premises.h"
 #include "settings.h"
 
 #include <stencil/io_seismic.h>
@@ -16,6 +16,7 @@ struct earth {
     double spacing[3];
     double origin[3];
     double slowest, mean, fastest; /* m/s */
+    struct fingerprint velocities, densities;
     stencil_grid *grid;
 
     /* Until earth_release. */

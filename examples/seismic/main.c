@@ -91,9 +91,9 @@ static stencil_status begin(struct program *program, const struct simulation *si
                    .user = &campaign->watch},
         .watch = {.simulation = simulation, .section = section},
     };
-    course_insist(course, "number_of_shots", (double)simulation->shots);
-    course_insist(course, "number_of_steps", (double)simulation->steps);
-    course_insist(course, "step_of_the_picture", (double)snapshot_step(simulation));
+    simulation_state_premises(simulation, &course->premises);
+    premise_number(&course->premises, "picture's step (--snapshot-at)",
+                   (double)snapshot_step(simulation));
     course_keep(course, "shot", 1, &campaign->shot);
     course_keep(course, "picture_time", 1, &section->time);
     course_keep(course, "picture", section->columns * section->rows, section->pressure);

@@ -202,6 +202,34 @@ void simulation_destroy(struct simulation *simulation)
     free(simulation->peaks);
 }
 
+static struct fingerprint fingerprint_places(const struct places *places)
+{
+    return fingerprint_values(places->count * places->axes, places->positions);
+}
+
+void simulation_state_premises(const struct simulation *simulation, struct premises *premises)
+{
+    const struct settings *settings = simulation->settings;
+    const struct wavelet *wavelet = &simulation->wavelet;
+    premise_choice(premises, "--precision", simulation->program->precision);
+    premise_choice(premises, "--free-surface", settings->free_surface);
+    premise_choice(premises, "--simultaneous", settings->simultaneous);
+    premise_number(premises, "--order", (double)settings->order);
+    premise_number(premises, "--absorb", (double)settings->absorb);
+    premise_input(premises, "velocities (--velocity, --velocity-unit, --size, --raw-order)",
+                  simulation->earth->velocities);
+    premise_input(premises, "--density", simulation->earth->densities);
+    premise_input(premises, "sources", fingerprint_places(&settings->sources));
+    premise_input(premises, "receivers", fingerprint_places(&settings->receivers));
+    premise_input(premises, "--wavelet",
+                  fingerprint_values(wavelet->traces * wavelet->count, wavelet->samples));
+    premise_number(premises, "wavelet's sample interval", wavelet->interval);
+    premise_number(premises, "--frequency", simulation->frequency);
+    premise_choice(premises, "--sample-interval", settings->sample_interval);
+    premise_number(premises, "number of steps (--duration, --steps, --dt)",
+                   (double)simulation->steps);
+}
+
 stencil_status simulation_aim(const struct simulation *simulation, int64_t shot)
 {
     const int64_t sources = simulation->settings->sources.count / simulation->shots;

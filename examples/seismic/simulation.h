@@ -43,6 +43,9 @@ stencil_status simulation_create(const struct program *program, struct settings 
                                  const struct earth *earth, struct simulation *simulation);
 void simulation_destroy(struct simulation *simulation);
 
+/* Not collective. */
+void simulation_state_premises(const struct simulation *simulation, struct premises *premises);
+
 /* Collective. Puts the solver at rest, with the sources of that shot. */
 stencil_status simulation_aim(const struct simulation *simulation, int64_t shot);
 

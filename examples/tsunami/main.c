@@ -81,6 +81,7 @@ static stencil_status simulate(struct program *program, struct settings *setting
                             .cells = simulation_cells(simulation),
                             .steps = simulation->steps,
                             .visit = take_snapshot};
+    simulation_state_premises(simulation, &course.premises);
     TRY(course_resume(&course));
     report_plan(simulation);
 

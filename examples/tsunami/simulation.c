@@ -91,6 +91,8 @@ static stencil_status create_solver(struct simulation *simulation, stencil_field
                       "the file's elevations are negative there",
                       domain_region_text(simulation->domain).text);
     }
+    TRY(fingerprint_field(simulation->program, simulation->depth, &simulation->sea));
+    TRY(fingerprint_field(simulation->program, surface, &simulation->source));
     TRY(stencil_swe_create(simulation->depth, &simulation->solver));
     return stencil_swe_set_state(simulation->solver, surface, NULL);
 }
@@ -210,6 +212,24 @@ stencil_status simulation_create(const struct program *program, const struct dom
     TRY(track_maxima(simulation));
     TRY(choose_time_step(simulation));
     return choose_steps(simulation);
+}
+
+void simulation_state_premises(const struct simulation *simulation, struct premises *premises)
+{
+    const struct settings *settings = simulation->domain->settings;
+    premise_choice(premises, "--precision", simulation->program->precision);
+    premise_choice(premises, "--edges", settings->edges);
+    premise_choice(premises, "--linear", settings->linear);
+    premise_choice(premises, "--coriolis", settings->coriolis);
+    premise_choice(premises, "--tau", settings->tau);
+    premise_choice(premises, "--threshold", settings->threshold);
+    premise_number(premises, "--manning", settings->manning);
+    premise_number(premises, "--gravity", settings->gravity);
+    premise_input(premises,
+                  "depths (the file or --case, --region, --resolution, --size, --min-depth)",
+                  simulation->sea);
+    premise_input(premises, "source (--fault, --hump, or the scenario's surface)",
+                  simulation->source);
 }
 
 void simulation_destroy(struct simulation *simulation)

@@ -3,6 +3,7 @@
 #define TSUNAMI_SIMULATION_H
 
 #include "domain.h"
+#include "premises.h"
 
 struct simulation {
     const struct program *program;
@@ -15,6 +16,7 @@ struct simulation {
     double max_depth;
     double lowest_start; /* the range of the surface at time 0 */
     double highest_start;
+    struct fingerprint sea, source;
     double threshold; /* m: a wave of this size has arrived */
     double dt;
     int64_t steps; /* to take in all */
@@ -24,6 +26,9 @@ struct simulation {
 stencil_status simulation_create(const struct program *program, const struct domain *domain,
                                  struct simulation *simulation);
 void simulation_destroy(struct simulation *simulation);
+
+/* Not collective. */
+void simulation_state_premises(const struct simulation *simulation, struct premises *premises);
 
 static inline int64_t simulation_cells(const struct simulation *simulation)
 {

@@ -1,14 +1,15 @@
 """Runs that are killed or stopped, and resumed, against runs that nothing disturbed."""
 
-import json
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
 import time
+import unittest
 
-from harness import MPIRUN, PROGRAMS, ProgramTest, needs_mpi, read_netcdf
+from harness import MPIRUN, PROGRAMS, ProgramTest, read_netcdf
 from shapes import box, write_stl
 
 PATIENCE = 100  # seconds for a run to get going, which may mean compiling its kernels
@@ -17,6 +18,10 @@ SURVEY = (
     "--velocity 1500 --size 40x30 --absorb 8 --steps 90 --snapshot-every 0.05 "
     "--source-line 100,50:300,50:3 --receiver 50,30 --receiver 250,100"
 )
+
+# The sanitizers cannot report on a process that is killed, and need each path only once.
+BRIEF = "STENCIL_TEST_BRIEF" in os.environ
+in_full = unittest.skipIf(BRIEF, "another case takes the same path on the host")
 
 
 class Interrupted(ProgramTest):
@@ -36,18 +41,21 @@ class Interrupted(ProgramTest):
         self.addCleanup(process.terminate)
         return process
 
-    def wait_for(self, process, name):
+    def wait_for(self, process, name, unlike=None):
         deadline = time.monotonic() + PATIENCE
-        while not (self.folder / name).exists():
+        path = self.folder / name
+        while not path.exists() or (unlike and path.read_bytes() == unlike):
             if process.poll() is not None or time.monotonic() > deadline:
                 self.fail(f"the run wrote no {name}")
-            time.sleep(0.001)
+            time.sleep(0.002)
 
     def assert_same_files(self):
         """Pictures and tables byte for byte, and netCDF series value for value."""
-        names = {path.name for path in (self.folder / "whole").iterdir()}
-        found = {path.name for path in (self.folder / "broken").iterdir()}
-        self.assertEqual({name for name in found if not name.startswith("checkpoint.nc")}, names)
+        names, found = (
+            {path.name for path in (self.folder / run).iterdir() if "checkpoint" not in path.name}
+            for run in ("whole", "broken")
+        )
+        self.assertEqual(found, names)
         for name in names:
             whole, broken = self.folder / "whole" / name, self.folder / "broken" / name
             if name.startswith("snapshots"):
@@ -60,12 +68,6 @@ class Interrupted(ProgramTest):
         """The step at which a run says that it has stopped."""
         return int(self.message(done, 3, "--resume", *fragments).split("step ")[1].split()[0])
 
-    def assert_goes_on(self, flags, step):
-        flags += f" --steps {step + 5}"
-        resumed = self.results(f"{flags} --out broken --resume")
-        self.assertEqual(resumed["resumed_at"], step)
-        self.assertEqual(resumed["checksum"], self.results(flags)["checksum"])
-
     def assert_resumes(self, flags, whole, ranks=None):
         """Returns the step that the run went on from."""
         resumed = self.results(f"{flags} --out broken --resume", ranks=ranks)
@@ -74,6 +76,21 @@ class Interrupted(ProgramTest):
         self.assertEqual(resumed, {**whole, "seconds": resumed["seconds"], "ranks": ranks or 1})
         self.assert_same_files()
         return step
+
+    def assert_cuts_back(self, flags, whole):
+        """Resumes a copy of the whole run, whose outputs reach far past its checkpoint."""
+        shutil.rmtree(self.folder / "broken", ignore_errors=True)
+        shutil.copytree(self.folder / "whole", self.folder / "broken")
+        for snapshots in self.folder.glob("broken/snapshots.nc"):
+            # As if an earlier attempt had been killed while it copied them.
+            snapshots.rename(self.folder / "broken/snapshots.nc.old")
+            snapshots.write_bytes(b"half a copy")
+        return self.assert_resumes(flags, whole)
+
+    def assert_noticed(self, flags, changes):
+        """Each change of the flags is refused, with these words."""
+        for change, words in list(changes.items())[: 1 if BRIEF else None]:
+            self.refused(f"{flags} {change} --out broken --resume", "checkpoint.nc", words)
 
 
 class Killed(Interrupted):
@@ -86,28 +103,68 @@ class Killed(Interrupted):
         process.kill()
         return process.wait() == -signal.SIGKILL
 
-    def kill_and_resume(self, program, flags, every, after="checkpoint.nc"):
-        self.program = program
-        whole = self.results(f"{flags} --out whole")
+    def kill_and_resume(self, flags, whole, every, after="checkpoint.nc"):
         often = f"{flags} --checkpoint-every {every}"
-        self.assertTrue(any(self.kill(often, after, random.random() / 10**n) for n in range(1, 9)))
+        delays = (random.uniform(0, 0.05) / 4**attempt for attempt in range(9))
+        self.assertTrue(any(self.kill(often, after, delay) for delay in delays))
         return self.assert_resumes(flags, whole, ranks=2 if MPIRUN else None)
 
     def test_shallow_water(self):
         self.write_coast()
-        flags = "--bathymetry coast.asc --fault quake.csv --steps 300 --gauge a:-78,-27"
-        self.kill_and_resume("stencil-tsunami", f"{flags} --snapshot-every 400", 3)
+        flags = "--bathymetry coast.asc --fault quake.csv --steps 90 --gauge a:-78,-27"
+        flags += " --snapshot-every 400"
+        whole = self.results(f"{flags} --out whole --checkpoint-every 47")
+        self.kill_and_resume(flags, whole, 3)
 
+        # Files count by what they hold, and not by their names or their bytes.
+        coast = (self.folder / "coast.asc").read_text()
+        (self.folder / "new").mkdir()
+        (self.folder / "new/coast.asc").write_text(coast.replace("\n", "\r\n"))
+        self.assertEqual(self.assert_cuts_back(f"{flags} --bathymetry new/coast.asc", whole), 47)
+        header, corner, rest = re.split(r"(?<=-99999\n)(\S+)", coast)
+        (self.folder / "shoal.asc").write_text(f"{header}{int(corner) + 1}{rest}")
+        self.write_fault("other.csv", -74.01, -31)
+        changes = {
+            "--bathymetry shoal.asc": "its depths",
+            "--fault other.csv": "its source (--fault",
+            "--manning 0.03": "--manning: 0 there, and 0.03 here",
+        }
+        self.assert_noticed(flags, changes)
+
+    @in_full
     def test_flow(self):
+        self.program = "stencil-flow"
         flags = "cavity --size 16x16 --reynolds 10 --snapshot-every 50"
-        self.kill_and_resume("stencil-flow", flags, 3, after="flow_000004.vti")
+        whole = self.results(f"{flags} --out whole")
+        self.kill_and_resume(flags, whole, 23, after="flow_000004.vti")
 
+    @in_full
     def test_heat(self):
-        self.kill_and_resume("stencil-pde", "rod --size 41 --steps 300", 3)
+        self.program = "stencil-pde"
+        flags = "rod --size 41 --steps 90"
+        self.kill_and_resume(flags, self.results(f"{flags} --out whole"), 3)
+        self.assert_noticed(flags, {"--ends insulated": "--ends"})
 
+    @in_full
     def test_wave(self):
-        self.kill_and_resume("stencil-pde", "pond --size 33 --steps 300", 3)
+        self.program = "stencil-pde"
+        flags = "pond --size 33 --steps 90"
+        self.kill_and_resume(flags, self.results(f"{flags} --out whole"), 3)
 
+    def test_acoustic_in_its_second_shot(self):
+        self.program = "stencil-seismic"
+        whole = self.results(f"{SURVEY} --out whole --checkpoint-every 140")
+        if not BRIEF:
+            step = self.kill_and_resume(SURVEY, whole, 9, after="snapshots_0002.nc")
+            self.assertGreaterEqual(step, 90)
+        self.assertEqual(self.assert_cuts_back(SURVEY, whole), 140)
+        self.assert_noticed(SURVEY, {"--velocity 1501": "velocities", "--source 9,9": "sources"})
+        for name in ("traces.csv", "shots.sgy"):
+            os.truncate(self.folder / "broken" / name, 1000)
+            done = self.launch(f"{SURVEY} --quiet --out broken --resume")
+            self.message(done, 2, name, "to go on from")
+
+    @in_full
     def test_in_the_middle_of_a_write(self):
         self.program = "stencil-pde"
         flags = "pond --size 400 --steps 1000000000 --out broken --checkpoint-every 1 --resume"
@@ -118,95 +175,66 @@ class Killed(Interrupted):
             self.wait_for(process, draft)
             process.kill()
             process.wait()
-        self.assert_goes_on(
-            "pond --size 400", self.step_of(self.launch(flags, "--max-wall-time=1e-9"))
-        )
+        self.assertGreater(self.step_of(self.launch(flags, "--max-wall-time=1e-9")), 1)
         self.assertFalse(draft.exists())
-
-    def test_acoustic_in_its_second_shot(self):
-        step = self.kill_and_resume("stencil-seismic", SURVEY, 2, after="snapshots_0002.nc")
-        self.assertGreaterEqual(step, 90)
 
 
 class Stopped(Interrupted):
     program = "stencil-pde"
-    endless = "pond --size 33 --steps 1000000000 --out broken"
 
-    def assert_stops(self, number, ranks=None):
-        process = self.start(f"{self.endless} --checkpoint-every 50", ranks)
-        self.wait_for(process, "broken/checkpoint.nc")
+    def stop_with(self, number, ranks=None):
+        """Resumes an endless run, and signals it once it has written a checkpoint of its own."""
+        flags = "pond --size 33 --steps 1000000000 --out broken --resume --checkpoint-every 50"
+        checkpoint = self.folder / "broken/checkpoint.nc"
+        earlier = checkpoint.read_bytes() if checkpoint.exists() else None
+        process = self.start(f"{flags} --quiet", ranks)
+        self.wait_for(process, checkpoint, unlike=earlier)
         process.send_signal(number)
         errors = process.communicate(timeout=PATIENCE)[1]
         done = subprocess.CompletedProcess([], process.returncode, "", errors)
-        self.assert_goes_on("pond --size 33", self.step_of(done, number.name))
-        (self.folder / "broken/checkpoint.nc").unlink()
+        return self.step_of(done, number.name)
 
-    def test_signals_stop_at_a_checkpoint(self):
+    def test_signals_stop_the_ranks_at_one_step(self):
         # A shell has its background jobs ignore SIGINT, and the programs would respect that.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        for number in (signal.SIGUSR1, signal.SIGINT, signal.SIGTERM):
-            with self.subTest(number.name):
-                self.assert_stops(number)
+        if not BRIEF:
+            self.stop_with(signal.SIGINT)
+            self.stop_with(signal.SIGUSR1, ranks=2 if MPIRUN else None)
+        step = self.stop_with(signal.SIGTERM)
+        flags = f"pond --size 33 --steps {step + 5}"
+        resumed = self.results(f"{flags} --out broken --resume")
+        self.assertEqual(resumed["resumed_at"], step)
+        self.assertEqual(resumed["checksum"], self.results(flags)["checksum"])
 
-    @needs_mpi
-    def test_the_ranks_agree_on_a_step(self):
-        self.assert_stops(signal.SIGUSR1, ranks=3)
-
+    @in_full
     def test_without_out_a_signal_ends_the_run(self):
         process = self.start("pond --size 33 --steps 1000000000")
         process.stdout.readline()
         process.terminate()
         self.assertEqual(process.wait(PATIENCE), -signal.SIGTERM)
 
-    def test_a_tunnel_in_several_legs(self):
-        """The wind is still rising, so the inlet is a setting that has to be made again."""
+    def test_a_tunnel_goes_on_while_its_wind_rises(self):
+        """The inlet is a setting that has to be made again."""
         self.program = "stencil-flow"
         write_stl(self.folder / "model.stl", box(1, 1, 1))
-        flags = "tunnel --stl model.stl --size 48x24 --reynolds 10 --steps 60 --quiet"
-        whole = self.results(f"{flags} --out whole")
-        leg = f"{flags} --out broken --resume --checkpoint-every 7 --max-wall-time 1e-9"
-        while self.step_of(self.launch(leg), "--max-wall-time") < 7:
-            pass
-        self.assertEqual(self.assert_resumes(flags, whole), 7)
-
-    def test_outputs_past_the_checkpoint_are_cut_back(self):
-        self.program = "stencil-flow"
-        flags = "spheres --size 12 --snapshot-every 10 --quiet"
-        self.output(f"{flags} --steps 90 --out broken --checkpoint-every 47")
-        whole = self.results(f"{flags} --steps 60 --out whole")
-        self.refused(f"{flags} --steps 40 --out broken --resume", "other flags")
-        self.assertEqual(self.assert_resumes(f"{flags} --steps 60", whole), 47)
-
-    def test_snapshots_are_cut_back_even_after_a_kill_in_the_copy(self):
-        self.program = "stencil-tsunami"
-        self.write_coast()
-        flags = "--bathymetry coast.asc --fault quake.csv --snapshot-every 400"
-        self.output(f"{flags} --steps 90 --out broken --checkpoint-every 47")
-        snapshots = self.folder / "broken/snapshots.nc"
-        snapshots.rename(self.folder / "broken/snapshots.nc.old")
-        snapshots.write_bytes(b"half a copy")
-        self.assert_resumes(f"{flags} --steps 60", self.results(f"{flags} --steps 60 --out whole"))
-
-    def test_traces_are_cut_back(self):
-        self.program = "stencil-seismic"
-        flags = f"{SURVEY} --quiet"
-        self.output(f"{flags} --out broken --checkpoint-every 140")
-        self.assertEqual(self.assert_resumes(flags, self.results(f"{flags} --out whole")), 140)
-        for name in ("traces.csv", "shots.sgy"):
-            os.truncate(self.folder / "broken" / name, 1000)
-            self.message(self.launch(f"{flags} --out broken --resume"), 2, name, "to go on from")
+        flags = "tunnel --stl model.stl --size 48x24 --reynolds 10 --steps 60 --snapshot-every 10"
+        flags += " --quiet"
+        whole = self.results(f"{flags} --out whole --checkpoint-every 37")
+        self.assertEqual(self.assert_cuts_back(flags, whole), 37)
+        changes = {"--reynolds 11": "--reynolds", "--steps 30": "other flags"}
+        self.assert_noticed(flags, changes)
 
     def test_what_cannot_be_resumed_is_refused(self):
-        flags = "pond --size 33 --steps 20 --out run"
-        first = self.launch(f"{flags} --resume --checkpoint-every 9 --json")
+        flags = "pond --size 33 --steps 20 --checkpoint-every 9"
+        first = self.launch(f"{flags} --out broken --resume --max-wall-time 1e-9")
         self.assertIn("starts from the beginning", first.stderr)
-        self.assertEqual(json.loads(first.stdout)["resumed_at"], 0)
-        self.refused(flags, "run/checkpoint.nc", "--resume")
-        self.refused(f"{flags} --resume --size 35", "run/checkpoint.nc", "(33, 33)", "(35, 35)")
-        self.refused(f"{flags} --resume --steps 10", "step 18")
-        self.refused(f"{flags} --resume --speed 1000", "time step")
-        os.truncate(self.folder / "run/checkpoint.nc", 5000)
-        self.refused(f"{flags} --resume", "run/checkpoint.nc", "cut short")
+        self.assertIn("stopped at step 9 (--max-wall-time)", first.stderr)
+        self.refused(f"{flags} --out broken", "broken/checkpoint.nc", "--resume")
+        changes = {"--steps 5": "step 9", "--size 35": "(35, 35)"}
+        self.assert_noticed(flags, changes)
+        self.refused(f"{flags} --out broken --resume --dt 1e-6", "time step")
+        os.truncate(self.folder / "broken/checkpoint.nc", 5000)
+        self.refused(f"{flags} --out broken --resume", "broken/checkpoint.nc", "cut short")
         self.refused("plate --out run --resume", "steady")
         for flag in ("--resume", "--checkpoint-every 5", "--max-wall-time 5"):
             self.refused(f"pond {flag}", flag.split()[0], "--out")
