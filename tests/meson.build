@@ -43,6 +43,7 @@ subdir('project')
 subdir('reference')
 subdir('solvers')
 subdir('comm')
+subdir('properties')
 subdir('validation')
 if have_io
   subdir('io/checkpoint')
