@@ -6,5 +6,6 @@ io_sources += files(
   'model_values.c',
   'segy.c',
   'segy_trace.c',
+  'shot_traces.c',
   'shots.c',
 )

@@ -1,4 +1,4 @@
-#include "cf_file.h"
+#include "cf_parts.h"
 
 #include "common.h"
 #include "room.h"
@@ -6,7 +6,6 @@
 #include <netcdf.h>
 
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,43 +13,9 @@
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
-enum { LONGEST_NAME = 127, INDEX_ENTRY_BYTES = 256, UNDEFINED = -2 };
+enum { INDEX_ENTRY_BYTES = 256 };
 
-typedef struct cf_axis {
-    char name[LONGEST_NAME + 1];
-    char *units;         /* NULL: metres */
-    double *coordinates; /* NULL: the grid's */
-    int dimension;
-    int id;
-} cf_axis;
-
-typedef struct cf_variable {
-    struct cf_variable *next;
-    char name[LONGEST_NAME + 1];
-    int id;
-    bool is_series;
-    bool is_single;
-    double low, high; /* values outside are missing */
-    int64_t bytes;    /* on disk, for one time */
-} cf_variable;
-
-struct sio_cf {
-    const stencil_grid *grid;
-    char *path;
-    int descriptor; /* of the same file, to ask for room */
-    int id;
-    int failure; /* the first error from netCDF, after which the file cannot be trusted */
-    int axis_count;
-    cf_axis axes[3]; /* they reach the file with the first variable, as renaming is unreliable */
-    cf_axis time;
-    size_t times;
-    double latest_time;
-    cf_variable *variables;
-    const cf_variable *selected;
-};
-
-/* Turns a netCDF result into a status. Once one has failed, every later one does. */
-static stencil_status check(sio_cf *file, int result)
+stencil_status sio_cf_check(sio_cf *file, int result)
 {
     if (file->failure == NC_NOERR) {
         file->failure = result;
@@ -64,21 +29,22 @@ static stencil_status check(sio_cf *file, int result)
                     file->path, nc_strerror(file->failure));
 }
 
-static stencil_status put_text(sio_cf *file, int id, const char *name, const char *text)
+stencil_status sio_cf_put_text(sio_cf *file, int id, const char *name, const char *text)
 {
-    return check(file, text ? nc_put_att_text(file->id, id, name, strlen(text), text) : NC_NOERR);
+    return sio_cf_check(file,
+                        text ? nc_put_att_text(file->id, id, name, strlen(text), text) : NC_NOERR);
 }
 
 static stencil_status need_room(sio_cf *file, int64_t bytes)
 {
-    SIO_TRY(check(file, NC_NOERR));
+    SIO_TRY(sio_cf_check(file, NC_NOERR));
     return sio_check_room(file->descriptor, file->path, bytes);
 }
 
 /* Every change ends with this, so closing the file needs no more room. */
 stencil_status sio_cf_flush(sio_cf *file)
 {
-    return check(file, nc_sync(file->id));
+    return sio_cf_check(file, nc_sync(file->id));
 }
 
 static stencil_status start(sio_cf *file, const char *path)
@@ -87,17 +53,17 @@ static stencil_status start(sio_cf *file, const char *path)
     SIO_TRY(sio_open_for_room(path, &file->descriptor));
     SIO_TRY(need_room(file, 0));
     int id = 0;
-    SIO_TRY(check(file, nc_create(path, NC_NETCDF4 | NC_CLOBBER, &id)));
+    SIO_TRY(sio_cf_check(file, nc_create(path, NC_NETCDF4 | NC_CLOBBER, &id)));
     file->id = id;
-    SIO_TRY(put_text(file, NC_GLOBAL, "Conventions", "CF-1.8"));
-    SIO_TRY(put_text(file, NC_GLOBAL, "libstencil_version", stencil_version()));
+    SIO_TRY(sio_cf_put_text(file, NC_GLOBAL, "Conventions", "CF-1.8"));
+    SIO_TRY(sio_cf_put_text(file, NC_GLOBAL, "libstencil_version", stencil_version()));
     return sio_cf_flush(file);
 }
 
 stencil_status sio_cf_close(sio_cf *file)
 {
     const stencil_status status =
-        file->id == UNDEFINED ? STENCIL_OK : check(file, nc_close(file->id));
+        file->id == UNDEFINED ? STENCIL_OK : sio_cf_check(file, nc_close(file->id));
     if (file->descriptor >= 0) {
         (void)close(file->descriptor); /* it carried no data, so it has no loss to report */
     }
@@ -163,8 +129,7 @@ static cf_variable *find_variable(const sio_cf *file, const char *name)
     return variable;
 }
 
-/* `renamed` is the axis that is to get the name, and may have it already, or -1. */
-static stencil_status check_new_name(const sio_cf *file, const char *name, int renamed)
+stencil_status sio_cf_check_new_name(const sio_cf *file, const char *name, int renamed)
 {
     SIO_TRY(check_name(name));
     bool taken = find_variable(file, name) || strcmp(name, file->time.name) == 0;
@@ -184,137 +149,6 @@ static stencil_status refuse_unknown(const sio_cf *file, const char *variable)
     return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
                     "\"%s\" has no variable \"%s\"; call stencil_netcdf_define first", file->path,
                     variable ? variable : "(NULL)");
-}
-
-static stencil_status check_coordinates(int64_t size, int64_t count, const double *coordinates)
-{
-    if (count != size) {
-        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "stencil_netcdf_set_axis: count is %" PRId64 ", but the axis has %" PRId64
-                        " values",
-                        count, size);
-    }
-    const double direction = coordinates[count - 1] < coordinates[0] ? -1 : 1;
-    for (int64_t i = 0; i < count; i++) {
-        if (!isfinite(coordinates[i]) ||
-            (i > 0 && direction * coordinates[i] <= direction * coordinates[i - 1])) {
-            return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                            "stencil_netcdf_set_axis: coordinate %" PRId64 " is %g; they must be "
-                            "finite and all rise or all fall (let longitudes run on past 180)",
-                            i, coordinates[i]);
-        }
-    }
-    return STENCIL_OK;
-}
-
-static bool has_axes(const sio_cf *file)
-{
-    return file->axes[0].id != UNDEFINED;
-}
-
-stencil_status sio_cf_set_axis(sio_cf *file, int axis, const char *name, const char *units,
-                               int64_t count, const double *coordinates)
-{
-    SIO_TRY(sio_check_choice("stencil_netcdf_set_axis", "axis", axis, 0, file->axis_count - 1));
-    if (has_axes(file)) {
-        return SIO_FAIL(STENCIL_ERROR_STATE,
-                        "stencil_netcdf_set_axis: \"%s\" has a variable; set the axes first",
-                        file->path);
-    }
-    SIO_TRY(check_new_name(file, name, axis));
-    if (coordinates) {
-        SIO_TRY(check_coordinates(stencil_grid_size(file->grid, axis), count, coordinates));
-    }
-    cf_axis made = {.id = UNDEFINED};
-    memcpy(made.name, name, strlen(name) + 1);
-    SIO_TRY(sio_copy_text(units, &made.units));
-    const stencil_status status = sio_copy_values(coordinates, count, &made.coordinates);
-    if (status != STENCIL_OK) {
-        free(made.units);
-        return status;
-    }
-    free(file->axes[axis].units);
-    free(file->axes[axis].coordinates);
-    file->axes[axis] = made;
-    return STENCIL_OK;
-}
-
-static stencil_status define_coordinate(sio_cf *file, cf_axis *axis, size_t size, const char *units,
-                                        const char *standard_name)
-{
-    SIO_TRY(check(file, nc_def_dim(file->id, axis->name, size, &axis->dimension)));
-    SIO_TRY(
-        check(file, nc_def_var(file->id, axis->name, NC_DOUBLE, 1, &axis->dimension, &axis->id)));
-    SIO_TRY(put_text(file, axis->id, "units", units));
-    SIO_TRY(put_text(file, axis->id, "long_name", standard_name ? standard_name : axis->name));
-    return put_text(file, axis->id, "standard_name", standard_name);
-}
-
-/* In pieces, since the coordinates of a 1-D grid are as large as a field. */
-static stencil_status write_coordinates(sio_cf *file, int axis)
-{
-    enum { AT_ONCE = 4096 };
-    const cf_axis *self = &file->axes[axis];
-    const size_t size = (size_t)stencil_grid_size(file->grid, axis);
-    for (size_t first = 0; first < size; first += AT_ONCE) {
-        const size_t count = size - first < AT_ONCE ? size - first : AT_ONCE;
-        double values[AT_ONCE];
-        for (size_t i = first; i < first + count; i++) {
-            values[i - first] = self->coordinates
-                                    ? self->coordinates[i]
-                                    : stencil_grid_coordinate(file->grid, axis, (int64_t)i);
-        }
-        SIO_TRY(check(file, nc_put_vara_double(file->id, self->id, &first, &count, values)));
-    }
-    return STENCIL_OK;
-}
-
-static stencil_status define_axis(sio_cf *file, int axis)
-{
-    cf_axis *self = &file->axes[axis];
-    const char *units = self->units ? self->units : "m";
-    const char *standard_name = NULL;
-    char letter[] = {"XYZ"[axis], 0};
-    const char *positive = axis == 2 ? "up" : NULL;
-    if (strcmp(units, "degrees_east") == 0) {
-        standard_name = "longitude";
-        letter[0] = 'X';
-    } else if (strcmp(units, "degrees_north") == 0) {
-        standard_name = "latitude";
-        letter[0] = 'Y';
-    } else if (strcmp(self->name, "depth") == 0) {
-        standard_name = "depth";
-        letter[0] = 'Z';
-        positive = "down";
-    }
-    SIO_TRY(define_coordinate(file, self, (size_t)stencil_grid_size(file->grid, axis), units,
-                              standard_name));
-    SIO_TRY(put_text(file, self->id, "axis", letter));
-    SIO_TRY(put_text(file, self->id, "positive", positive));
-    return write_coordinates(file, axis);
-}
-
-static stencil_status define_axes(sio_cf *file, bool with_time)
-{
-    const bool has_space = has_axes(file);
-    for (int axis = 0; !has_space && axis < file->axis_count; axis++) {
-        SIO_TRY(define_axis(file, axis));
-    }
-    if (with_time && file->time.id == UNDEFINED) {
-        SIO_TRY(define_coordinate(file, &file->time, NC_UNLIMITED, "s", "time"));
-        SIO_TRY(put_text(file, file->time.id, "axis", "T"));
-    }
-    return STENCIL_OK;
-}
-
-static int64_t unwritten_coordinate_bytes(const sio_cf *file)
-{
-    int64_t bytes = 0;
-    for (int axis = 0; !has_axes(file) && axis < file->axis_count; axis++) {
-        bytes +=
-            (int64_t)fmin((double)stencil_grid_size(file->grid, axis) * sizeof(double), 0x1p60);
-    }
-    return bytes;
 }
 
 /* netCDF lists dimensions slowest first: time, z, y, x. */
@@ -342,21 +176,23 @@ static stencil_status define_storage(sio_cf *file, cf_variable *variable)
     variable->bytes = (int64_t)fmin(chunks * (double)(chunk_bytes + INDEX_ENTRY_BYTES), 0x1p62);
     const nc_type type = variable->is_single ? NC_FLOAT : NC_DOUBLE;
     const double fill = NC_FILL_DOUBLE; /* as a float it is NC_FILL_FLOAT */
-    SIO_TRY(check(file, nc_def_var(file->id, variable->name, type, slot_of(file, variable, 0) + 1,
-                                   dimensions, &variable->id)));
-    SIO_TRY(check(file, nc_def_var_chunking(file->id, variable->id, NC_CHUNKED, chunk)));
-    return check(file, nc_put_att_double(file->id, variable->id, "_FillValue", type, 1, &fill));
+    SIO_TRY(
+        sio_cf_check(file, nc_def_var(file->id, variable->name, type,
+                                      slot_of(file, variable, 0) + 1, dimensions, &variable->id)));
+    SIO_TRY(sio_cf_check(file, nc_def_var_chunking(file->id, variable->id, NC_CHUNKED, chunk)));
+    return sio_cf_check(file,
+                        nc_put_att_double(file->id, variable->id, "_FillValue", type, 1, &fill));
 }
 
 stencil_status sio_cf_define(sio_cf *file, const char *name, stencil_netcdf_kind kind,
                              stencil_type type, const char *units, const char *long_name)
 {
     const char *call = "stencil_netcdf_define";
-    SIO_TRY(check_new_name(file, name, -1));
+    SIO_TRY(sio_cf_check_new_name(file, name, -1));
     SIO_TRY(
         sio_check_choice(call, "kind", (int)kind, STENCIL_NETCDF_STATIC, STENCIL_NETCDF_SERIES));
     SIO_TRY(sio_check_choice(call, "type", (int)type, STENCIL_F32, STENCIL_F64));
-    SIO_TRY(need_room(file, unwritten_coordinate_bytes(file)));
+    SIO_TRY(need_room(file, sio_cf_unwritten_coordinate_bytes(file)));
     cf_variable *variable = malloc(sizeof *variable);
     if (!variable) {
         return SIO_NO_MEMORY(sizeof *variable);
@@ -371,10 +207,10 @@ stencil_status sio_cf_define(sio_cf *file, const char *name, stencil_netcdf_kind
     memcpy(variable->name, name, strlen(name) + 1);
     file->variables = variable;
 
-    SIO_TRY(define_axes(file, variable->is_series));
+    SIO_TRY(sio_cf_define_axes(file, variable->is_series));
     SIO_TRY(define_storage(file, variable));
-    SIO_TRY(put_text(file, variable->id, "units", units));
-    SIO_TRY(put_text(file, variable->id, "long_name", long_name));
+    SIO_TRY(sio_cf_put_text(file, variable->id, "units", units));
+    SIO_TRY(sio_cf_put_text(file, variable->id, "long_name", long_name));
     return sio_cf_flush(file);
 }
 
@@ -414,7 +250,7 @@ static stencil_status finish_attribute(sio_cf *file, const char *name, int resul
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
                         "netCDF keeps the attribute \"%s\" for itself; choose another name", name);
     }
-    SIO_TRY(check(file, result));
+    SIO_TRY(sio_cf_check(file, result));
     return sio_cf_flush(file);
 }
 
@@ -454,7 +290,8 @@ stencil_status sio_cf_add_time(sio_cf *file, double seconds)
                         seconds, file->times > 0 ? file->latest_time : -(double)INFINITY);
     }
     SIO_TRY(need_room(file, 0));
-    SIO_TRY(check(file, nc_put_var1_double(file->id, file->time.id, &file->times, &seconds)));
+    SIO_TRY(
+        sio_cf_check(file, nc_put_var1_double(file->id, file->time.id, &file->times, &seconds)));
     file->times++;
     file->latest_time = seconds;
     return sio_cf_flush(file);
@@ -491,7 +328,7 @@ stencil_status sio_cf_write_piece(const sio_box *piece, double *values, void *us
         first[slot_of(file, variable, axis)] = (size_t)piece->low[axis];
         count[slot_of(file, variable, axis)] = (size_t)(piece->high[axis] - piece->low[axis]);
     }
-    return check(file, nc_put_vara_double(file->id, variable->id, first, count, values));
+    return sio_cf_check(file, nc_put_vara_double(file->id, variable->id, first, count, values));
 }
 
 const char *sio_cf_series_name(const sio_cf *file, int index)

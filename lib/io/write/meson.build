@@ -1,4 +1,5 @@
 io_sources += files(
+  'cf_axes.c',
   'cf_copy.c',
   'cf_file.c',
   'common.c',

@@ -1,0 +1,143 @@
+/* The coordinates of a CF file. */
+#include "cf_parts.h"
+
+#include "common.h"
+
+#include <netcdf.h>
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static stencil_status check_coordinates(int64_t size, int64_t count, const double *coordinates)
+{
+    if (count != size) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                        "stencil_netcdf_set_axis: count is %" PRId64 ", but the axis has %" PRId64
+                        " values",
+                        count, size);
+    }
+    const double direction = coordinates[count - 1] < coordinates[0] ? -1 : 1;
+    for (int64_t i = 0; i < count; i++) {
+        if (!isfinite(coordinates[i]) ||
+            (i > 0 && direction * coordinates[i] <= direction * coordinates[i - 1])) {
+            return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
+                            "stencil_netcdf_set_axis: coordinate %" PRId64 " is %g; they must be "
+                            "finite and all rise or all fall (let longitudes run on past 180)",
+                            i, coordinates[i]);
+        }
+    }
+    return STENCIL_OK;
+}
+
+static bool has_axes(const sio_cf *file)
+{
+    return file->axes[0].id != UNDEFINED;
+}
+
+stencil_status sio_cf_set_axis(sio_cf *file, int axis, const char *name, const char *units,
+                               int64_t count, const double *coordinates)
+{
+    SIO_TRY(sio_check_choice("stencil_netcdf_set_axis", "axis", axis, 0, file->axis_count - 1));
+    if (has_axes(file)) {
+        return SIO_FAIL(STENCIL_ERROR_STATE,
+                        "stencil_netcdf_set_axis: \"%s\" has a variable; set the axes first",
+                        file->path);
+    }
+    SIO_TRY(sio_cf_check_new_name(file, name, axis));
+    if (coordinates) {
+        SIO_TRY(check_coordinates(stencil_grid_size(file->grid, axis), count, coordinates));
+    }
+    cf_axis made = {.id = UNDEFINED};
+    memcpy(made.name, name, strlen(name) + 1);
+    SIO_TRY(sio_copy_text(units, &made.units));
+    const stencil_status status = sio_copy_values(coordinates, count, &made.coordinates);
+    if (status != STENCIL_OK) {
+        free(made.units);
+        return status;
+    }
+    free(file->axes[axis].units);
+    free(file->axes[axis].coordinates);
+    file->axes[axis] = made;
+    return STENCIL_OK;
+}
+
+static stencil_status define_coordinate(sio_cf *file, cf_axis *axis, size_t size, const char *units,
+                                        const char *standard_name)
+{
+    SIO_TRY(sio_cf_check(file, nc_def_dim(file->id, axis->name, size, &axis->dimension)));
+    SIO_TRY(sio_cf_check(
+        file, nc_def_var(file->id, axis->name, NC_DOUBLE, 1, &axis->dimension, &axis->id)));
+    SIO_TRY(sio_cf_put_text(file, axis->id, "units", units));
+    SIO_TRY(
+        sio_cf_put_text(file, axis->id, "long_name", standard_name ? standard_name : axis->name));
+    return sio_cf_put_text(file, axis->id, "standard_name", standard_name);
+}
+
+/* In pieces, since the coordinates of a 1-D grid are as large as a field. */
+static stencil_status write_coordinates(sio_cf *file, int axis)
+{
+    enum { AT_ONCE = 4096 };
+    const cf_axis *self = &file->axes[axis];
+    const size_t size = (size_t)stencil_grid_size(file->grid, axis);
+    for (size_t first = 0; first < size; first += AT_ONCE) {
+        const size_t count = size - first < AT_ONCE ? size - first : AT_ONCE;
+        double values[AT_ONCE];
+        for (size_t i = first; i < first + count; i++) {
+            values[i - first] = self->coordinates
+                                    ? self->coordinates[i]
+                                    : stencil_grid_coordinate(file->grid, axis, (int64_t)i);
+        }
+        SIO_TRY(sio_cf_check(file, nc_put_vara_double(file->id, self->id, &first, &count, values)));
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status define_axis(sio_cf *file, int axis)
+{
+    cf_axis *self = &file->axes[axis];
+    const char *units = self->units ? self->units : "m";
+    const char *standard_name = NULL;
+    char letter[] = {"XYZ"[axis], 0};
+    const char *positive = axis == 2 ? "up" : NULL;
+    if (strcmp(units, "degrees_east") == 0) {
+        standard_name = "longitude";
+        letter[0] = 'X';
+    } else if (strcmp(units, "degrees_north") == 0) {
+        standard_name = "latitude";
+        letter[0] = 'Y';
+    } else if (strcmp(self->name, "depth") == 0) {
+        standard_name = "depth";
+        letter[0] = 'Z';
+        positive = "down";
+    }
+    SIO_TRY(define_coordinate(file, self, (size_t)stencil_grid_size(file->grid, axis), units,
+                              standard_name));
+    SIO_TRY(sio_cf_put_text(file, self->id, "axis", letter));
+    SIO_TRY(sio_cf_put_text(file, self->id, "positive", positive));
+    return write_coordinates(file, axis);
+}
+
+stencil_status sio_cf_define_axes(sio_cf *file, bool with_time)
+{
+    const bool has_space = has_axes(file);
+    for (int axis = 0; !has_space && axis < file->axis_count; axis++) {
+        SIO_TRY(define_axis(file, axis));
+    }
+    if (with_time && file->time.id == UNDEFINED) {
+        SIO_TRY(define_coordinate(file, &file->time, NC_UNLIMITED, "s", "time"));
+        SIO_TRY(sio_cf_put_text(file, file->time.id, "axis", "T"));
+    }
+    return STENCIL_OK;
+}
+
+int64_t sio_cf_unwritten_coordinate_bytes(const sio_cf *file)
+{
+    int64_t bytes = 0;
+    for (int axis = 0; !has_axes(file) && axis < file->axis_count; axis++) {
+        bytes +=
+            (int64_t)fmin((double)stencil_grid_size(file->grid, axis) * sizeof(double), 0x1p60);
+    }
+    return bytes;
+}
