@@ -94,6 +94,20 @@ stencil_status st_fft_plan_run(struct st_fft_plan *plan)
     return st_cl_sticky(plan->context, exclusively(enqueue, plan), "clfftEnqueueTransform");
 }
 
+static const char way_out[] = "use another device, or conjugate gradients without a preconditioner";
+
+/* Baking reports success for kernels that did not compile. That shows only here. */
+static stencil_status run_first(struct st_fft_plan *plan)
+{
+    const cl_int result = exclusively(enqueue, plan);
+    if (result == CL_INVALID_PROGRAM) {
+        return ST_FAIL(STENCIL_ERROR_COMPILE,
+                       "the compiler of \"%s\" rejected clFFT's kernels for length %" PRId64 "; %s",
+                       plan->context->device->name, plan->batch.length, way_out);
+    }
+    return st_cl_status(result, "clfftEnqueueTransform");
+}
+
 static double real_at(stencil_type type, const void *numbers, int64_t index)
 {
     return type == STENCIL_F64 ? ((const double *)numbers)[index] : ((const float *)numbers)[index];
@@ -109,7 +123,7 @@ static stencil_status check_impulses(struct st_fft_plan *plan, char *row)
     st_store_reals(batch.type, 2, (const double[]){1, 0}, row + size);
     st_store_reals(batch.type, 2, (const double[]){0, 2}, row + last.size - size);
     ST_TRY(st_buffer_write(batch.buffer, last, row));
-    ST_TRY(st_cl_status(exclusively(enqueue, plan), "clfftEnqueueTransform"));
+    ST_TRY(run_first(plan));
     ST_TRY(st_buffer_read(batch.buffer, last, row));
     for (int64_t k = 0; k < batch.length; k++) {
         const double complex root = st_turn(k, batch.length);
@@ -118,9 +132,8 @@ static stencil_status check_impulses(struct st_fft_plan *plan, char *row)
         const double error = cabs(result - root - 2 * I * conj(root));
         if (!(error < (batch.type == STENCIL_F64 ? 1e-12 : 1e-4))) {
             return ST_FAIL(STENCIL_ERROR_DEVICE,
-                           "clFFT's transform of length %" PRId64 " is wrong by %g on \"%s\"; use "
-                           "another device, or conjugate gradients without a preconditioner",
-                           batch.length, error, plan->context->device->name);
+                           "clFFT's transform of length %" PRId64 " is wrong by %g on \"%s\"; %s",
+                           batch.length, error, plan->context->device->name, way_out);
         }
     }
     return STENCIL_OK;

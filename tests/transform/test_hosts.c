@@ -98,6 +98,19 @@ static void a_plan_that_computes_nonsense_is_refused(void **state)
     st_buffer_destroy(batch.buffer);
 }
 
+static void a_plan_that_does_not_compile_names_a_way_out(void **state)
+{
+    struct st_fft_batch batch = {STENCIL_F32, 128, 3, NULL};
+    struct st_fft_plan *plan = NULL;
+    assert_ok(st_buffer_create(*state, 8 * batch.length * batch.rows, &batch.buffer));
+    driver.prologue = "#error planted\n";
+    assert_refused(st_fft_plan_create(*state, batch, &plan), STENCIL_ERROR_COMPILE, "length 128",
+                   "without a preconditioner");
+    driver.prologue = NULL;
+    assert_null(plan);
+    st_buffer_destroy(batch.buffer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +118,7 @@ int main(void)
         cmocka_unit_test(a_decimal_comma),
         cmocka_unit_test(the_host_s_plans_outlive_ours),
         cmocka_unit_test(a_plan_that_computes_nonsense_is_refused),
+        cmocka_unit_test(a_plan_that_does_not_compile_names_a_way_out),
     };
     return run_tap(tests, open_context, close_context);
 }
