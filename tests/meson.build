@@ -47,6 +47,7 @@ subdir('properties')
 subdir('validation')
 if have_io
   subdir('io/checkpoint')
+  subdir('queue')
   subdir('io/read')
   subdir('io/seismic')
   subdir('io/write')

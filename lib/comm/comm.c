@@ -72,3 +72,14 @@ stencil_status st_comm_compare(struct st_comm *comm, stencil_status status, cons
     }
     return STENCIL_OK;
 }
+
+stencil_status st_agree_and_combine(struct st_comm *comm, stencil_status status,
+                                    enum st_combine how, int count, int64_t *values)
+{
+    const int64_t mark_of_failure = how == ST_LEAST ? -1 : 1;
+    int64_t all[1 + ST_MOST_ALIKE] = {status == STENCIL_OK ? 0 : mark_of_failure};
+    memcpy(all + 1, values, (size_t)count * sizeof *values);
+    ST_TRY(st_comm_combine(comm, how, 1 + count, all));
+    memcpy(values, all + 1, (size_t)count * sizeof *values);
+    return all[0] == 0 ? STENCIL_OK : st_agree(comm, status);
+}

@@ -74,6 +74,10 @@ int64_t st_bits_of(double value);
 stencil_status st_comm_compare(struct st_comm *comm, stencil_status status, const char *what,
                                int count, const int64_t *values);
 
+/* st_agree and then st_comm_combine of up to ST_MOST_ALIKE integers, in one round trip. */
+stencil_status st_agree_and_combine(struct st_comm *comm, stencil_status status,
+                                    enum st_combine how, int count, int64_t *values);
+
 /* Agrees on `status`, then refuses `values` that differ between ranks, calling them `what`. */
 static inline stencil_status st_agree_alike(struct st_comm *comm, stencil_status status,
                                             const char *what, int count, const int64_t *values)

@@ -37,7 +37,7 @@ static stencil_status adopt(stencil_context *context, cl_mem native, int64_t byt
 }
 
 static stencil_status allocate(stencil_context *context, cl_mem_flags flags, int64_t bytes,
-                               struct st_buffer **buffer)
+                               void *contents, struct st_buffer **buffer)
 {
     ST_TRY(st_context_check(context));
     ST_TRY(st_check_room(context, bytes));
@@ -47,7 +47,7 @@ static stencil_status allocate(stencil_context *context, cl_mem_flags flags, int
                        bytes, context->device->max_allocation);
     }
     cl_int result = CL_SUCCESS;
-    cl_mem native = clCreateBuffer(context->native, flags, (size_t)bytes, NULL, &result);
+    cl_mem native = clCreateBuffer(context->native, flags, (size_t)bytes, contents, &result);
     ST_TRY(st_cl_status(result, "clCreateBuffer"));
     return adopt(context, native, flags & CL_MEM_ALLOC_HOST_PTR ? 0 : bytes, buffer);
 }
@@ -119,7 +119,6 @@ static stencil_status queue_zeros(struct st_buffer *buffer, int64_t bytes)
 static stencil_status clear(struct st_buffer *buffer, int64_t bytes, bool waits)
 {
     cl_command_queue queue = buffer->context->queue;
-    ST_TRY(waits ? st_context_finish(buffer->context) : STENCIL_OK);
     ST_TRY(prefer_large_pages(buffer, bytes));
     ST_TRY(queue_zeros(buffer, bytes));
     return waits ? st_cl_status(clFinish(queue), "clFinish") : st_context_flush(buffer->context);
@@ -129,7 +128,9 @@ static stencil_status create_zeros(stencil_context *context, int64_t bytes, bool
                                    struct st_buffer **buffer)
 {
     const int64_t whole_words = st_round_up(st_max(bytes, 1), sizeof(cl_uint));
-    ST_TRY(allocate(context, CL_MEM_READ_WRITE, whole_words, buffer));
+    /* Memory that has been released comes free only when the work that uses it is done. */
+    ST_TRY(waits ? st_context_finish(context) : STENCIL_OK);
+    ST_TRY(allocate(context, CL_MEM_READ_WRITE, whole_words, NULL, buffer));
     return keep_if_ok(clear(*buffer, whole_words, waits), buffer);
 }
 
@@ -147,14 +148,37 @@ stencil_status st_buffer_create_in_background(stencil_context *context, int64_t 
 stencil_status st_buffer_create_from(stencil_context *context, int64_t bytes, const void *data,
                                      struct st_buffer **buffer)
 {
-    ST_TRY(st_buffer_create(context, bytes, buffer));
-    return keep_if_ok(st_buffer_write(*buffer, (struct st_bytes){0, bytes}, data), buffer);
+    if (bytes == 0) {
+        return st_buffer_create(context, bytes, buffer);
+    }
+    const union {
+        const void *given;
+        void *as_opencl_declares_it;
+    } contents = {data};
+    return allocate(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes,
+                    contents.as_opencl_declares_it, buffer);
+}
+
+stencil_status st_buffer_borrow(stencil_context *context, int64_t bytes, struct st_buffer **buffer)
+{
+    if (bytes > context->scratch_bytes) {
+        struct st_buffer *larger = NULL;
+        ST_TRY(st_buffer_create(context, bytes, &larger));
+        st_buffer_destroy(context->scratch);
+        context->scratch = larger;
+        context->scratch_bytes = bytes;
+        /* The count is of what the context's children hold. */
+        context->memory_held -= larger->bytes_held;
+        larger->bytes_held = 0;
+    }
+    *buffer = context->scratch;
+    return STENCIL_OK;
 }
 
 stencil_status st_buffer_create_pinned(stencil_context *context, int64_t bytes,
                                        struct st_buffer **buffer, void **host)
 {
-    ST_TRY(allocate(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, buffer));
+    ST_TRY(allocate(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, buffer));
     const struct st_bytes all = {0, bytes};
     return keep_if_ok(map(*buffer, all, CL_MAP_READ | CL_MAP_WRITE, CL_TRUE, host), buffer);
 }
@@ -170,6 +194,10 @@ stencil_status st_buffer_wrap(stencil_context *context, void *native, int64_t by
     cl_context owner = NULL;
     size_t size = 0;
     cl_mem_flags flags = 0;
+    cl_mem_object_type type = 0;
+    ST_TRY(query(native, CL_MEM_TYPE, sizeof type, &type));
+    ST_REQUIRE(type == CL_MEM_OBJECT_BUFFER,
+               "the memory object is no buffer, but an image or a pipe");
     ST_TRY(query(native, CL_MEM_CONTEXT, sizeof(cl_context), &owner));
     ST_TRY(query(native, CL_MEM_SIZE, sizeof size, &size));
     ST_TRY(query(native, CL_MEM_FLAGS, sizeof flags, &flags));

@@ -146,6 +146,7 @@ void stencil_context_destroy(stencil_context *context)
         /* A driver that is still working when the process exits can crash it. */
         st_cl_released(context, clFinish(context->queue), "clFinish");
         st_timers_release(context);
+        st_buffer_destroy(context->scratch);
         st_programs_release(context);
         st_cl_released(context, clReleaseCommandQueue(context->queue), "clReleaseCommandQueue");
     }

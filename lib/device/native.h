@@ -46,6 +46,8 @@ struct stencil_context {
     struct st_traits traits;
     struct st_sticky failure;
     int64_t memory_held;
+    struct st_buffer *scratch;
+    int64_t scratch_bytes;
     struct st_program *programs;
     char *cache_directory;
     stencil_log_callback log;
@@ -59,6 +61,9 @@ stencil_status st_cl_status(cl_int result, const char *call);
 stencil_status st_cl_sticky(stencil_context *context, cl_int result, const char *call);
 /* For a release, whose failure nobody can act on: logs it. */
 void st_cl_released(const stencil_context *context, cl_int result, const char *call);
+
+/* Disposes of `*fence`, if it is not NULL, without waiting. */
+void st_fence_drop(stencil_context *context, struct st_fence **fence);
 
 /* The usable devices of all platforms, at least one. The caller frees `*ids`. */
 stencil_status st_device_list(cl_device_id **ids, int *count);

@@ -12,15 +12,22 @@ stencil_status st_fence_place(stencil_context *context, struct st_fence **fence)
     return st_context_flush(context);
 }
 
+void st_fence_drop(stencil_context *context, struct st_fence **fence)
+{
+    if (*fence) {
+        st_cl_released(context, clReleaseEvent((cl_event)*fence), "clReleaseEvent");
+        *fence = NULL;
+    }
+}
+
 stencil_status st_fence_pass(stencil_context *context, struct st_fence **fence)
 {
     cl_event event = (cl_event)*fence;
     if (!event) {
         return STENCIL_OK;
     }
-    *fence = NULL;
     const cl_int result = clWaitForEvents(1, &event);
-    st_cl_released(context, clReleaseEvent(event), "clReleaseEvent");
+    st_fence_drop(context, fence);
     return st_cl_sticky(context, result, "clWaitForEvents");
 }
 
@@ -65,9 +72,7 @@ stencil_status st_buffer_read_aside(struct st_buffer *buffer, struct st_bytes ra
         *fence = (struct st_fence *)done;
         status = send_off(context, result, "clEnqueueReadBuffer", done);
     }
-    if (after) {
-        st_cl_released(context, clReleaseEvent(after), "clReleaseEvent");
-    }
+    st_fence_drop(context, &ready);
     return status;
 }
 

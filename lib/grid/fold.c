@@ -62,7 +62,7 @@ static stencil_status allocate(stencil_context *context, struct partials *partia
 {
     const int64_t bytes = MOST_GROUPS * (int64_t)sizeof *partials->on_host;
     partials->on_host = st_allocate(bytes, 1);
-    return partials->on_host ? st_buffer_create(context, bytes, &partials->on_device)
+    return partials->on_host ? st_buffer_borrow(context, bytes, &partials->on_device)
                              : STENCIL_ERROR_MEMORY;
 }
 
@@ -80,12 +80,10 @@ stencil_status st_fold(const stencil_grid *grid, stencil_status status, const st
     if (status == STENCIL_OK) {
         status = fold_pieces(grid->box, rule, fold, count, operands, partials, total);
     }
-    st_buffer_destroy(partials.on_device);
     free(partials.on_host);
 
-    ST_TRY(st_agree(grid->comm, status));
-    ST_TRY(st_comm_combine(grid->comm, fold == ST_FOLD_GREATEST ? ST_GREATEST : ST_SUM,
-                           ST_PARTIAL_SIZE, total->of));
+    ST_TRY(st_agree_and_combine(grid->comm, status, fold == ST_FOLD_GREATEST ? ST_GREATEST : ST_SUM,
+                                ST_PARTIAL_SIZE, total->of));
     if (fold == ST_FOLD_LIMBS) {
         carry(total);
     }

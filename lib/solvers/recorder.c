@@ -33,7 +33,9 @@ static void release_buffers(struct st_recorder *recorder)
 {
     st_buffer_destroy(recorder->device_points);
     st_buffer_destroy(recorder->device_samples);
+    st_courier_destroy(recorder->courier);
     recorder->device_points = recorder->device_samples = NULL;
+    recorder->courier = NULL;
 }
 
 stencil_status st_recorder_start(struct st_recorder *recorder)
@@ -46,6 +48,7 @@ stencil_status st_recorder_start(struct st_recorder *recorder)
     stencil_context *context = recorder->grid->context;
     ST_TRY(st_buffer_create_from(context, recorder->count * (int64_t)sizeof *recorder->points,
                                  recorder->points, &recorder->device_points));
+    ST_TRY(st_courier_create(context, ST_WINDOW * row_bytes(recorder), &recorder->courier));
     return st_buffer_create(context, ST_WINDOW * row_bytes(recorder), &recorder->device_samples);
 }
 
@@ -74,7 +77,14 @@ void st_recorder_push(const struct st_recorder *recorder, struct st_kernel *kern
     st_push_index(kernel, row * recorder->columns);
 }
 
-stencil_status st_recorder_drain(struct st_recorder *recorder, int64_t first_step, int64_t rows)
+stencil_status st_recorder_fetch(struct st_recorder *recorder, int64_t rows)
+{
+    const struct st_bytes filled = {0, rows * row_bytes(recorder)};
+    return filled.size > 0 ? st_courier_fetch(recorder->courier, recorder->device_samples, filled)
+                           : STENCIL_OK;
+}
+
+stencil_status st_recorder_file(struct st_recorder *recorder, int64_t first_step, int64_t rows)
 {
     if (recorder->columns == 0 || rows == 0) {
         return STENCIL_OK;
@@ -86,8 +96,7 @@ stencil_status st_recorder_drain(struct st_recorder *recorder, int64_t first_ste
         return STENCIL_ERROR_MEMORY;
     }
     recorder->history = grown;
-    return st_buffer_read(recorder->device_samples, (struct st_bytes){0, rows * bytes},
-                          grown + first_step * bytes);
+    return st_courier_collect(recorder->courier, grown + first_step * bytes);
 }
 
 char *st_recorder_allocate(const struct st_recorder *recorder, int64_t rows)

@@ -6,8 +6,9 @@
 
 #include "grid/launch.h"
 
-/* The most steps between two visits of the host. */
-enum { ST_WINDOW = 256 };
+/* The most steps between two visits of the host. It looks at a window once it has queued the next,
+ * so the queue holds between one window and two. */
+enum { ST_WINDOW = 128 };
 
 struct st_recorder {
     stencil_grid *grid;
@@ -17,6 +18,7 @@ struct st_recorder {
     int64_t columns; /* the points on this rank */
 
     struct st_buffer *device_points, *device_samples;
+    struct st_courier *courier;
     char *history; /* a row per step, of `type` */
     int64_t history_capacity;
 };
@@ -33,8 +35,10 @@ bool st_recorder_has_point_in(const struct st_recorder *recorder, struct st_box 
 /* Pushes the points, their number, the table, and where its row `row` starts. */
 void st_recorder_push(const struct st_recorder *recorder, struct st_kernel *kernel, int64_t row);
 
-/* Files the table's first `rows` rows as the samples of the steps from `first_step` on. */
-stencil_status st_recorder_drain(struct st_recorder *recorder, int64_t first_step, int64_t rows);
+/* Sends for the table's first `rows` rows, without waiting. */
+stencil_status st_recorder_fetch(struct st_recorder *recorder, int64_t rows);
+/* Waits for them, and files them as the samples of the steps from `first_step` on. */
+stencil_status st_recorder_file(struct st_recorder *recorder, int64_t first_step, int64_t rows);
 
 /* Collective. Copies filed samples of `point` to every rank. */
 stencil_status st_recorder_read(const struct st_recorder *recorder, int point, int64_t first,

@@ -36,6 +36,9 @@ stencil_status st_solver_create(const struct st_method *method, int64_t size, st
         }
         status = st_buffer_create(grid->context, sizeof(int32_t), &made->alarm);
     }
+    if (status == STENCIL_OK) {
+        status = st_courier_create(grid->context, sizeof(int32_t), &made->alarm_courier);
+    }
     return st_deliver_solver(st_agree(grid->comm, status), made, solver);
 }
 
@@ -48,6 +51,7 @@ void stencil_solver_destroy(stencil_solver *solver)
     st_solver_drop_state(solver);
     st_recorder_release(&solver->recorder);
     st_buffer_destroy(solver->alarm);
+    st_courier_destroy(solver->alarm_courier);
     st_buffer_destroy(solver->conditions.table);
     free(solver->iteration.history);
     stencil_grid_destroy(solver->grid);

@@ -97,6 +97,10 @@ struct stencil_solver {
     int64_t window_start;
     struct st_recorder recorder;
     struct st_buffer *alarm;
+    struct st_courier *alarm_courier;
+    struct {
+        int64_t start, rows;
+    } awaited; /* the window whose records and alarm are on their way; no rows: none */
     struct st_sticky blow_up;
     struct st_sticky failure; /* one that left the state half updated */
 };

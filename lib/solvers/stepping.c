@@ -55,9 +55,9 @@ static stencil_status check_stable(stencil_solver *solver, double seconds)
     return STENCIL_OK;
 }
 
-static stencil_status check_still_stable(stencil_solver *solver)
+static stencil_status check_still_stable(stencil_solver *solver, uint64_t settings)
 {
-    ST_TRY(know_time_steps(solver));
+    ST_TRY(find_time_steps(solver, settings));
     if (!is_stable(solver, solver->time_step)) {
         return ST_FAIL(STENCIL_ERROR_UNSTABLE,
                        "a change since the first step has lowered the limit to %.13g s (%s), below "
@@ -155,7 +155,7 @@ static stencil_status start(stencil_solver *solver)
 void st_solver_rewind(stencil_solver *solver)
 {
     solver->started = solver->is_restoring = solver->observed = solver->time_steps_known = false;
-    solver->steps = solver->window_start = 0;
+    solver->steps = solver->window_start = solver->awaited.rows = 0;
     solver->blow_up.status = solver->failure.status = STENCIL_OK;
 }
 
@@ -171,23 +171,45 @@ stencil_status st_solver_start_over(stencil_solver *solver, double time_step)
     return STENCIL_OK;
 }
 
-static stencil_status read_window(stencil_solver *solver, int64_t *first_bad_step)
+static stencil_status fetch_window(stencil_solver *solver)
 {
-    const int64_t rows = solver->steps - solver->window_start + solver->observed;
-    ST_TRY(st_recorder_drain(&solver->recorder, solver->window_start, rows));
-    int32_t alarm = no_alarm;
-    ST_TRY(st_buffer_read(solver->alarm, alarm_bytes, &alarm));
-    *first_bad_step = alarm == no_alarm ? INT64_MAX : solver->window_start + alarm;
-    return STENCIL_OK;
+    solver->awaited.start = solver->window_start;
+    solver->awaited.rows = solver->steps - solver->window_start + solver->observed;
+    ST_TRY(st_recorder_fetch(&solver->recorder, solver->awaited.rows));
+    return st_courier_fetch(solver->alarm_courier, solver->alarm, alarm_bytes);
 }
 
-/* Collective. Waits for the device, which also keeps its queue short. */
+static stencil_status collect_window(stencil_solver *solver, int64_t *first_bad_step)
+{
+    const int64_t rows = solver->awaited.rows;
+    if (rows == 0) {
+        return STENCIL_OK;
+    }
+    solver->awaited.rows = 0;
+    int32_t alarm = no_alarm;
+    ST_TRY(st_courier_collect(solver->alarm_courier, &alarm));
+    if (alarm != no_alarm) {
+        *first_bad_step = st_min(*first_bad_step, solver->awaited.start + alarm);
+    }
+    return st_recorder_file(&solver->recorder, solver->awaited.start, rows);
+}
+
+/* In the course of a run the host waits only for the window before, so the device has this one to
+ * work on meanwhile. */
+static stencil_status visit(stencil_solver *solver, int64_t *first_bad_step)
+{
+    ST_TRY(collect_window(solver, first_bad_step));
+    ST_TRY(fetch_window(solver));
+    return solver->observed ? collect_window(solver, first_bad_step) : STENCIL_OK;
+}
+
+/* Collective. */
 static stencil_status close_window(stencil_solver *solver, stencil_status status)
 {
     int64_t first_bad_step = INT64_MAX;
-    ST_TRY(st_solver_agree_for_good(
-        solver, status == STENCIL_OK ? read_window(solver, &first_bad_step) : status));
-    ST_TRY(st_comm_combine(solver->grid->comm, ST_LEAST, 1, &first_bad_step));
+    status = status == STENCIL_OK ? visit(solver, &first_bad_step) : status;
+    ST_TRY(st_sticky_keep(&solver->failure, st_agree_and_combine(solver->grid->comm, status,
+                                                                 ST_LEAST, 1, &first_bad_step)));
     solver->window_start = solver->steps;
     if (first_bad_step == INT64_MAX || solver->blow_up.status != STENCIL_OK) {
         return STENCIL_OK;
@@ -210,9 +232,11 @@ static stencil_status check_advance(const stencil_solver *solver, int64_t steps)
 
 stencil_status st_solver_advance(stencil_solver *solver, int64_t steps)
 {
-    ST_TRY(st_agree_alike(solver->grid->comm, check_advance(solver, steps), "the number of steps",
-                          1, &steps));
-    ST_TRY(solver->started ? check_still_stable(solver) : STENCIL_OK);
+    const uint64_t settings = st_solver_hash_settings(solver);
+    ST_TRY(st_agree_alike(solver->grid->comm, check_advance(solver, steps),
+                          "the number of steps, or the solver's settings or boundaries", 2,
+                          (const int64_t[]){steps, (int64_t)settings}));
+    ST_TRY(solver->started ? check_still_stable(solver, settings) : STENCIL_OK);
     ST_TRY(start(solver));
     while (steps > 0) {
         const int64_t room = solver->window_start + ST_WINDOW - solver->steps;

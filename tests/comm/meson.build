@@ -6,8 +6,9 @@ if not mpirun.found()
   subdir_done()
 endif
 
+ranks_library = static_library('ranks', 'ranks.c', dependencies: [test_deps, mpi_dep])
 ranks_dep = declare_dependency(
-  link_with: static_library('ranks', 'ranks.c', dependencies: [test_deps, mpi_dep]),
+  link_with: ranks_library,
   dependencies: [test_deps, driver_dep, mpi_dep],
 )
 

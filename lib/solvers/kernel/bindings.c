@@ -40,6 +40,7 @@ static stencil_status equip(stencil_kernel *kernel, const char *body)
     ST_TRY(copy_text(body, &kernel->body));
     ST_TRY(set_preamble(kernel, NULL));
     ST_TRY(st_buffer_create(context, sizeof(struct st_body_numbers), &kernel->numbers));
+    ST_TRY(st_courier_create(context, sizeof(int32_t), &kernel->alarm_courier));
     return st_buffer_create(context, sizeof(int32_t), &kernel->alarm);
 }
 
@@ -81,6 +82,7 @@ void stencil_kernel_destroy(stencil_kernel *kernel)
     st_release_program(kernel);
     st_buffer_destroy(kernel->numbers);
     st_buffer_destroy(kernel->alarm);
+    st_courier_destroy(kernel->alarm_courier);
     stencil_grid_destroy(kernel->grid);
     free(kernel->body);
     free(kernel->preamble);

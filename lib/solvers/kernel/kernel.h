@@ -52,6 +52,7 @@ struct stencil_kernel {
     uint64_t source_hash; /* of all that went into it */
     struct st_rule rule;
     struct st_buffer *numbers, *alarm;
+    struct st_courier *alarm_courier;
     uint64_t numbers_hash; /* of what that buffer holds */
 
     int64_t steps;

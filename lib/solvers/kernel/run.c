@@ -2,9 +2,7 @@
 #include "solvers/kernel/kernel.h"
 
 #include "grid/sweep.h"
-
-/* The host reads the alarm this often, which also keeps the device's queue short. */
-enum { STEPS_PER_VISIT = 256 };
+#include "solvers/recorder.h"
 
 static const struct st_bytes alarm_bytes = {0, sizeof(int32_t)};
 
@@ -102,10 +100,10 @@ static stencil_status sweep(stencil_kernel *kernel, int64_t first_pass, int64_t 
     return st_sweep_run(&plan, first_pass, passes);
 }
 
-static stencil_status read_alarm(const stencil_kernel *kernel)
+static stencil_status collect_alarm(const stencil_kernel *kernel)
 {
     int32_t alarm = 0;
-    ST_TRY(st_buffer_read(kernel->alarm, alarm_bytes, &alarm));
+    ST_TRY(st_courier_collect(kernel->alarm_courier, &alarm));
     if (alarm == 0) {
         return STENCIL_OK;
     }
@@ -121,6 +119,14 @@ static stencil_status read_alarm(const stencil_kernel *kernel)
                    binding->field->shape.components - 1, st_quote_line(kernel->body, line, quote));
 }
 
+/* As with the solvers, the host looks at a window of steps once it has queued the next. */
+static stencil_status visit(const stencil_kernel *kernel, bool is_first, bool is_last)
+{
+    ST_TRY(is_first || is_last ? STENCIL_OK : collect_alarm(kernel));
+    ST_TRY(st_courier_fetch(kernel->alarm_courier, kernel->alarm, alarm_bytes));
+    return is_last ? collect_alarm(kernel) : STENCIL_OK;
+}
+
 stencil_status stencil_kernel_run(stencil_kernel *kernel, int64_t steps)
 {
     ST_ENTER();
@@ -129,13 +135,15 @@ stencil_status stencil_kernel_run(stencil_kernel *kernel, int64_t steps)
     stencil_status status = fill_inputs(kernel);
     int64_t taken = 0;
     do {
-        const int64_t count = st_min(steps - taken, STEPS_PER_VISIT);
+        const int64_t count = st_min(steps - taken, ST_WINDOW);
         status = st_first_failure(status, sweep(kernel, taken, count));
         taken += count;
         if (status == STENCIL_OK && taken == steps) {
             status = st_check_out(kernel, steps);
         }
-        ST_TRY(st_agree(kernel->grid->comm, status == STENCIL_OK ? read_alarm(kernel) : status));
+        ST_TRY(st_agree(kernel->grid->comm, status == STENCIL_OK
+                                                ? visit(kernel, taken == count, taken == steps)
+                                                : status));
     } while (taken < steps);
     kernel->steps += steps;
     return STENCIL_OK;

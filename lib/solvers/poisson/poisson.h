@@ -54,7 +54,8 @@ struct poisson_room {
     stencil_field *x; /* only for a solution in another precision */
     struct st_exchange *halo_of_p;
     struct st_buffer *partials, *scalars;
-    int64_t most_groups; /* that `partials` has room for */
+    struct st_courier *courier; /* of the sums over the ranks */
+    int64_t most_groups;        /* that `partials` has room for */
     int64_t *of_ranks;
     struct st_rule rules[POISSON_KERNELS];
 };

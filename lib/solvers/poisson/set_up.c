@@ -23,6 +23,7 @@ void st_poisson_release_room(struct poisson_room *room)
     stencil_field_destroy(room->x);
     st_buffer_destroy(room->partials);
     st_buffer_destroy(room->scalars);
+    st_courier_destroy(room->courier);
     free(room->of_ranks);
     *room = (struct poisson_room){0};
 }

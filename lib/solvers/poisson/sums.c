@@ -40,6 +40,7 @@ stencil_status st_poisson_make_room_for_sums(struct poisson *poisson)
     ST_TRY(st_buffer_create(grid->context, room->most_groups * bytes, &room->partials));
     ST_TRY(
         st_buffer_create(grid->context, (POISSON_SLOTS + INTERIM_SLOTS) * bytes, &room->scalars));
+    ST_TRY(st_courier_create(grid->context, bytes, &room->courier));
     room->of_ranks = st_allocate(grid->comm->size, SUMS_AND_FAILURE * sizeof(int64_t));
     return room->of_ranks ? STENCIL_OK : STENCIL_ERROR_MEMORY;
 }
@@ -176,8 +177,8 @@ void st_poisson_share_sums(struct poisson *poisson, int slot)
         float narrow[POISSON_SUMS];
     } total;
     st_store_reals(poisson->solver.precision, POISSON_SUMS, poisson->sums[slot], &total);
-    st_poisson_note(
-        poisson, st_buffer_write(poisson->room.scalars, bytes_of_slots(poisson, slot, 1), &total));
+    st_poisson_note(poisson, st_courier_deliver(poisson->room.courier, poisson->room.scalars,
+                                                bytes_of_slots(poisson, slot, 1), &total));
     st_poisson_lap(poisson, STENCIL_POISSON_TIME_DOT);
 }
 
