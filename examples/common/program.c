@@ -75,6 +75,8 @@ static stencil_status parse_and_run(struct program *program, const struct comman
          command->prefers_f64 ? "of the fields (default: f64)" : "of the fields (default: f32)",
          parse_choice, &f64},
         {"--layout", "soa|aos", "of the fields in memory (default: soa)", parse_choice, &aos},
+        {"--tune", NULL, "time other launch shapes as a run starts, and keep the best",
+         parse_switch, &program->tune},
         {"--out", "DIR", "where files go (default: write none)", parse_text, &program->out},
         {"--quiet", NULL, "no progress, warnings or tables", parse_switch, &program->quiet},
         {"--json", NULL, "print the results as one JSON object", parse_switch, &program->json},
@@ -159,6 +161,7 @@ stencil_status program_open_device(struct program *program)
     /* Until the first step there is nothing to lose, and a request to stop can wait. */
     signals_release(!program->out);
     TRY(stencil_context_set_log(program->context, log_warnings, program));
+    TRY(program->tune ? stencil_context_set_tuning(program->context, true) : STENCIL_OK);
     TRY(stencil_grid_create(program->context, 1, &ranks, NULL, &program->team));
     return ranks_distribute(program->team);
 }

@@ -29,6 +29,7 @@ struct program {
     int64_t checkpoint_interval; /* in steps; 0: none */
     double max_wall_time;        /* in seconds; 0: none */
     bool resume;
+    bool tune;
 
     double started;     /* by wall_clock */
     int64_t resumed_at; /* the step */

@@ -39,10 +39,10 @@ typedef void (*stencil_log_callback)(stencil_log_level level, const char *messag
 STENCIL_API stencil_status stencil_context_set_log(stencil_context *context,
                                                    stencil_log_callback callback, void *user);
 
-/* Keeps compiled programs in `directory`; NULL or "" turns the cache off. The default is
- * STENCIL_CACHE_DIR, else none with PoCL, which has its own, else $XDG_CACHE_HOME/stencil, else
- * ~/.cache/stencil. Processes may share it. A damaged entry is rebuilt, and a directory that cannot
- * be written only costs time. */
+/* Keeps compiled programs and the tuner's results in `directory`; NULL or "" turns the cache off.
+ * The default is STENCIL_CACHE_DIR, else $XDG_CACHE_HOME/stencil, else ~/.cache/stencil; the last
+ * two get no programs from PoCL, which has a cache of its own. Processes may share it. A damaged
+ * entry is made anew, and a directory that cannot be written only costs time. */
 STENCIL_API stencil_status stencil_context_set_cache(stencil_context *context,
                                                      const char *directory);
 
@@ -80,6 +80,11 @@ STENCIL_API stencil_mapping stencil_context_mapping(const stencil_context *conte
  * is in the cache. One step turns that off, and 0 leaves either number to the library. */
 STENCIL_API stencil_status stencil_context_set_blocking(stencil_context *context, int steps,
                                                         int64_t rows);
+
+/* Lets the first few hundred steps of a run try other launch shapes and blockings, in calls of 32
+ * steps or more, which then block. The fastest is used from then on, and kept in the cache for the
+ * same solver, size and device. The default is STENCIL_TUNE (1 or 0), else off. */
+STENCIL_API stencil_status stencil_context_set_tuning(stencil_context *context, bool enabled);
 
 /* Splits fields created later into allocations of at most `bytes`; 0 is the device's own limit. */
 STENCIL_API stencil_status stencil_context_set_allocation_limit(stencil_context *context,

@@ -27,12 +27,12 @@ stencil_status st_cache_join(const char *head, const char *tail, char **joined)
 
 /* PoCL compiles a kernel when it is first launched, and keeps the result. Asked for a binary, it
  * also compiles every kernel of the program in a general form, which it then never runs. */
-static bool is_better_left_alone(const char *platform)
+bool st_cache_suits_programs(const char *platform)
 {
-    return strcmp(platform, "Portable Computing Language") == 0;
+    return getenv("STENCIL_CACHE_DIR") || strcmp(platform, "Portable Computing Language") != 0;
 }
 
-stencil_status st_cache_default_directory(const char *platform, char **directory)
+stencil_status st_cache_default_directory(char **directory)
 {
     const char *chosen = getenv("STENCIL_CACHE_DIR");
     const char *caches = getenv("XDG_CACHE_HOME");
@@ -40,9 +40,6 @@ stencil_status st_cache_default_directory(const char *platform, char **directory
     *directory = NULL;
     if (chosen) {
         return *chosen ? st_cache_join(chosen, "", directory) : STENCIL_OK;
-    }
-    if (is_better_left_alone(platform)) {
-        return STENCIL_OK;
     }
     if (caches && *caches) {
         return st_cache_join(caches, "/stencil", directory);

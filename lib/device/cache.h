@@ -1,4 +1,4 @@
-/* The on-disk cache of compiled programs: a file per key, holding a checksum and the binary. */
+/* The on-disk cache of programs and of the tuner's results: a file per key, with a checksum. */
 #ifndef ST_DEVICE_CACHE_H
 #define ST_DEVICE_CACHE_H
 
@@ -13,10 +13,12 @@ struct st_binary {
     size_t size;
 };
 
-/* The caller frees the strings. The default directory is NULL where the environment names none, or
- * where the OpenCL platform of this name does better with its own cache. */
-stencil_status st_cache_default_directory(const char *platform, char **directory);
+/* The caller frees the strings. The default directory is NULL where the environment names none. */
+stencil_status st_cache_default_directory(char **directory);
 stencil_status st_cache_join(const char *head, const char *tail, char **joined);
+
+/* Whether programs go there: not if the OpenCL platform of this name does better on its own. */
+bool st_cache_suits_programs(const char *platform);
 
 /* False for an entry that is missing or damaged. The caller frees `binary->bytes` either way. */
 bool st_cache_load(const char *directory, uint64_t key, struct st_binary *binary);

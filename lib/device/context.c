@@ -27,6 +27,15 @@ static stencil_status read_default_mapping(stencil_mapping *mapping)
     return STENCIL_OK;
 }
 
+static stencil_status read_default_tuning(bool *tunes)
+{
+    const char *value = getenv("STENCIL_TUNE");
+    *tunes = value && strcmp(value, "1") == 0;
+    ST_REQUIRE(*tunes || !value || !*value || strcmp(value, "0") == 0,
+               "STENCIL_TUNE is \"%s\"; set it to 1 or 0, or unset it", value);
+    return STENCIL_OK;
+}
+
 static stencil_status set_defaults(stencil_context *context)
 {
     const stencil_device *device = context->device;
@@ -42,7 +51,11 @@ static stencil_status set_defaults(stencil_context *context)
     stencil_mapping mapping = STENCIL_MAPPING_AUTO;
     ST_TRY(read_default_mapping(&mapping));
     context->traits.mapping = resolve_mapping(context, mapping);
-    return st_cache_default_directory(device->platform, &context->cache_directory);
+    ST_TRY(read_default_tuning(&context->traits.tunes));
+    ST_TRY(st_cache_default_directory(&context->cache_directory));
+    context->caches_programs =
+        context->cache_directory && st_cache_suits_programs(device->platform);
+    return STENCIL_OK;
 }
 
 static stencil_status open_device(stencil_context *context, const char *spec, int turn)
@@ -153,6 +166,7 @@ void stencil_context_destroy(stencil_context *context)
     if (context->native) {
         st_cl_released(context, clReleaseContext(context->native), "clReleaseContext");
     }
+    st_contests_release(context);
     stencil_device_destroy(context->device);
     free(context->cache_directory);
     free(context);
@@ -161,6 +175,11 @@ void stencil_context_destroy(stencil_context *context)
 const struct st_traits *st_context_traits(const stencil_context *context)
 {
     return &context->traits;
+}
+
+void st_context_wish_group(stencil_context *context, struct st_group_wish wish)
+{
+    context->traits.group = wish;
 }
 
 stencil_status st_context_check(const stencil_context *context)
@@ -223,6 +242,7 @@ stencil_status stencil_context_set_cache(stencil_context *context, const char *d
     }
     free(context->cache_directory);
     context->cache_directory = copy;
+    context->caches_programs = copy != NULL;
     return STENCIL_OK;
 }
 
@@ -245,6 +265,14 @@ stencil_status stencil_context_set_blocking(stencil_context *context, int steps,
                rows);
     context->traits.block_steps = steps;
     context->traits.block_rows = rows;
+    return STENCIL_OK;
+}
+
+stencil_status stencil_context_set_tuning(stencil_context *context, bool enabled)
+{
+    ST_ENTER();
+    ST_NEED(context);
+    context->traits.tunes = enabled;
     return STENCIL_OK;
 }
 

@@ -4,6 +4,11 @@
 
 #include <stencil/context.h>
 
+/* The work-groups that the tuner asks of the cell mapping. Zeros leave them to the library. */
+struct st_group_wish {
+    int items, rows;
+};
+
 /* What the device offers and what the user asked for, as far as it shapes storage and launches. */
 struct st_traits {
     bool is_cpu;
@@ -16,6 +21,8 @@ struct st_traits {
     stencil_mapping mapping;
     int block_steps;    /* 0: automatic */
     int64_t block_rows; /* 0: automatic */
+    bool tunes;
+    struct st_group_wish group;
 };
 
 /* As stencil_context_create, taking the device whose `turn` it is among equally good matches. */
@@ -23,6 +30,7 @@ stencil_status st_context_create(const char *spec, int turn, stencil_context **c
 
 stencil_context *st_context_retain(stencil_context *context);
 const struct st_traits *st_context_traits(const stencil_context *context);
+void st_context_wish_group(stencil_context *context, struct st_group_wish wish);
 
 /* The first OpenCL failure on this context, if there was one. */
 stencil_status st_context_check(const stencil_context *context);

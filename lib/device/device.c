@@ -1,7 +1,9 @@
 /* Finding and describing devices. */
+#include "base/hash.h"
 #include "device/native.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES_PER_PLATFORM = 256, MAX_DIMENSIONS = 16 };
 
@@ -132,7 +134,9 @@ static stencil_status query_processor(stencil_device *device)
     device->kind = kind_of(type);
     device->compute_units = (int)st_clamp(units, 1, INT16_MAX);
     device->vector_bytes = floats >= 16 ? 64 : 32;
-    device->max_group_width = st_max((int64_t)widths[0], 1);
+    for (int axis = 0; axis < 3; axis++) {
+        device->max_group_extent[axis] = st_max((int64_t)widths[axis], 1);
+    }
 
     /* Before OpenCL 1.2 a device without doubles may refuse the question. */
     cl_device_fp_config doubles = 0;
@@ -163,6 +167,17 @@ stencil_status st_device_describe(cl_device_id id, stencil_device **device)
     }
     *device = made;
     return STENCIL_OK;
+}
+
+uint64_t st_device_hash(const stencil_device *device)
+{
+    const char *const parts[] = {device->platform, device->platform_version, device->name,
+                                 device->driver};
+    uint64_t hash = ST_HASH_START;
+    for (int i = 0; i < ST_COUNT_OF(parts); i++) {
+        hash = st_hash(hash, parts[i], strlen(parts[i]) + 1);
+    }
+    return hash;
 }
 
 stencil_status stencil_device_count(int *count)

@@ -12,7 +12,7 @@ struct st_kernel {
     stencil_context *context;
     char name[TEXT_SIZE];
     cl_kernel native;
-    int64_t group_limit;
+    struct st_group_limits limits;
     int argument;
 };
 
@@ -56,19 +56,26 @@ static void release_kernel(struct st_kernel *kernel)
     free(kernel);
 }
 
+static stencil_status query_count(const struct st_kernel *kernel, cl_kernel_work_group_info what,
+                                  int64_t *count)
+{
+    size_t value = 0;
+    const cl_int result = clGetKernelWorkGroupInfo(kernel->native, kernel->context->device->id,
+                                                   what, sizeof value, &value, NULL);
+    *count = st_max((int64_t)value, 1);
+    return st_cl_status(result, "clGetKernelWorkGroupInfo");
+}
+
 static stencil_status open_kernel(struct st_kernel *kernel, cl_program program)
 {
     const stencil_device *device = kernel->context->device;
     cl_int result = CL_SUCCESS;
     kernel->native = clCreateKernel(program, kernel->name, &result);
     ST_TRY(st_cl_status(result, "clCreateKernel"));
-    size_t limit = 0;
-    ST_TRY(
-        st_cl_status(clGetKernelWorkGroupInfo(kernel->native, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                                              sizeof limit, &limit, NULL),
-                     "clGetKernelWorkGroupInfo"));
-    kernel->group_limit = st_clamp((int64_t)limit, 1, device->max_group_width);
-    return STENCIL_OK;
+    struct st_group_limits *limits = &kernel->limits;
+    memcpy(limits->extent, device->max_group_extent, sizeof limits->extent);
+    ST_TRY(query_count(kernel, CL_KERNEL_WORK_GROUP_SIZE, &limits->items));
+    return query_count(kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, &limits->multiple);
 }
 
 stencil_status st_kernel_get(stencil_context *context, const char *source, const char *options,
@@ -132,9 +139,9 @@ void st_programs_forget(stencil_context *context, const char *source)
     }
 }
 
-int64_t st_kernel_group_limit(const struct st_kernel *kernel)
+const struct st_group_limits *st_kernel_group_limits(const struct st_kernel *kernel)
 {
-    return kernel->group_limit;
+    return &kernel->limits;
 }
 
 void st_push(struct st_kernel *kernel, const void *value, size_t size)
@@ -164,14 +171,23 @@ void st_kernel_seek(struct st_kernel *kernel, int argument)
     kernel->argument = argument;
 }
 
-stencil_status st_launch(struct st_kernel *kernel, struct st_range range)
+stencil_status st_launch_shaped(struct st_kernel *kernel, const int64_t groups[3],
+                                const int64_t group[3])
 {
     stencil_context *context = kernel->context;
     ST_TRY(st_context_check(context));
-    const size_t group[3] = {(size_t)range.group_size, 1, 1};
-    const size_t items[3] = {(size_t)(range.groups[0] * range.group_size), (size_t)range.groups[1],
-                             (size_t)range.groups[2]};
-    const cl_int result = clEnqueueNDRangeKernel(context->queue, kernel->native, 3, NULL, items,
-                                                 group, 0, NULL, st_timers_event(context));
+    size_t local[3];
+    size_t global[3];
+    for (int axis = 0; axis < 3; axis++) {
+        local[axis] = (size_t)group[axis];
+        global[axis] = (size_t)(groups[axis] * group[axis]);
+    }
+    const cl_int result = clEnqueueNDRangeKernel(context->queue, kernel->native, 3, NULL, global,
+                                                 local, 0, NULL, st_timers_event(context));
     return st_queued(context, STENCIL_TIMER_KERNEL, result, "clEnqueueNDRangeKernel");
+}
+
+stencil_status st_launch(struct st_kernel *kernel, struct st_range range)
+{
+    return st_launch_shaped(kernel, range.groups, (const int64_t[]){range.group_size, 1, 1});
 }

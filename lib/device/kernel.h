@@ -17,8 +17,12 @@ stencil_status st_kernel_get(stencil_context *context, const char *source, const
  * before it is freed, since programs are known by the address of their source. */
 void st_programs_forget(stencil_context *context, const char *source);
 
-/* The largest work-group that the kernel can have along its first dimension. */
-int64_t st_kernel_group_limit(const struct st_kernel *kernel);
+struct st_group_limits {
+    int64_t items, extent[3]; /* at most */
+    int64_t multiple;         /* the work-items that run in step: a warp, or a wavefront */
+};
+
+const struct st_group_limits *st_kernel_group_limits(const struct st_kernel *kernel);
 
 /* Arguments are pushed in order. A failure to set one is reported by the launch. */
 void st_push(struct st_kernel *kernel, const void *value, size_t size);
@@ -36,5 +40,8 @@ struct st_range {
 };
 
 stencil_status st_launch(struct st_kernel *kernel, struct st_range range);
+/* The same with work-groups of the extents `group`. */
+stencil_status st_launch_shaped(struct st_kernel *kernel, const int64_t groups[3],
+                                const int64_t group[3]);
 
 #endif

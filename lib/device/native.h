@@ -15,7 +15,7 @@ struct stencil_device {
     stencil_device_kind kind;
     bool has_f64, shares_host_memory;
     int compute_units, vector_bytes;
-    int64_t memory, max_allocation, cache_bytes, max_group_width;
+    int64_t memory, max_allocation, cache_bytes, max_group_extent[3];
 };
 
 struct st_buffer {
@@ -49,7 +49,9 @@ struct stencil_context {
     struct st_buffer *scratch;
     int64_t scratch_bytes;
     struct st_program *programs;
+    struct st_contest *contests;
     char *cache_directory;
+    bool caches_programs;
     stencil_log_callback log;
     void *log_user;
     struct st_timers timers;
@@ -68,6 +70,8 @@ void st_fence_drop(stencil_context *context, struct st_fence **fence);
 /* The usable devices of all platforms, at least one. The caller frees `*ids`. */
 stencil_status st_device_list(cl_device_id **ids, int *count);
 stencil_status st_device_describe(cl_device_id id, stencil_device **device);
+/* Changes with the device and with its driver. */
+uint64_t st_device_hash(const stencil_device *device);
 stencil_status st_device_select(const char *spec, int turn, stencil_device **device);
 /* This process's number among those that a parallel launcher started on the node, else 0. */
 int st_launcher_turn(void);
@@ -83,5 +87,6 @@ void st_timers_release(stencil_context *context);
 stencil_status st_program_build(stencil_context *context, const char *source, const char *options,
                                 cl_program *program);
 void st_programs_release(stencil_context *context);
+void st_contests_release(stencil_context *context);
 
 #endif

@@ -10,13 +10,8 @@
 
 static uint64_t cache_key(const stencil_device *device, const char *source, const char *options)
 {
-    const char *const parts[] = {
-        device->platform, device->platform_version, device->name, device->driver, options, source};
-    uint64_t key = ST_HASH_START;
-    for (int i = 0; i < ST_COUNT_OF(parts); i++) {
-        key = st_hash(key, parts[i], strlen(parts[i]) + 1);
-    }
-    return key;
+    const uint64_t key = st_hash(st_device_hash(device), options, strlen(options) + 1);
+    return st_hash(key, source, strlen(source) + 1);
 }
 
 static cl_int build(const stencil_context *context, cl_program program, const char *options)
@@ -29,7 +24,7 @@ static cl_program load(const stencil_context *context, uint64_t key, const char 
 {
     struct st_binary binary = {0};
     cl_program program = NULL;
-    if (context->cache_directory && st_cache_load(context->cache_directory, key, &binary)) {
+    if (context->caches_programs && st_cache_load(context->cache_directory, key, &binary)) {
         const unsigned char *bytes = binary.bytes;
         program = clCreateProgramWithBinary(context->native, 1, &context->device->id, &binary.size,
                                             &bytes, NULL, NULL);
@@ -73,7 +68,7 @@ static bool fetch_binary(const stencil_context *context, cl_program program,
 static void store(const stencil_context *context, uint64_t key, cl_program program)
 {
     struct st_binary binary = {0};
-    if (context->cache_directory && !(fetch_binary(context, program, &binary) &&
+    if (context->caches_programs && !(fetch_binary(context, program, &binary) &&
                                       st_cache_store(context->cache_directory, key, binary))) {
         st_log(context, STENCIL_LOG_WARNING,
                "cannot cache a compiled program in %s; name another directory in STENCIL_CACHE_DIR",

@@ -63,14 +63,48 @@ void st_push_real(const struct st_rule *rule, double value)
     st_push_reals(rule, &value, sizeof value);
 }
 
-/* One size for each kernel, since some drivers compile anew for every size. */
-static int64_t group_size(const struct st_rule *rule)
+static int64_t halved_to_fit(int64_t size, int64_t limit)
 {
-    int64_t size = rule->lanes > 1 ? 1 : ST_MAX_GROUP;
-    while (size > st_kernel_group_limit(rule->kernel)) {
+    while (size > limit) {
         size /= 2;
     }
     return size;
+}
+
+/* For groups that are one row of work-items. */
+static int64_t group_size(const struct st_rule *rule)
+{
+    const struct st_group_limits *limits = st_kernel_group_limits(rule->kernel);
+    return rule->lanes > 1 ? 1
+                           : halved_to_fit(ST_MAX_GROUP, st_min(limits->items, limits->extent[0]));
+}
+
+/* Whether groups of half the `width` would leave fewer work-items idle in a row of `cells`. Short
+ * of a warp or a wavefront they also break up its accesses, which pays only for a narrow box. */
+static bool is_too_wide(int64_t width, int64_t cells, int64_t multiple)
+{
+    const int64_t idle = st_round_up(cells, width) - cells;
+    return width / 2 >= cells || (width > multiple && 8 * idle > cells);
+}
+
+/* Work-items that a row of the box has no cells for go to the next rows, and then planes. */
+static void shape_group(const struct st_rule *rule, struct st_box box, int64_t group[3])
+{
+    const struct st_group_limits *limits = st_kernel_group_limits(rule->kernel);
+    const struct st_group_wish wish = rule->traits->group;
+    int64_t left = halved_to_fit(wish.items > 0 ? wish.items : ST_MAX_GROUP, limits->items);
+    const int64_t room = halved_to_fit(left, limits->extent[1] * limits->extent[2]);
+    group[0] = halved_to_fit(left, limits->extent[0]);
+    while (group[0] > left / room &&
+           (group[0] * wish.rows > left ||
+            is_too_wide(group[0], st_box_extent(box, 0), limits->multiple))) {
+        group[0] /= 2;
+    }
+    for (int axis = 1; axis < 3; axis++) {
+        left /= group[axis - 1];
+        group[axis] =
+            halved_to_fit(left, st_min(limits->extent[axis], 2 * st_box_extent(box, axis) - 1));
+    }
 }
 
 static int64_t tiles_for(const struct st_rule *rule, int64_t cells)
@@ -156,6 +190,21 @@ bool st_bind_next_piece(const struct st_rule *rule, int first, struct st_box *re
     return true;
 }
 
+/* A driver for a CPU may compile a kernel anew for every shape of group, so there it gets one. */
+static stencil_status launch_on(const struct st_rule *rule, struct st_box box)
+{
+    if (rule->lanes > 1 || (rule->traits->is_cpu && rule->traits->group.items == 0)) {
+        return st_launch(rule->kernel, st_range_for_box(rule, box, ST_TOO_LARGE));
+    }
+    int64_t group[3];
+    int64_t groups[3];
+    shape_group(rule, box, group);
+    for (int axis = 0; axis < 3; axis++) {
+        groups[axis] = st_divide_up(st_box_extent(box, axis), group[axis]);
+    }
+    return st_launch_shaped(rule->kernel, groups, group);
+}
+
 stencil_status st_rule_run(const struct st_rule *rule, struct st_box box, int count,
                            const struct st_operand *operands)
 {
@@ -167,7 +216,7 @@ stencil_status st_rule_run(const struct st_rule *rule, struct st_box box, int co
         struct st_box rest = st_tile(&launches, i);
         struct st_box piece;
         while (st_bind_next_piece(rule, first, &rest, count, operands, &piece)) {
-            ST_TRY(st_launch(rule->kernel, st_range_for_box(rule, piece, ST_TOO_LARGE)));
+            ST_TRY(launch_on(rule, piece));
         }
     }
     return STENCIL_OK;

@@ -56,7 +56,7 @@ struct st_range st_range_for_box(const struct st_rule *rule, struct st_box box,
 bool st_bind_next_piece(const struct st_rule *rule, int first, struct st_box *rest, int count,
                         const struct st_operand *operands, struct st_box *piece);
 
-/* Runs the rule on every cell of `box`. */
+/* Runs the rule on every cell of `box`, in work-groups of any shape. */
 stencil_status st_rule_run(const struct st_rule *rule, struct st_box box, int count,
                            const struct st_operand *operands);
 

@@ -16,11 +16,11 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "grid/tuner.h"
 
 #include <math.h>
 
 enum {
-    DEEPEST_BLOCK = 16,
     SLAB_PER_STRIP = 16,
     /* A box that is this many tiles or fewer stays in the cache anyway. */
     FEWEST_TILES = 2,
@@ -143,13 +143,13 @@ static void run_block(struct block *block)
 
 /* How many cells a tile may have to stay in this device's share of the cache; 0 if tiles do not
  * pay. A GPU's cache is too small for a tile that would keep it busy. */
-static int64_t cells_per_tile(const struct st_sweep *sweep)
+static int64_t cells_per_tile(const struct st_sweep *sweep, int percent)
 {
     const stencil_grid *grid = sweep->state->grid;
     const struct st_traits *traits = st_context_traits(grid->context);
     const int64_t bytes =
         st_min(traits->cache_bytes / 2, (int64_t)traits->compute_units * CACHE_BYTES_PER_UNIT);
-    const int64_t cells = bytes / sweep->bytes_per_cell;
+    const int64_t cells = bytes * percent / 100 / sweep->bytes_per_cell;
     return traits->is_cpu && st_box_cells(grid->box) > FEWEST_TILES * cells ? cells : 0;
 }
 
@@ -177,10 +177,10 @@ static void choose_tile(const struct st_sweep *sweep, int64_t cells, int64_t *ti
 
 /* Deeper blocks gain nothing once a tile leans by its own size, or once strips and valleys, which
  * get no help from the cache, make up much of the slab. */
-static int64_t choose_depth(const struct st_sweep *sweep, const int64_t *tile)
+static int64_t choose_depth(const struct st_sweep *sweep, const int64_t *tile, int64_t deepest)
 {
     const struct st_box slab = sweep->state->storage.slabs[0].box;
-    int64_t reach = (int64_t)DEEPEST_BLOCK * sweep->radius;
+    int64_t reach = deepest * sweep->radius;
     for (int axis = 0; axis < 3; axis++) {
         const int seams =
             has_seam(sweep->state, slab, axis, false) + has_seam(sweep->state, slab, axis, true);
@@ -192,23 +192,34 @@ static int64_t choose_depth(const struct st_sweep *sweep, const int64_t *tile)
     return st_max(reach / sweep->radius, 1);
 }
 
-stencil_status st_sweep_run(const struct st_sweep *sweep, int64_t first_pass, int64_t passes)
+static void run_passes(struct block *block, struct st_schedule schedule, int64_t passes)
 {
-    struct block block = {.sweep = sweep, .first_pass = first_pass};
-    const int64_t cells = cells_per_tile(sweep);
-    choose_tile(sweep, cells, block.tile);
+    const struct st_sweep *sweep = block->sweep;
+    const int64_t cells = cells_per_tile(sweep, schedule.tile_percent);
+    choose_tile(sweep, cells, block->tile);
     int64_t deepest = st_context_traits(sweep->state->grid->context)->block_steps;
     if (sweep->is_fused) {
         deepest = 1;
-        block.tile[0] = block.tile[1] = block.tile[2] = ST_TOO_LARGE;
+        block->tile[0] = block->tile[1] = block->tile[2] = ST_TOO_LARGE;
     } else if (deepest == 0) {
-        deepest = cells > 0 ? choose_depth(sweep, block.tile) : 1;
+        deepest = cells > 0 ? choose_depth(sweep, block->tile, schedule.deepest_block) : 1;
     }
     for (int64_t blocks = st_divide_up(passes, deepest); blocks > 0; blocks--) {
-        block.depth = st_divide_up(passes, blocks);
-        run_block(&block);
-        block.first_pass += block.depth;
-        passes -= block.depth;
+        block->depth = st_divide_up(passes, blocks);
+        run_block(block);
+        block->first_pass += block->depth;
+        passes -= block->depth;
+    }
+}
+
+stencil_status st_sweep_run(const struct st_sweep *sweep, int64_t first_pass, int64_t passes)
+{
+    struct block block = {.sweep = sweep, .first_pass = first_pass};
+    while (passes > 0) {
+        const struct st_stint stint = st_stint_begin(sweep, passes);
+        run_passes(&block, stint.schedule, stint.passes);
+        st_stint_end(sweep, &stint);
+        passes -= stint.passes;
     }
     ST_TRY(st_sticky_check(&block.failure));
     return st_context_flush(sweep->state->grid->context);

@@ -17,6 +17,7 @@ struct st_handover {
 enum { ST_MOST_HANDOVERS = 16 };
 
 struct st_sweep {
+    const char *name; /* tells the tuner one rule from another */
     /* Every field that is exchanged has this one's slabs, and a halo no wider than `radius`. */
     const stencil_field *state;
     int radius;

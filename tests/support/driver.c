@@ -114,6 +114,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     const struct disguise *disguise = disguise_of(device);
     const size_t room = param_value_size;
     size_t *needed = param_value_size_ret;
+    if (driver.cache_bytes && param_name == CL_DEVICE_GLOBAL_MEM_CACHE_SIZE) {
+        return answer(&driver.cache_bytes, sizeof driver.cache_bytes, room, param_value, needed);
+    }
     switch (disguise ? param_name : 0) {
     case CL_DEVICE_NAME:
         return answer(disguise->name, strlen(disguise->name) + 1, room, param_value, needed);
@@ -196,6 +199,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
 {
     if (is_due(&driver.launches_until_failure)) {
         return CL_OUT_OF_RESOURCES;
+    }
+    if (driver.on_launch) {
+        driver.on_launch(global_work_size, local_work_size);
     }
     return REAL(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
                                         global_work_size, local_work_size, num_events_in_wait_list,

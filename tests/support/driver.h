@@ -18,6 +18,10 @@ struct driver {
     const char *prologue;
     /* If set, every platform has this name. */
     const char *platform_name;
+    /* If set, every device has a cache of this size. */
+    cl_ulong cache_bytes;
+    /* If set, is told the three global and local sizes of every launch. */
+    void (*on_launch)(const size_t *global, const size_t *local);
 
     /* If positive, counts down with each call, and the call that reaches 0 fails. */
     int buffers_until_failure;

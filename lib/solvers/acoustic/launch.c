@@ -215,6 +215,7 @@ stencil_status st_acoustic_take_steps(stencil_solver *solver, int64_t count)
     struct acoustic *acoustic = acoustic_of(solver);
     ST_TRY(st_agree(solver->grid->comm, st_acoustic_load_wavelets(acoustic, count)));
     const struct st_sweep sweep = {
+        .name = solver->method->name,
         .state = acoustic->domain.levels[0],
         .radius = (int)acoustic->domain.layout.halo,
         .bytes_per_cell = (acoustic->density.field ? 4 : 3) * st_type_bytes(solver->precision),

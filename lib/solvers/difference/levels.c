@@ -132,6 +132,7 @@ static int handovers(void *solver, int64_t pass, struct st_handover list[ST_MOST
 
 stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, int64_t passes)
 {
+    sweep.name = levels->solver.method->name;
     sweep.state = levels->fields[0];
     sweep.radius = levels->exchanges[0] ? sweep.state->shape.halo : 1;
     sweep.solver = levels;

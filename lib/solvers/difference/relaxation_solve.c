@@ -109,7 +109,8 @@ static stencil_status take_sweeps(struct relaxation *relaxation, int64_t sweeps)
     const bool is_jacobi = relaxation->method == STENCIL_JACOBI;
     const int values =
         1 + is_jacobi + (relaxation->right_side != NULL) + (relaxation->mask != NULL);
-    const struct st_sweep sweep = {.state = relaxation->fields[0],
+    const struct st_sweep sweep = {.name = solver->method->name,
+                                   .state = relaxation->fields[0],
                                    .radius = 1,
                                    .bytes_per_cell = values * st_type_bytes(solver->precision),
                                    .solver = relaxation,

@@ -207,6 +207,7 @@ stencil_status st_flow_take_steps(stencil_solver *solver, int64_t count)
     st_flow_advise(flow);
     const stencil_field *populations = flow->streaming.populations;
     const struct st_sweep sweep = {
+        .name = solver->method->name,
         .state = populations,
         .radius = 1,
         .bytes_per_cell = FLOW_POPULATIONS * st_type_bytes(populations->shape.type) + 1,

@@ -82,7 +82,8 @@ static stencil_status sweep_plainly(stencil_kernel *kernel, int64_t first_pass, 
 /* Collective. */
 static stencil_status sweep(stencil_kernel *kernel, int64_t first_pass, int64_t passes)
 {
-    struct st_sweep plan = {.radius = (int)st_max(kernel->radius, 1),
+    struct st_sweep plan = {.name = kernel->body,
+                            .radius = (int)st_max(kernel->radius, 1),
                             .solver = kernel,
                             .launch = launch,
                             .handovers = list_handovers};

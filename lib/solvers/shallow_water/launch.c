@@ -209,6 +209,7 @@ stencil_status st_swe_take_steps(stencil_solver *solver, int64_t count)
     struct swe *swe = swe_of(solver);
     const int values = SWE_POPULATIONS + 1 + (swe->force ? 2 : 0) + (swe->max_surface ? 2 : 0);
     const struct st_sweep sweep = {
+        .name = solver->method->name,
         .state = swe->streaming.populations,
         .radius = 1,
         .bytes_per_cell = values * st_type_bytes(swe->bed->shape.type),

@@ -1,0 +1,76 @@
+#include "grid/tuner.h"
+
+#include "base/checked.h"
+#include "base/clock.h"
+#include "base/hash.h"
+
+#include <string.h>
+
+/* One block of the deepest kind. */
+enum { TIMED_PASSES = 32 };
+
+/* The first of each list is the default. */
+static const struct st_schedule for_rows[] = {
+    {100, 16, {0}}, {50, 16, {0}},  {25, 16, {0}},  {12, 8, {0}},  {6, 8, {0}},
+    {200, 16, {0}}, {100, 32, {0}}, {200, 32, {0}}, {100, 1, {0}},
+};
+static const struct st_schedule for_cells[] = {
+    {100, 16, {0}},      {100, 16, {64, 1}},  {100, 16, {256, 1}},
+    {100, 16, {128, 2}}, {100, 16, {128, 4}}, {100, 16, {256, 4}},
+};
+
+static uint64_t hash_job(const struct st_sweep *sweep, uint64_t hash)
+{
+    const stencil_field *state = sweep->state;
+    const struct st_box box = state->grid->box;
+    const bool *periodic = state->grid->periodic;
+    const int64_t numbers[] = {st_box_extent(box, 0),
+                               st_box_extent(box, 1),
+                               st_box_extent(box, 2),
+                               periodic[0],
+                               periodic[1],
+                               periodic[2],
+                               state->grid->comm->size,
+                               state->shape.type,
+                               state->shape.layout,
+                               state->storage.count,
+                               sweep->radius,
+                               sweep->bytes_per_cell};
+    return st_hash(st_hash(hash, numbers, sizeof numbers), sweep->name, strlen(sweep->name));
+}
+
+struct st_stint st_stint_begin(const struct st_sweep *sweep, int64_t passes)
+{
+    stencil_context *context = sweep->state->grid->context;
+    const struct st_traits *traits = st_context_traits(context);
+    const bool by_rows = traits->mapping == STENCIL_MAPPING_ROW;
+    const struct st_schedule *candidates = by_rows ? for_rows : for_cells;
+    const int count = by_rows ? ST_COUNT_OF(for_rows) : ST_COUNT_OF(for_cells);
+    struct st_stint stint = {candidates[0], .passes = passes};
+    const bool is_prescribed = by_rows && (traits->block_steps > 0 || traits->block_rows > 0);
+    if (!traits->tunes || sweep->is_fused || is_prescribed) {
+        return stint;
+    }
+    /* A winner is known by its place, so another list makes another job. */
+    const uint64_t list = st_hash(ST_HASH_START, candidates, (size_t)count * sizeof *candidates);
+    struct st_contest *contest = st_contest_get(context, hash_job(sweep, list), count);
+    if (!contest || (!st_contest_is_decided(contest) && passes < TIMED_PASSES)) {
+        return stint;
+    }
+    stint.schedule = candidates[st_contest_candidate(contest)];
+    st_context_wish_group(context, stint.schedule.group);
+    if (!st_contest_is_decided(contest) && st_context_finish(context) == STENCIL_OK) {
+        stint = (struct st_stint){stint.schedule, TIMED_PASSES, contest, st_now()};
+    }
+    return stint;
+}
+
+/* A failure of the device is sticky, and the sweep reports it. */
+void st_stint_end(const struct st_sweep *sweep, const struct st_stint *stint)
+{
+    stencil_context *context = sweep->state->grid->context;
+    st_context_wish_group(context, (struct st_group_wish){0});
+    if (stint->contest && st_context_finish(context) == STENCIL_OK) {
+        st_contest_report(stint->contest, st_now() - stint->started);
+    }
+}
