@@ -295,7 +295,8 @@ static stencil_status load(struct reader *reader, const char *path)
         SIO_TRY(read_line(reader));
         SIO_TRY(sio_text_next_line(text));
     }
-    SIO_TRY(sio_text_check_mark(text));
+    /* Degrees never reach a thousand, so their mark is a decimal one. */
+    SIO_TRY(reader->kind == STENCIL_POINTS_LON_LAT ? STENCIL_OK : sio_text_check_mark(text));
     if (reader->points->count == 0) {
         return SIO_MALFORMED(text, "the file ends without a point; it needs a row of %s for each",
                              reader->form->header);

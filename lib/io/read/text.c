@@ -91,14 +91,23 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
-/* Blanks out byte-order marks, which joined files have on later lines too, and no-break spaces. */
+/* Puts a space for each no-break space and each byte-order mark, which joined files have on later
+ * lines too. */
 static void blank_invisibles(char *line)
 {
     static const char *const invisibles[] = {"\xEF\xBB\xBF", "\xC2\xA0"};
     for (size_t i = 0; i < sizeof invisibles / sizeof *invisibles; i++) {
-        for (char *at = strstr(line, invisibles[i]); at; at = strstr(at, invisibles[i])) {
-            memset(at, ' ', strlen(invisibles[i]));
+        const size_t length = strlen(invisibles[i]);
+        char *to = strstr(line, invisibles[i]);
+        if (!to) {
+            continue;
         }
+        for (const char *from = to; *from; to++) {
+            const bool is_invisible = strncmp(from, invisibles[i], length) == 0;
+            *to = (char)(is_invisible ? ' ' : *from);
+            from += is_invisible ? length : 1;
+        }
+        *to = '\0';
     }
 }
 

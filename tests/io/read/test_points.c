@@ -67,6 +67,7 @@ static void every_spelling_gives_the_same_gauges(void **state)
          "-36;-72,5;7;4000\n18;287,25;8;n/a\n",
          "7", "8"},
         {GLOBE, "id,lat_deg,lon_deg,Station name\n1,-36,-72.5,=A\n2,18,287.25,\n", "=A", ""},
+        {GLOBE, "San\u00a0Antonio;-72.500;-36.000\nB;287.250;18.000\n", "San Antonio", "B"},
         {GLOBE, "# lat lon\n-36 -72.5\n18 287.25\n", "", ""},
         {GLOBE, "Puerto,x,y\nA,-72.5,-36\nB,287.25,18\n", "A", "B"},
         {GLOBE, "depth,lon,lat\n9,-72.5,-36\n9,287.25,18\n", "", ""},
