@@ -158,7 +158,8 @@ void simulation_state_premises(const struct simulation *simulation, struct premi
     premise_number(premises, "--wind", settings->wind);
     premise_number(premises, "--length", settings->length);
     premise_number(premises, "--density", simulation->real.density);
-    premise_number(premises, "length in cells (--size, --cells)", simulation->lattice.length);
+    premise_number(premises, "length in cells (--size, --cells, --rotate)",
+                   simulation->lattice.length);
     premise_number(premises, "speed (--lid, --lattice-speed, --tau)", simulation->lattice.speed);
     premise_number(premises, "relaxation time (--reynolds, --viscosity, --tau)", simulation->tau);
     premise_number(premises, "--smagorinsky", simulation->smagorinsky);

@@ -211,14 +211,17 @@ void simulation_state_premises(const struct simulation *simulation, struct premi
 {
     const struct settings *settings = simulation->settings;
     const struct wavelet *wavelet = &simulation->wavelet;
+    const struct earth *earth = simulation->earth;
     premise_choice(premises, "--precision", simulation->program->precision);
     premise_choice(premises, "--free-surface", settings->free_surface);
     premise_choice(premises, "--simultaneous", settings->simultaneous);
     premise_number(premises, "--order", (double)settings->order);
     premise_number(premises, "--absorb", (double)settings->absorb);
     premise_input(premises, "velocities (--velocity, --velocity-unit, --size, --raw-order)",
-                  simulation->earth->velocities);
-    premise_input(premises, "--density", simulation->earth->densities);
+                  earth->velocities);
+    premise_input(premises, "--spacing", fingerprint_values(earth->axes, earth->spacing));
+    premise_input(premises, "--origin", fingerprint_values(earth->axes, earth->origin));
+    premise_input(premises, "--density", earth->densities);
     premise_input(premises, "sources", fingerprint_places(&settings->sources));
     premise_input(premises, "receivers", fingerprint_places(&settings->receivers));
     premise_input(premises, "--wavelet",
