@@ -37,6 +37,16 @@ struct swe_problem draw_sea(struct dice *dice)
     return sea;
 }
 
+/* Slow enough not to fill or drain a pocket of one cell in the course of a case. */
+static void gentle_profile(const struct flow_problem *problem, const int64_t index[3],
+                           double *velocity)
+{
+    ragged_profile(problem, index, velocity);
+    for (int axis = 0; axis < 3; axis++) {
+        velocity[axis] /= 8;
+    }
+}
+
 struct flow_problem draw_flow(struct dice *dice)
 {
     int64_t size[3];
@@ -45,7 +55,10 @@ struct flow_problem draw_flow(struct dice *dice)
     for (int face = 0; face < 6; face++) {
         const int kind = roll(dice, FLOW_WALL, FLOW_FREE_SLIP);
         flow.faces[face] = typical_face((enum flow_face_kind)kind, face);
-        flow.faces[face].profile = one_in(dice, 3) ? ragged_profile : NULL;
+        flow.faces[face].profile = one_in(dice, 3) ? gentle_profile : NULL;
+        for (int axis = 0; axis < 3; axis++) {
+            flow.faces[face].velocity[axis] /= 8;
+        }
     }
     for (int axis = 0; axis < 3; axis++) {
         flow.periodic[axis] = one_in(dice, 3);

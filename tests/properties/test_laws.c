@@ -218,7 +218,9 @@ static double mixed_value(const struct fd_problem *problem, int quantity, const 
 
 static void finite_differences_are_linear(struct dice *dice)
 {
-    parts[0] = parts[1] = draw_difference(dice, (enum fd_equation)roll(dice, 0, FD_EQUATIONS - 1));
+    parts[0] = draw_difference(dice, (enum fd_equation)roll(dice, 0, FD_EQUATIONS - 1));
+    parts[0].has_source = parts[0].equation != FD_WAVE; /* else a solve may have nothing to do */
+    parts[1] = parts[0];
     parts[1].seed++;
     const int steps = roll(dice, 1, MOST_STEPS);
     double *results[3];

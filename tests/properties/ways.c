@@ -35,16 +35,17 @@ static void draw_boxes(struct dice *dice, struct bulk bulk, struct way *way)
 /* Room for a few planes of the slowest axis, whatever the padding. */
 static int64_t draw_allocation_limit(struct dice *dice, struct bulk bulk)
 {
-    enum { MOST_PADDING = 32 };
+    const int64_t padding = 32; /* of a row, at most */
+    const int64_t margin = bulk.halo + bulk.layers;
     int slowest = bulk.axes - 1;
     while (slowest > 0 && bulk.size[slowest] == 1) {
         slowest--;
     }
-    int64_t cells = 2 * bulk.halo + roll(dice, 2, 6) + (slowest == 0 ? 2 * MOST_PADDING : 0);
+    int64_t cells = roll(dice, 2, 6) + 2 * (int64_t)bulk.halo + (slowest == 0 ? 2 * padding : 0);
     for (int axis = 0; axis < slowest; axis++) {
-        cells *= bulk.size[axis] + 2 * (bulk.halo + bulk.layers) + (axis == 0 ? MOST_PADDING : 0);
+        cells *= bulk.size[axis] + 2 * margin + (axis == 0 ? padding : 0);
     }
-    return (cells + 2 * MOST_PADDING) * bulk.components * (int64_t)sizeof(float);
+    return (cells + 2 * padding) * bulk.components * (int64_t)sizeof(float);
 }
 
 struct way draw_way(struct dice *dice, struct bulk bulk)
