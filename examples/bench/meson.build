@@ -4,7 +4,7 @@ openmp_dep = dependency('openmp', required: false)
 peer_args = cc.get_supported_arguments('-O3', '-ffast-math', '-ffp-contract=fast',
   '-Wno-unknown-pragmas')
 peer_build = ['-O3']
-if not meson.is_cross_build() and cc.has_argument('-march=native')
+if get_option('native') and not meson.is_cross_build() and cc.has_argument('-march=native')
   peer_args += ['-march=native', cc.get_supported_arguments('-mprefer-vector-width=512')]
   peer_build += 'native'
 endif
