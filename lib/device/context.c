@@ -150,11 +150,7 @@ void stencil_context_destroy(stencil_context *context)
     if (!context || --context->references > 0) {
         return;
     }
-    if (context->side_queue) {
-        st_cl_released(context, clFinish(context->side_queue), "clFinish");
-        st_cl_released(context, clReleaseCommandQueue(context->side_queue),
-                       "clReleaseCommandQueue");
-    }
+    st_side_queue_release(context);
     if (context->queue) {
         /* A driver that is still working when the process exits can crash it. */
         st_cl_released(context, clFinish(context->queue), "clFinish");

@@ -31,15 +31,29 @@ stencil_status st_fence_pass(stencil_context *context, struct st_fence **fence)
     return st_cl_sticky(context, result, "clWaitForEvents");
 }
 
+/* It profiles only on request: ROCm keeps a host thread spinning for two queues that do
+ * (ROCR-Runtime, issue 186). */
 static stencil_status open_side_queue(stencil_context *context)
 {
     ST_TRY(st_context_check(context));
     cl_int result = CL_SUCCESS;
     if (!context->side_queue) {
-        context->side_queue = clCreateCommandQueue(context->native, context->device->id,
-                                                   CL_QUEUE_PROFILING_ENABLE, &result);
+        const cl_command_queue_properties properties =
+            context->timers.enabled ? CL_QUEUE_PROFILING_ENABLE : 0;
+        context->side_queue =
+            clCreateCommandQueue(context->native, context->device->id, properties, &result);
     }
     return st_cl_sticky(context, result, "clCreateCommandQueue");
+}
+
+void st_side_queue_release(stencil_context *context)
+{
+    if (context->side_queue) {
+        st_cl_released(context, clFinish(context->side_queue), "clFinish");
+        st_cl_released(context, clReleaseCommandQueue(context->side_queue),
+                       "clReleaseCommandQueue");
+        context->side_queue = NULL;
+    }
 }
 
 /* Starts the transfer that `call` has queued, and books its event. */

@@ -72,6 +72,9 @@ stencil_status stencil_context_set_profiling(stencil_context *context, bool enab
         return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
                        "the queue cannot profile; create it with CL_QUEUE_PROFILING_ENABLE");
     }
+    if (enabled && !context->timers.enabled) {
+        st_side_queue_release(context); /* the next transfer opens one that profiles */
+    }
     context->timers.enabled = enabled;
     return STENCIL_OK;
 }
