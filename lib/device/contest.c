@@ -25,8 +25,8 @@ struct st_contest {
 static uint64_t key_of(const struct st_contest *contest)
 {
     const stencil_device *device = contest->context->device;
-    const uint64_t parts[] = {contest->job, (uint64_t)device->compute_units};
-    return st_hash(st_device_hash(device), parts, sizeof parts);
+    const double units = device->compute_units;
+    return st_hash_numbers(st_device_hash(device) ^ contest->job, 1, &units);
 }
 
 static int recall(const struct st_contest *contest)
@@ -79,9 +79,9 @@ static void decide(struct st_contest *contest)
 {
     const double *seconds = contest->seconds;
     unsigned char winner = 0;
-    for (unsigned char i = 1; i < contest->candidates; i++) {
+    for (int i = 1; i < contest->candidates; i++) {
         if (seconds[i] * clear_gain < seconds[0] && seconds[i] < seconds[winner]) {
-            winner = i;
+            winner = (unsigned char)i;
         }
     }
     contest->winner = winner;

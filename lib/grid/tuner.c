@@ -22,21 +22,16 @@ static const struct st_schedule for_cells[] = {
 static uint64_t hash_job(const struct st_sweep *sweep, uint64_t hash)
 {
     const stencil_field *state = sweep->state;
-    const struct st_box box = state->grid->box;
-    const bool *periodic = state->grid->periodic;
-    const int64_t numbers[] = {st_box_extent(box, 0),
-                               st_box_extent(box, 1),
-                               st_box_extent(box, 2),
-                               periodic[0],
-                               periodic[1],
-                               periodic[2],
-                               state->grid->comm->size,
-                               state->shape.type,
-                               state->shape.layout,
-                               state->storage.count,
-                               sweep->radius,
-                               sweep->bytes_per_cell};
-    return st_hash(st_hash(hash, numbers, sizeof numbers), sweep->name, strlen(sweep->name));
+    const stencil_grid *grid = state->grid;
+    for (int axis = 0; axis < 3; axis++) {
+        const double along[] = {(double)st_box_extent(grid->box, axis), grid->periodic[axis]};
+        hash = st_hash_numbers(hash, ST_COUNT_OF(along), along);
+    }
+    const double numbers[] = {grid->comm->size,    state->shape.type,
+                              state->shape.layout, state->storage.count,
+                              sweep->radius,       (double)sweep->bytes_per_cell};
+    hash = st_hash_numbers(hash, ST_COUNT_OF(numbers), numbers);
+    return st_hash(hash, sweep->name, strlen(sweep->name));
 }
 
 struct st_stint st_stint_begin(const struct st_sweep *sweep, int64_t passes)
