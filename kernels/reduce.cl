@@ -11,10 +11,11 @@
     const long components, __global long *partials, const struct st_box box, FIELD_ARGUMENT(a),    \
         FIELD_ARGUMENT(b)
 
-/* `value` in the span's cells, and `otherwise` in the lanes past its end. */
+/* `value` in the span's cells, and `otherwise` in the lanes past its end. The mask is made in 64
+ * bits, since Mesa 22.3 chooses wrongly on one that was widened. */
 INLINE vlong within(span at, vlong value, long otherwise)
 {
-    return convert_vlong(cells_of(at)) ? value : (vlong)otherwise;
+    return convert_vlong(LANE_NUMBERS) < length_of(at) ? value : (vlong)otherwise;
 }
 
 /* `scale` applies before the product, which keeps a square from overflowing. */
@@ -67,7 +68,7 @@ __kernel void find_value(const real wanted, const long nx, const long ny, REDUCT
     FOR_EACH_SPAN_IN_TURN (at, box) {
         for (int c = 0; c < components; c++) {
             const vreal value = load_any(cells_of(at), FIELD(a), at, c);
-            const vlong found = convert_vlong(value == wanted || value != value);
+            const vlong found = convert_vlong(value == wanted || value != value) != 0;
             first = max(first, within(at, found ? ~position(at, nx, ny) : LONG_MIN, LONG_MIN));
         }
     }
