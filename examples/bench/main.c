@@ -120,6 +120,9 @@ static stencil_status run(struct program *program, void *data)
         TRY(stencil_context_set_mapping(
             program->context, settings->mapping ? STENCIL_MAPPING_ROW : STENCIL_MAPPING_CELL));
     }
+    if (!program->operand && !program_has_f64(program)) {
+        program_warn(program, "the last case, %s, needs fp64 and is left out", cases[--end].name);
+    }
     struct result results[CASES] = {0};
     for (int i = first; i < end; i++) {
         TRY(cases[i].run(program, settings, &results[i]));

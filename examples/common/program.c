@@ -171,6 +171,12 @@ stencil_status program_agree(const struct program *program, stencil_status statu
     return stencil_grid_agree(program->team, status);
 }
 
+bool program_has_f64(const struct program *program)
+{
+    const bool here = stencil_device_has_f64(stencil_context_device(program->context));
+    return program_agree(program, here ? STENCIL_OK : STENCIL_ERROR_UNSUPPORTED) == STENCIL_OK;
+}
+
 static stencil_status create_out_here(const struct program *program)
 {
     char path[PATH_SIZE];

@@ -69,6 +69,9 @@ stencil_status program_open_device(struct program *program);
  * whatever one rank can fail at alone, and before the next collective call. */
 stencil_status program_agree(const struct program *program, stencil_status status);
 
+/* Collective. Whether every rank's device has fp64. */
+bool program_has_f64(const struct program *program);
+
 /* Collective. Creates the --out directory and its parents, and checks that it takes files. */
 stencil_status program_create_out(const struct program *program);
 

@@ -33,6 +33,12 @@ static stencil_status start(struct program *program, void *user)
     }
     TRY(settings_check(settings, program));
     TRY(program_open_device(program));
+    if (!program->precision_given && !settings->paper && !program_has_f64(program)) {
+        program->precision = STENCIL_F32;
+    }
+    if (settings->rtol < 0) {
+        settings->rtol = default_tolerance(settings, program->precision);
+    }
     if (settings->paper) {
         return compare_with_paper(program, settings);
     }
@@ -79,7 +85,8 @@ int main(int argc, char **argv)
          parse_choice, &s.local_f64},
         {"--scaling", NULL, "scale the preconditioner by k, which suits a smooth one",
          parse_switch, &s.scales},
-        {"--rtol", "R", "the residual to reach, over the right side (default: 1e-6)",
+        {"--rtol", "R", "the residual to reach, over the right side\n"
+                        "(default: 1e-6, or in f32 what rounding allows)",
          parse_non_negative, &s.rtol},
         {"--atol", "A", "a residual that is small enough in any case (default: 0)",
          parse_non_negative, &s.atol},

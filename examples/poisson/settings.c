@@ -1,12 +1,14 @@
 #include "settings.h"
 
+#include <float.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 struct settings default_settings(void)
 {
     return (struct settings){
-        .overlap = -1, .levels = -1, .subdomains = -1, .local_f64 = -1, .rtol = 1e-6};
+        .overlap = -1, .levels = -1, .subdomains = -1, .local_f64 = -1, .rtol = -1};
 }
 
 stencil_status parse_walls(const struct flag *flag, const char *text)
@@ -112,4 +114,19 @@ stencil_status settings_check(const struct settings *s, const struct program *pr
                      program->ranks);
     }
     return STENCIL_OK;
+}
+
+/* Rounding u leaves a residual of about epsilon/25 (longest side / finest spacing)^2, and four
+ * times that between a Dirichlet and a Neumann wall. */
+double default_tolerance(const struct settings *settings, stencil_type precision)
+{
+    double longest = 0;
+    double finest = INFINITY;
+    for (int axis = 0; axis < settings->size.axes; axis++) {
+        const double length = length_along(settings, axis);
+        longest = fmax(longest, length);
+        finest = fmin(finest, length / (double)settings->size.cells[axis]);
+    }
+    const double reachable = FLT_EPSILON * pow(longest / finest, 2) / 2;
+    return precision == STENCIL_F64 ? 1e-6 : fmin(fmax(1e-6, reachable), 0.5);
 }

@@ -2,6 +2,7 @@
 
 import ctypes
 import ctypes.util
+import functools
 import json
 import math
 import os
@@ -29,6 +30,13 @@ def execute(command, env=None, **options):
         check=False,
         **options,
     )
+
+
+@functools.cache
+def has_f64():
+    """Whether the device that the programs choose has double precision."""
+    info = json.loads(execute([PROGRAMS / "stencil-info", "--json"]).stdout)
+    return next(one["f64"] for one in info["devices"] if one["name"] == info["device"])
 
 
 def read_netcdf(path, name):
@@ -71,6 +79,10 @@ class ProgramTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+
+    def need_f64(self):
+        if not has_f64():
+            self.skipTest("the device has no fp64")
 
     def launch(self, flags="", *words, ranks=None, **options):
         """Runs the program with `flags`, split at spaces, and then `words` as they are."""

@@ -74,6 +74,7 @@ class Bench(ProgramTest):
             self.assertGreater(heat[key], 0)
 
     def test_poisson_meets_its_series_and_doubts_its_peer(self):
+        self.need_f64()
         problem = "poisson --size 37x23x10 --alone"
         poisson = self.results(problem)
         self.assertEqual((poisson["cells"], poisson["steps"]), (37 * 23 * 10, 1))

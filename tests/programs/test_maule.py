@@ -28,6 +28,8 @@ class Maule(ProgramTest):
             self.skipTest("ferret-datasets is not installed")
         traces = []
         for precision in ("f32", "f64"):
+            if precision == "f64":
+                self.need_f64()
             flags = ["--json", "--precision", precision, "--out", self.folder]
             done = execute([DEMO / "demo.sh", PROGRAMS.parent, *flags])
             self.assertEqual(done.returncode, 0, done.stderr)

@@ -47,6 +47,7 @@ class Pde(ProgramTest):
         self.assertAlmostEqual(results["centre"], 56.25, delta=0.01)
         self.assertAlmostEqual(rows[32][2], 56.25, delta=1e-10)
         self.assertLess(results["error"], 0.003)
+        self.need_f64()
         self.assertLess(self.results("plate --precision f64")["iterations"], 180)
 
     def test_gauss_seidel_takes_half_the_sweeps_of_jacobi(self):

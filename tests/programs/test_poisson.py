@@ -3,13 +3,14 @@
 import csv
 import math
 
-from harness import ProgramTest, needs_mpi
+from harness import ProgramTest, has_f64, needs_mpi
 
 
 class Poisson(ProgramTest):
     program = "stencil-poisson"
 
     def test_by_default_it_solves_the_papers_problem_directly(self):
+        self.need_f64()
         square = self.results()
         self.assertEqual((square["cells"], square["method"]), (512 * 512, "direct"))
         self.assertEqual((square["iterations"], square["converged"]), (1, True))
@@ -18,12 +19,20 @@ class Poisson(ProgramTest):
         self.assertAlmostEqual(square["setup_s"] + square["solve_s"], square["seconds"])
         self.assertLess(square["bytes_per_cell"], 80)
 
+    def test_fp32_reaches_its_default_tolerance(self):
+        """It is also the default precision of a device without fp64."""
+        flags = "--precision f32" if has_f64() else ""
+        self.assertAlmostEqual(self.results(flags)["max"], 0.073671, delta=1e-5)
+        self.assertAlmostEqual(self.results(flags, "--size", 99, "--walls", "DN")["max"], 0.5, 4)
+
     def test_a_line_has_the_height_of_its_parabola(self):
+        self.need_f64()
         self.assertAlmostEqual(self.results("--size 99 --lengths 4 --out line")["max"], 4**2 / 8)
         self.assertTrue((self.folder / "line/solution.png").exists())
 
     def test_the_error_is_that_of_second_differences(self):
         """The wave is an eigenvector, so the error is the ratio of two eigenvalues."""
+        self.need_f64()
         flags = "--size 23x16x13 --walls DNPPNN --lengths 1,2,3 --shift 2 --source wave"
         waves = [(math.pi / 2, 1 / 23), (math.pi, 2 / 16), (math.pi / 3, 3 / 12)]
         exact = 2 + sum(k * k for k, _ in waves)
@@ -38,6 +47,7 @@ class Poisson(ProgramTest):
         )
 
     def test_the_coarse_grid_saves_iterations(self):
+        self.need_f64()
         flags = "--size 128x128 --source random --subdomains 64 --overlap 2 --local-precision f64"
         one, two = (self.results(flags, "--levels", levels) for levels in (1, 2))
         self.assertEqual((two["method"], two["subdomains"]), ("schwarz-dst", 64))
@@ -48,6 +58,7 @@ class Poisson(ProgramTest):
         self.message(self.launch("--size 16x16 --overlap 2"), 0, "--method schwarz-dst")
 
     def test_files_and_the_times_of_the_parts(self):
+        self.need_f64()
         flags = "--size 48x40 --contrast 10 --scaling --obstacle held --local-precision f64"
         run = self.results(flags, "--timing", "--out", "plate")
         self.assertTrue(0 < sum(run["parts_s"].values()) <= run["solve_s"])
@@ -72,12 +83,14 @@ class Poisson(ProgramTest):
 
     @needs_mpi
     def test_ranks_agree_with_one_process(self):
+        self.need_f64()
         flags = "--size 31x20x17 --source random --rtol 1e-10"
         alone, shared = self.results(flags), self.results(flags, "--out", "cube", ranks=2)
         self.assertEqual((shared["ranks"], shared["method"]), (2, "direct"))
         self.assertAlmostEqual(alone["max"], shared["max"], delta=1e-12)
 
     def test_a_row_of_the_papers_tables(self):
+        self.need_f64()
         row = self.results("--paper --size 64x64x64")["64x64x64"]
         self.assertEqual([cell["paper"] for cell in row.values()], [129, 18, 57, 5])
         # The counts of an independent fp64 program, and how far rounding moves them.

@@ -62,6 +62,7 @@ class Tutorial(ProgramTest):
 
     @needs_mpi
     def test_projection_keeps_the_vortex_free_of_divergence(self):
+        self.need_f64()
         self.program = "tutorial-11-projection"
         found = dict(line.split(": ") for line in self.output(ranks=3).splitlines())
         self.assertLess(float(found["divergence"]), 1e-9)
