@@ -147,7 +147,8 @@ static void the_other_storage_types_give_the_same_bits(void **state)
 {
     (void)state;
     compare(tunnel(), 2, BRICKS, STENCIL_F16, (struct method){.by_rows = true, .block_steps = 2});
-    compare(tunnel(), 1, AUTOMATIC, STENCIL_F64, (struct method){.aos = true, .packed = true});
+    compare(tunnel(), 1, AUTOMATIC, offered(STENCIL_F64),
+            (struct method){.aos = true, .packed = true});
 }
 
 static void all_ranks_report_the_same_blow_up(void **state)

@@ -40,7 +40,7 @@ static void a_plane_gives_the_same_bits(void **state)
 static void a_box_gives_the_same_bits(void **state)
 {
     compare(*state, (int64_t[3]){41, 23, 27},
-            (struct trial){0, STENCIL_F64, STENCIL_AOS, .rows = STENCIL_ROWS_PACKED});
+            (struct trial){0, offered(STENCIL_F64), STENCIL_AOS, .rows = STENCIL_ROWS_PACKED});
 }
 
 static void what_one_rank_gets_wrong_is_refused_on_all(void **state)

@@ -13,7 +13,7 @@ static struct solving distribute(stencil_context *on, const struct problem *prob
     const struct box box = brick(grid, rank);
     assert_ok(parts ? stencil_grid_distribute(grid, MPI_COMM_WORLD, parts)
                     : stencil_grid_distribute_boxes(grid, MPI_COMM_WORLD, box.low, box.high));
-    return start_solving(problem, grid, STENCIL_F64);
+    return start_solving(problem, grid, offered(STENCIL_F64));
 }
 
 static void bricks_match_plain_c(void **state)
@@ -32,7 +32,7 @@ static void bricks_match_plain_c(void **state)
                                        .overlap = (int)random_integer(&seed, 0, 3),
                                        .levels = (int)random_integer(&seed, 1, 3),
                                        .scales = n % 4 == 0,
-                                       .local_type = n % 2 ? STENCIL_F32 : STENCIL_F64};
+                                       .local_type = n % 2 ? STENCIL_F32 : offered(STENCIL_F64)};
         compare_with_plain_c(&problem, &solving, how);
         write_all(solving.u, problem.guess);
         compare_with_plain_c(
@@ -55,9 +55,10 @@ static void the_direct_method_matches_plain_c_along_any_axis(void **state)
         parts[cut] = ranks;
         struct problem problem = random_problem(axes, unknowns, &seed);
         struct solving solving = distribute(*state, &problem, parts);
-        compare_with_plain_c(&problem, &solving,
-                             (struct comparison){STENCIL_POISSON_DIRECT, .scales = n % 4 == 0,
-                                                 .local_type = n % 2 ? STENCIL_F32 : STENCIL_F64});
+        compare_with_plain_c(
+            &problem, &solving,
+            (struct comparison){STENCIL_POISSON_DIRECT, .scales = n % 4 == 0,
+                                .local_type = n % 2 ? STENCIL_F32 : offered(STENCIL_F64)});
         end_solving(&solving);
         free_problem(&problem);
     }

@@ -228,6 +228,7 @@ static void slabs_give_the_same_bits(void **state)
 
 static void double_precision_structures_give_the_same_bits(void **state)
 {
+    skip_unless_offered(STENCIL_F64);
     struct sea sea = make_sea(*state, (int64_t[3]){41, 37}, BRICKS, COAST_ON_BORDERS, TORUS);
     sea.type = STENCIL_F64;
     compare(sea, (struct schedule){STENCIL_MAPPING_CELL, STENCIL_AOS, .block_steps = 2});

@@ -96,6 +96,7 @@ static void a_second_context_compiles_nothing(void **state)
 static void another_variant_gets_another_entry(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     const int singles = run_kernel(NULL, STENCIL_F32);
     const int doubles = run_kernel(NULL, STENCIL_F64);
     assert_true(doubles > 0);

@@ -169,14 +169,24 @@ static void each_timer_counts_its_own_work(void **state)
     stencil_context_destroy(context);
 }
 
-/* A queue in an OpenCL context of its own, which lives as long as the queue. NULL if refused. */
+/* A queue in an OpenCL context of its own, or NULL if the device refuses. */
 static cl_command_queue make_queue(cl_device_id device, cl_command_queue_properties properties)
 {
     cl_context native = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     assert_non_null(native);
     cl_command_queue queue = clCreateCommandQueue(native, device, properties, NULL);
-    assert_int_equal(clReleaseContext(native), 0);
+    assert_that(queue || clReleaseContext(native) == CL_SUCCESS);
     return queue;
+}
+
+/* Intel's runtime forgets a context at its last release, even while a queue uses it. */
+static void release_with_context(cl_command_queue queue)
+{
+    cl_context native = NULL;
+    assert_int_equal(
+        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &native, NULL), 0);
+    assert_int_equal(clReleaseCommandQueue(queue), 0);
+    assert_int_equal(clReleaseContext(native), 0);
 }
 
 static void an_adopted_queue_is_retained_and_orders_both_parties_work(void **state)
@@ -184,7 +194,7 @@ static void an_adopted_queue_is_retained_and_orders_both_parties_work(void **sta
     cl_command_queue queue = make_queue(native_device(*state), 0);
     stencil_context *context = NULL;
     assert_ok(stencil_context_create_from_queue(queue, &context));
-    assert_int_equal(clReleaseCommandQueue(queue), 0);
+    release_with_context(queue);
     assert_ptr_equal(stencil_context_queue(context), queue);
     assert_string_equal(stencil_device_name(stencil_context_device(context)),
                         stencil_device_name(stencil_context_device(*state)));
@@ -219,7 +229,7 @@ static void an_adopted_queue_is_given_back(void **state)
                                            &references, NULL),
                      0);
     assert_int_equal(references, 1);
-    assert_int_equal(clReleaseCommandQueue(queue), 0);
+    release_with_context(queue);
 }
 
 static void an_out_of_order_queue_is_refused(void **state)
@@ -233,7 +243,7 @@ static void an_out_of_order_queue_is_refused(void **state)
     stencil_context *context = *state;
     assert_refused(stencil_context_create_from_queue(queue, &context), ARGUMENT, "in-order");
     assert_null(context);
-    assert_int_equal(clReleaseCommandQueue(queue), 0);
+    release_with_context(queue);
 }
 
 int main(void)

@@ -153,8 +153,8 @@ static void a_host_array_may_be_bytes_but_not_halves(void **state)
     for (stencil_type type = STENCIL_F32; type <= STENCIL_U8; type++) {
         stencil_field *field = NULL;
         uint8_t back[2 * COUNT(bytes)] = {0};
-        assert_ok(stencil_field_create(grid, type, 1, STENCIL_SOA, &field));
-        assert_int_equal(stencil_field_type(field), type);
+        assert_ok(stencil_field_create(grid, offered(type), 1, STENCIL_SOA, &field));
+        assert_int_equal(stencil_field_type(field), offered(type));
         assert_ok(stencil_field_write(field, 0, STENCIL_U8, COUNT(bytes), bytes));
         assert_refused(stencil_field_write(field, 0, STENCIL_F16, COUNT(bytes), back),
                        STENCIL_ERROR_ARGUMENT, "STENCIL_F16", "STENCIL_F32");

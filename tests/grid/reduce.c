@@ -190,7 +190,7 @@ static void check_extremes(stencil_context *context, stencil_type type, struct e
 static void check_both_types(stencil_context *context, struct extreme extreme)
 {
     check_extremes(context, STENCIL_F32, extreme, 1);
-    check_extremes(context, STENCIL_F64, extreme, 1);
+    check_extremes(context, offered(STENCIL_F64), extreme, 1);
 }
 
 static void a_small_term_survives_the_cancellation_of_large_ones(void **state)
@@ -206,6 +206,7 @@ static void huge_and_tiny_values_keep_their_digits(void **state)
     const struct extreme triple = {{3, -12, 4}, -5, -12, 4, 19, 13, 12};
     check_extremes(*state, STENCIL_F32, triple, 0x1p124);
     check_extremes(*state, STENCIL_F32, triple, 0x1p-126);
+    skip_unless_offered(STENCIL_F64);
     check_extremes(*state, STENCIL_F64, triple, 0x1p1019);
     check_extremes(*state, STENCIL_F64, triple, 0x1p-1022);
     check_extremes(*state, STENCIL_F64, triple, 0x1p-1060);
@@ -213,11 +214,12 @@ static void huge_and_tiny_values_keep_their_digits(void **state)
 
 static void a_sum_overflows_only_if_its_result_does(void **state)
 {
+    check_extremes(*state, STENCIL_F32, (struct extreme){{1, 1, 1}, 3, 0, 1, 3, sqrt(3), 1},
+                   0x1p127);
+    skip_unless_offered(STENCIL_F64);
     const double x = 0x1p1023;
     check_extremes(*state, STENCIL_F64,
                    (struct extreme){{x, x, -x}, x, -x, x, INFINITY, sqrt(3) * x, x}, 1);
-    check_extremes(*state, STENCIL_F32, (struct extreme){{1, 1, 1}, 3, 0, 1, 3, sqrt(3), 1},
-                   0x1p127);
 }
 
 static void zeros_reduce_to_zero(void **state)
@@ -298,9 +300,10 @@ static void bad_reductions_are_refused(void **state)
     stencil_grid *grid = make_grid(*state, (int64_t[3]){5}, 0);
     stencil_grid *other = make_grid(*state, (int64_t[3]){6}, 0);
     stencil_field *field = make_field(grid, nth_storage(0, 2, 0));
-    stencil_field *unlike[] = {make_field(other, nth_storage(0, 2, 0)),
-                               make_field(grid, nth_storage(1, 2, 0)),
-                               make_field(grid, nth_storage(0, 3, 0))};
+    stencil_field *unlike[] = {
+        make_field(other, nth_storage(0, 2, 0)),
+        make_field(grid, (struct storage){STENCIL_F16, 2, STENCIL_SOA, STENCIL_ROWS_ALIGNED, 0}),
+        make_field(grid, nth_storage(0, 3, 0))};
     const char *const differences[] = {"grid", "type", "components"};
     double result = 0;
     assert_refused(stencil_field_reduce(field, 2, STENCIL_SUM, &result), ARGUMENT, "component");

@@ -20,9 +20,9 @@ static void a_new_field_reports_its_storage(void **state)
 {
     stencil_grid *grid = make_grid(*state, (int64_t[3]){5, 3}, 0);
     stencil_field *field = NULL;
-    assert_ok(stencil_field_create(grid, STENCIL_F64, 3, STENCIL_AOS, &field));
+    assert_ok(stencil_field_create(grid, offered(STENCIL_F64), 3, STENCIL_AOS, &field));
     assert_ptr_equal(stencil_field_grid(field), grid);
-    assert_int_equal(stencil_field_type(field), STENCIL_F64);
+    assert_int_equal(stencil_field_type(field), offered(STENCIL_F64));
     assert_int_equal(stencil_field_components(field), 3);
     assert_int_equal(stencil_field_layout(field), STENCIL_AOS);
     assert_int_equal(stencil_field_rows(field), STENCIL_ROWS_ALIGNED);
@@ -128,7 +128,9 @@ static void memory_is_accounted_for(void **state)
     assert_ok(stencil_field_set_rows(field, STENCIL_ROWS_PACKED));
     const int64_t packed = stencil_context_memory_held(*state) - before;
     assert_in_range(packed, 101 * 100 * 2 * 4, aligned - 1);
-    assert_in_range(aligned, packed, packed * 5 / 4);
+    /* A GPU's lines are twice as long, and pad a row of 101 to 128 in place of 112. */
+    const bool on_cpu = stencil_device_type(stencil_context_device(*state)) == STENCIL_DEVICE_CPU;
+    assert_in_range(aligned, packed, on_cpu ? packed * 5 / 4 : packed * 7 / 5);
     stencil_field_destroy(field);
     stencil_grid_destroy(grid);
     assert_int_equal(stencil_context_memory_held(*state), before);
@@ -167,7 +169,7 @@ static void sizes_that_overflow_or_do_not_fit_are_refused(void **state)
         const int axes = 1 + (sizes[n][1] != 0) + (sizes[n][2] != 0);
         stencil_status status = stencil_grid_create(*state, axes, sizes[n], NULL, &grid);
         if (status == STENCIL_OK) {
-            status = stencil_field_create(grid, STENCIL_F64, 64, STENCIL_SOA, &field);
+            status = stencil_field_create(grid, offered(STENCIL_F64), 64, STENCIL_SOA, &field);
         }
         assert_refused(status, STENCIL_ERROR_MEMORY, "_create");
         assert_null(field);

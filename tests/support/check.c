@@ -11,6 +11,30 @@ bool is_brief(void)
     return getenv("STENCIL_TEST_BRIEF") != NULL;
 }
 
+static bool has_f64(void)
+{
+    static enum { UNKNOWN, NO, YES } answer;
+    if (answer == UNKNOWN) {
+        stencil_context *context = NULL;
+        assert_ok(stencil_context_create(NULL, &context));
+        answer = stencil_device_has_f64(stencil_context_device(context)) ? YES : NO;
+        stencil_context_destroy(context);
+    }
+    return answer == YES;
+}
+
+stencil_type offered(stencil_type type)
+{
+    return type == STENCIL_F64 && !has_f64() ? STENCIL_F32 : type;
+}
+
+void skip_unless_offered(stencil_type type)
+{
+    if (offered(type) != type) {
+        skip_because("the device has no fp64");
+    }
+}
+
 void check_fail(const char *file, int line, const char *format, ...)
 {
     va_list arguments;

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_CHECK_H
 #define TESTS_SUPPORT_CHECK_H
 
-#include <stencil/status.h>
+#include <stencil/field.h>
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -43,6 +43,12 @@
 /* True where STENCIL_TEST_BRIEF is set, as it is under the sanitizers. They watch only the host, so
  * a test may then thin out cases that differ only in their numbers or in the kernel that runs. */
 bool is_brief(void);
+
+/* `type`, but fp32 in place of fp64 if the default device has none. */
+stencil_type offered(stencil_type type);
+
+/* For a test that means nothing in another precision. Whatever starts a solver calls this. */
+void skip_unless_offered(stencil_type type);
 
 /* Runs an array of CMUnitTest, speaking TAP. The result is main's exit status. */
 #define run_tap(tests, setup, teardown)                                                            \

@@ -88,7 +88,7 @@ stencil_grid *make_grid(stencil_context *context, const int64_t size[3], unsigne
 struct storage nth_storage(int n, int components, int halo)
 {
     return (struct storage){
-        .type = n & 1 ? STENCIL_F64 : STENCIL_F32,
+        .type = n & 1 ? offered(STENCIL_F64) : STENCIL_F32,
         .components = components,
         .layout = n & 2 ? STENCIL_AOS : STENCIL_SOA,
         .rows = n & 4 ? STENCIL_ROWS_PACKED : STENCIL_ROWS_ALIGNED,
@@ -98,6 +98,7 @@ struct storage nth_storage(int n, int components, int halo)
 
 stencil_field *make_field(stencil_grid *grid, struct storage storage)
 {
+    skip_unless_offered(storage.type);
     stencil_field *field = NULL;
     assert_ok(stencil_field_create(grid, storage.type, storage.components, storage.layout, &field));
     assert_ok(stencil_field_set_rows(field, storage.rows));

@@ -226,6 +226,7 @@ static double *download(const struct st_box_problem *problem, struct image image
 double *solve_boxes(stencil_context *context, const struct st_box_problem *problem,
                     enum arrangement arrangement, const double *right_side)
 {
+    skip_unless_offered(problem->type);
     const struct image from = upload(context, problem, arrangement == INTERLEAVED, 3, right_side);
     const struct image to = arrangement == APART ? upload(context, problem, false, 0, NULL) : from;
     struct st_box_solver *solver = NULL;

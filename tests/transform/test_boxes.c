@@ -35,7 +35,7 @@ static void lines_with_every_pair_of_ends(void **state)
     static const int64_t sizes[] = {1, 2, 3, 37, 5000};
     for (int n = 0; n < PAIRS_OF_ENDS * COUNT(sizes) * 2; n++) {
         const struct st_box_problem problem = {
-            .type = types[n % 2],
+            .type = offered(types[n % 2]),
             .axes = 1,
             .axis = {some_axis(n / 2 % PAIRS_OF_ENDS, sizes[n / 2 / PAIRS_OF_ENDS])},
             .boxes = n % 7 == 0 ? 19 : 1,
@@ -50,7 +50,7 @@ static void squares_of_every_size_with_every_pair_of_ends(void **state)
     for (int64_t size = 1; size <= longest_axis(); size += size < 33 ? 1 : 9) {
         for (int ends = 0; ends < PAIRS_OF_ENDS; ends++) {
             const struct st_box_problem problem = {
-                .type = types[(size + ends) % 2],
+                .type = offered(types[(size + ends) % 2]),
                 .axes = 2,
                 .axis = {some_axis(ends, size), some_axis(ends, size)},
                 .boxes = 1,
@@ -65,7 +65,7 @@ static void random_batches(void **state)
     uint64_t seed = 7;
     for (int n = 0; n < 120; n++) {
         struct st_box_problem problem = {
-            .type = types[n % 2],
+            .type = offered(types[n % 2]),
             .axes = n % 4 < 2 ? 2 : 3,
             .shift = n % 5 == 0 ? random_uniform(&seed, 0, 3) : 0,
             .boxes = random_integer(&seed, 1, 4),
@@ -86,10 +86,10 @@ static void random_batches(void **state)
 static void many_boxes(void **state)
 {
     const struct st_box_problem problem = {
-        STENCIL_F64, 2, {nth_axis(0, 63), nth_axis(PERIODIC_ENDS, 64)}, .boxes = 71};
+        offered(STENCIL_F64), 2, {nth_axis(0, 63), nth_axis(PERIODIC_ENDS, 64)}, .boxes = 71};
     check_boxes(*state, &problem, APART);
     const struct st_box_problem rings = {
-        STENCIL_F64, 1, {nth_axis(PERIODIC_ENDS, 3)}, .boxes = 40001};
+        offered(STENCIL_F64), 1, {nth_axis(PERIODIC_ENDS, 3)}, .boxes = 40001};
     check_boxes(*state, &rings, IN_PLACE);
 }
 
@@ -97,7 +97,7 @@ static void long_axes_of_prime_period(void **state)
 {
     /* 2 x 1031 is longer than one kernel of clFFT's goes in fp64, and so needs spare memory. */
     const struct st_box_problem problem = {
-        STENCIL_F64, 2, {nth_axis(0, 1030), nth_axis(0, 1030)}, .boxes = 1};
+        offered(STENCIL_F64), 2, {nth_axis(0, 1030), nth_axis(0, 1030)}, .boxes = 1};
     check_boxes(*state, &problem, IN_PLACE);
 }
 
@@ -127,7 +127,7 @@ static void the_scratch_is_a_fraction_of_a_large_box(void **state)
     static const int64_t shapes[][3] = {{1030, 1030, 14}, {3, 3, 2000000}, {2000000, 3, 3}};
     for (int n = 0; n < COUNT(shapes); n++) {
         const struct st_box_problem problem = {
-            STENCIL_F64,
+            offered(STENCIL_F64),
             3,
             {nth_axis(0, shapes[n][0]), nth_axis(0, shapes[n][1]), nth_axis(0, shapes[n][2])},
             .boxes = 1};
@@ -143,7 +143,10 @@ static void the_scratch_is_a_fraction_of_a_large_box(void **state)
 static void a_solve_allocates_nothing_and_a_failed_set_up_leaks_nothing(void **state)
 {
     const struct st_box_problem problem = {
-        STENCIL_F64, 2, {nth_axis(PERIODIC_ENDS, 1031), nth_axis(PERIODIC_ENDS, 1031)}, .boxes = 1};
+        offered(STENCIL_F64),
+        2,
+        {nth_axis(PERIODIC_ENDS, 1031), nth_axis(PERIODIC_ENDS, 1031)},
+        .boxes = 1};
     const int64_t before = stencil_context_memory_held(*state);
     struct st_box_solver *solver = NULL;
     int failures = 0;

@@ -44,6 +44,7 @@ static void *work(void *outcome)
 static void threads_with_a_context_each(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     pthread_t threads[3];
     stencil_status outcomes[COUNT(threads)];
     for (int i = 0; i < COUNT(threads); i++) {
@@ -57,6 +58,7 @@ static void threads_with_a_context_each(void **state)
 
 static void a_decimal_comma(void **state)
 {
+    skip_unless_offered(STENCIL_F64);
     if (!use_decimal_comma()) {
         skip_because("no locale with a decimal comma could be made");
     }

@@ -63,7 +63,7 @@ static void every_pair_of_ends_along_every_axis(void **state)
     for (int n = 0; n < 6 * PAIRS_OF_ENDS; n++) {
         static const int axes[] = {1, 2, 2, 3, 3, 3};
         static const int split_axes[] = {0, 0, 1, 0, 1, 2};
-        struct st_box_problem whole = {n % 5 < 2 ? STENCIL_F32 : STENCIL_F64, axes[n % 6],
+        struct st_box_problem whole = {n % 5 < 2 ? STENCIL_F32 : offered(STENCIL_F64), axes[n % 6],
                                        .shift = n % 7 == 0, .boxes = 1};
         for (int axis = 0; axis < whole.axes; axis++) {
             const bool is_split = axis == split_axes[n % 6];
@@ -87,7 +87,7 @@ static void ranks_in_different_mappings(void **state)
     const stencil_mapping own = rank == 0 ? STENCIL_MAPPING_CELL : STENCIL_MAPPING_ROW;
     assert_ok(stencil_context_set_mapping(*state, own));
     const struct st_box_problem whole = {
-        STENCIL_F64, 3, {nth_axis(0, 13), nth_axis(7, 5), nth_axis(2, 11)}, .boxes = 1};
+        offered(STENCIL_F64), 3, {nth_axis(0, 13), nth_axis(7, 5), nth_axis(2, 11)}, .boxes = 1};
     check_pieces(*state, &whole, comm, 2);
     assert_ok(stencil_context_set_mapping(*state, STENCIL_MAPPING_AUTO));
     st_comm_destroy(comm);
@@ -95,8 +95,11 @@ static void ranks_in_different_mappings(void **state)
 
 static void one_rank_s_refusal_reaches_all(void **state)
 {
-    const struct st_box_problem piece = {
-        STENCIL_F64, 1, {nth_axis(0, rank == 1 ? 0 : 4)}, .boxes = 1, .comm = open_world()};
+    const struct st_box_problem piece = {offered(STENCIL_F64),
+                                         1,
+                                         {nth_axis(0, rank == 1 ? 0 : 4)},
+                                         .boxes = 1,
+                                         .comm = open_world()};
     struct st_box_solver *solver = NULL;
     assert_all_refused(st_box_solver_create(*state, &piece, &solver), STENCIL_ERROR_ARGUMENT,
                        "0 unknowns");

@@ -4,7 +4,7 @@
 static void the_cell_mapping_is_refused(void **state)
 {
     const struct st_box_problem problem = {
-        STENCIL_F64, 2, {nth_axis(0, 5), nth_axis(0, 5)}, .boxes = 1};
+        offered(STENCIL_F64), 2, {nth_axis(0, 5), nth_axis(0, 5)}, .boxes = 1};
     struct st_box_solver *solver = NULL;
     assert_ok(stencil_context_set_mapping(*state, STENCIL_MAPPING_CELL));
     assert_refused(st_box_solver_create(*state, &problem, &solver), STENCIL_ERROR_UNSUPPORTED,

@@ -153,8 +153,11 @@ static void other_problems_are_refused_by_name(void **state)
     assert_other_problem(make_problem(*state, WAVE, plain), "shallow water", "wave");
     assert_other_problem(make_problem(*state, SHALLOW_WATER, (struct setting){.extra_columns = 1}),
                          "(19, 13)", "(20, 13)");
-    assert_other_problem(make_problem(*state, SHALLOW_WATER, (struct setting){.type = STENCIL_F64}),
-                         "f32", "f64");
+    if (offered(STENCIL_F64) == STENCIL_F64) {
+        assert_other_problem(
+            make_problem(*state, SHALLOW_WATER, (struct setting){.type = STENCIL_F64}), "f32",
+            "f64");
+    }
     stencil_solver *solver = make_problem(*state, SHALLOW_WATER, plain);
     assert_ok(stencil_swe_add_gauge(solver, (double[]){0, 0}, NULL));
     assert_other_problem(solver, "2 gauges", "has 3");

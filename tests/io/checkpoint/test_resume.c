@@ -53,7 +53,7 @@ static void every_solver_ends_with_the_same_bits(void **state)
 
 static void doubles_and_halves_keep_every_bit(void **state)
 {
-    break_at(*state, SHALLOW_WATER, (struct setting){.type = STENCIL_F64}, 37);
+    break_at(*state, SHALLOW_WATER, (struct setting){.type = offered(STENCIL_F64)}, 37);
     break_at(*state, FLOW, (struct setting){.type = STENCIL_F16}, 37);
 }
 

@@ -72,7 +72,7 @@ stencil_field *new_field(stencil_grid *grid, double (*value)(double x, double y,
         }
     }
     stencil_field *field = NULL;
-    assert_ok(stencil_field_create(grid, STENCIL_F64, 2, STENCIL_SOA, &field));
+    assert_ok(stencil_field_create(grid, offered(STENCIL_F64), 2, STENCIL_SOA, &field));
     assert_ok(stencil_field_write(field, 0, STENCIL_F64, cells, values));
     assert_ok(stencil_field_write(field, 1, STENCIL_F64, cells, values + cells));
     free(values);

@@ -84,6 +84,7 @@ struct acoustic_problem uniform_problem(const int64_t size[3], int layer, double
 
 struct run start_acoustic(const struct acoustic_problem *problem, stencil_type type)
 {
+    skip_unless_offered(type);
     struct run run = {.cells = acoustic_cells(problem)};
     assert_ok(acoustic_problem_grid(problem, context, &run.grid));
     assert_ok(acoustic_problem_solver(problem, run.grid, usual_storage(type), &run.solver));

@@ -70,7 +70,7 @@ static void density_matches(void **state)
 {
     (void)state;
     compare_busy(plane, 8, true, STENCIL_F32, true);
-    compare_busy(block, 2, true, STENCIL_F64, false);
+    compare_busy(block, 2, true, offered(STENCIL_F64), false);
 }
 
 static void the_highest_order_matches_in_fp64(void **state)
@@ -110,7 +110,8 @@ static void every_order_matches(void **state)
     (void)state;
     for (int order = 2; order <= 16; order += 2) {
         for (int form = 0; form < 4; form++) {
-            const stencil_type type = (form / 2 + order / 2) % 2 ? STENCIL_F64 : STENCIL_F32;
+            const stencil_type type =
+                (form / 2 + order / 2) % 2 ? offered(STENCIL_F64) : STENCIL_F32;
             compare_busy(form % 2 ? block : plane, order, form / 2, type, (form + order / 4) % 2);
         }
     }

@@ -181,6 +181,7 @@ struct fd_run fd_start_in(const struct fd_problem *problem, stencil_field *u)
 struct fd_run fd_start(const struct fd_problem *problem, stencil_grid *grid,
                        struct solver_storage storage)
 {
+    skip_unless_offered(storage.type);
     return fd_start_in(
         problem, fd_field(&(struct fd_run){{grid, NULL, 0}, *problem, NULL}, storage, FD_START));
 }

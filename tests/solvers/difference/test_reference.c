@@ -50,7 +50,7 @@ static void compare_all(enum fd_equation equation)
         for (int variant = 0; variant < 4; variant++) {
             const struct method method = {
                 .by_rows = variant & 1, .packed = i % 4 == 0, .block_steps = i % 3 == 0 ? 1 : 16};
-            compare(&problem, variant & 2 ? STENCIL_F64 : STENCIL_F32, method);
+            compare(&problem, variant & 2 ? offered(STENCIL_F64) : STENCIL_F32, method);
         }
     }
 }

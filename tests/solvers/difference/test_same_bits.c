@@ -42,7 +42,7 @@ static void random_problems_agree(void **state)
     for (int i = 0; i < 3 * FD_EQUATIONS * COUNT(sizes); i++) {
         const struct fd_problem problem = fd_random_problem((enum fd_equation)(i % FD_EQUATIONS),
                                                             sizes[i % COUNT(sizes)], (uint64_t)i);
-        compare(&problem, i % 2 ? STENCIL_F32 : STENCIL_F64);
+        compare(&problem, i % 2 ? STENCIL_F32 : offered(STENCIL_F64));
     }
 }
 
@@ -60,7 +60,7 @@ static void fused_steps_agree_across_tiles(void **state)
         for (int face = 0; face < 6; face++) {
             problem.faces[face].varies = i % 4 == 1;
         }
-        compare(&problem, i % 2 ? STENCIL_F32 : STENCIL_F64);
+        compare(&problem, i % 2 ? STENCIL_F32 : offered(STENCIL_F64));
     }
 }
 

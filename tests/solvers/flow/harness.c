@@ -10,6 +10,7 @@ const int body_labels[BODIES] = {1, 130, STENCIL_LAST_BODY};
 
 struct run start_flow(const struct flow_problem *problem, struct solver_storage storage)
 {
+    skip_unless_offered(storage.type);
     struct run run = {.cells = flow_cells(problem)};
     assert_ok(flow_problem_grid(problem, context, &run.grid));
     assert_ok(flow_problem_solver(problem, run.grid, storage, &run.solver));

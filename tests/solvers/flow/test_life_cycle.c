@@ -69,13 +69,14 @@ static void results_have_the_documented_form(void **state)
     (void)state;
     const struct flow_problem problem = eventful_flow(size);
     for (int s = 0; s < COUNT(storages); s++) {
-        struct run run = start_flow(&problem, usual_storage(storages[s]));
-        const stencil_type real = storages[s] == STENCIL_F64 ? STENCIL_F64 : STENCIL_F32;
+        const stencil_type type = offered(storages[s]);
+        struct run run = start_flow(&problem, usual_storage(type));
+        const stencil_type real = type == STENCIL_F64 ? STENCIL_F64 : STENCIL_F32;
         take_steps(&run, 1);
         assert_field_is(&run, "density", real, 1);
         assert_field_is(&run, "velocity", real, 3);
         assert_field_is(&run, "solids", STENCIL_U8, 1);
-        assert_field_is(&run, "populations", storages[s], FLOW_DIRECTIONS);
+        assert_field_is(&run, "populations", type, FLOW_DIRECTIONS);
         double *solids = read_field(&run, "solids");
         for (int64_t at = 0; at < run.cells; at++) {
             int64_t index[3];
@@ -169,7 +170,7 @@ static void a_blow_up_is_reported_with_its_step(void **state)
     (void)state;
     const struct flow_problem problem = flow_cavity(size, 0.25, 0.5001);
     for (int s = 0; s < COUNT(storages); s++) {
-        check_blow_up(&problem, storages[s]);
+        check_blow_up(&problem, offered(storages[s]));
     }
 }
 

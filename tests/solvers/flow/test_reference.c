@@ -97,7 +97,7 @@ static void try_with(struct flow_problem problem, stencil_type type, struct meth
 
 static void try_problem(struct flow_problem problem)
 {
-    try_with(problem, STENCIL_F64, (struct method){.by_rows = true});
+    try_with(problem, offered(STENCIL_F64), (struct method){.by_rows = true});
 }
 
 static struct flow_problem wrapped(struct flow_problem problem, unsigned axes)
@@ -208,7 +208,7 @@ static void each_storage(void **state)
         stencil_type type;
         struct method method;
     } variants[] = {
-        {STENCIL_F64, {.by_rows = true, .packed = true}},
+        {offered(STENCIL_F64), {.by_rows = true, .packed = true}},
         {STENCIL_F32, {.by_rows = true}},
         {STENCIL_F32, {.by_rows = false}},
         {STENCIL_F32, {.aos = true, .packed = true}},
@@ -238,7 +238,7 @@ static void settings_change_between_steps(void **state)
         shifted_bodies, scattered_bodies, NULL, scattered_bodies, scattered_bodies};
     uint64_t seed = 3;
     for (unsigned axes = 0; axes < 8; axes += 3) {
-        struct trial trial = {wrapped(rough_flow(sizes[0]), axes), .type = STENCIL_F64};
+        struct trial trial = {wrapped(rough_flow(sizes[0]), axes), .type = offered(STENCIL_F64)};
         struct flow_problem *problem = &trial.problem;
         start_trial(&trial, (struct method){.by_rows = true, .block_steps = 2});
         for (int change = 0; change < 2 * COUNT(solids); change++) {

@@ -54,7 +54,7 @@ static void the_other_storage_types(void **state)
         {.by_rows = true, .packed = true, .block_steps = 3, .slabs = 2, .strides = uneven_steps},
     };
     assert_same_bits(STENCIL_F16, methods, COUNT(methods));
-    assert_same_bits(STENCIL_F64, methods, COUNT(methods));
+    assert_same_bits(offered(STENCIL_F64), methods, COUNT(methods));
 }
 
 static void blocking(void **state)

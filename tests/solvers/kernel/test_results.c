@@ -45,7 +45,7 @@ static void a_plane_matches_plain_c(void **state)
 
 static void a_box_matches_plain_c(void **state)
 {
-    compare_variants(*state, 3, (int64_t[]){19, 5, 4}, STENCIL_F64, STENCIL_AOS);
+    compare_variants(*state, 3, (int64_t[]){19, 5, 4}, offered(STENCIL_F64), STENCIL_AOS);
 }
 
 struct way {
@@ -67,7 +67,7 @@ static uint64_t outcome(stencil_context *context, int axes, int setup, struct wa
     const int64_t *size = axes == 2 ? (int64_t[]){45, 53} : (int64_t[]){21, 13, 17};
     stencil_grid *grid = uneven_grid(context, axes, size, periodic, (stencil_centring)(axes % 2));
     struct trial trial = {setup % 3 == 0 ? EVEN_ALONG_X : setup,
-                          axes == 2 ? STENCIL_F32 : STENCIL_F64,
+                          axes == 2 ? STENCIL_F32 : offered(STENCIL_F64),
                           way.layout ? way.layout : (axes == 2 ? STENCIL_SOA : STENCIL_AOS),
                           way.rows ? way.rows : STENCIL_ROWS_ALIGNED,
                           way.halo,

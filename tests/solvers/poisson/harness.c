@@ -215,6 +215,7 @@ void set_schwarz(const struct solving *solving, int subdomains, int overlap, int
 
 struct solving start_solving(const struct problem *problem, stencil_grid *grid, stencil_type type)
 {
+    skip_unless_offered(type);
     struct solving solving = {&problem->equation,
                               .grid = grid ? grid : grid_for(context, &problem->equation)};
     solving.f = field_of(&solving, type, problem->f);

@@ -16,7 +16,7 @@ static int start(void **state)
 {
     (void)state;
     problem = unit_problem(2, UNKNOWNS);
-    solving = start_solving(&problem, NULL, STENCIL_F64);
+    solving = start_solving(&problem, NULL, offered(STENCIL_F64));
     return 0;
 }
 
@@ -38,14 +38,15 @@ static void creation(void **state)
 {
     (void)state;
     stencil_solver *solver = solving.solver;
-    assert_refused(stencil_poisson_create(NULL, STENCIL_F64, &solver), ARGUMENT, "grid");
+    assert_refused(stencil_poisson_create(NULL, offered(STENCIL_F64), &solver), ARGUMENT, "grid");
     assert_null(solver);
-    assert_refused(stencil_poisson_create(solving.grid, STENCIL_F64, NULL), ARGUMENT, "solver");
+    assert_refused(stencil_poisson_create(solving.grid, offered(STENCIL_F64), NULL), ARGUMENT,
+                   "solver");
     assert_refused(stencil_poisson_create(solving.grid, STENCIL_F16, &solver), ARGUMENT,
                    "STENCIL_F32");
 
     stencil_grid *grid = make_grid(context, (int64_t[3]){8, 1}, 0);
-    assert_refused(stencil_poisson_create(grid, STENCIL_F64, &solver), ARGUMENT,
+    assert_refused(stencil_poisson_create(grid, offered(STENCIL_F64), &solver), ARGUMENT,
                    "one node along y");
     stencil_grid_destroy(grid);
     assert_ok(stencil_grid_create(context, 1, (int64_t[]){8}, (double[]){1e-20}, &grid));
@@ -107,7 +108,7 @@ static void coefficient_and_mask(void **state)
     const double bad[] = {0, -3, NAN, INFINITY};
     for (int i = 0; i < COUNT(bad); i++) {
         values[AT_5_7] = bad[i];
-        stencil_field *k = field_of(&solving, STENCIL_F64, values);
+        stencil_field *k = field_of(&solving, offered(STENCIL_F64), values);
         assert_refused(stencil_poisson_set_coefficient(solving.solver, k), ARGUMENT, "coefficient",
                        "(5, 7)");
         stencil_field_destroy(k);
@@ -116,7 +117,7 @@ static void coefficient_and_mask(void **state)
     stencil_field *mask = field_of(&solving, STENCIL_U8, values);
     assert_refused(stencil_poisson_set_mask(solving.solver, mask), ARGUMENT, "3", "(5, 7)");
     assert_refused(stencil_poisson_set_mask(solving.solver, solving.f), ARGUMENT, "STENCIL_U8");
-    struct solving other = start_solving(&problem, NULL, STENCIL_F64);
+    struct solving other = start_solving(&problem, NULL, offered(STENCIL_F64));
     assert_refused(stencil_poisson_set_coefficient(solving.solver, other.f), ARGUMENT,
                    "another grid");
     assert_int_equal(count_iterations(&solving), 1);
@@ -194,7 +195,7 @@ static void tolerances_beyond_the_precision(void **state)
         restart_in(STENCIL_F32);
         assert_ok(stencil_poisson_set_method(solving.solver, method));
         assert_stalls("fp64");
-        restart_in(STENCIL_F64);
+        restart_in(offered(STENCIL_F64));
         assert_ok(stencil_poisson_set_method(solving.solver, method));
         stencil_field *wide = solving.u;
         solving.u = field_of(&solving, STENCIL_F32, problem.guess);
@@ -230,7 +231,7 @@ static void a_field_beyond_one_allocation(void **state)
 {
     (void)state;
     assert_ok(stencil_context_set_allocation_limit(context, 4000));
-    restart_in(STENCIL_F64);
+    restart_in(offered(STENCIL_F64));
     assert_refused(solve(&solving), STENCIL_ERROR_MEMORY, "one allocation", "STENCIL_POISSON_CG");
     assert_ok(stencil_poisson_set_method(solving.solver, STENCIL_POISSON_DIRECT));
     assert_refused(solve(&solving), STENCIL_ERROR_UNSUPPORTED, "one allocation");

@@ -126,7 +126,7 @@ static void any_magnitude_type_and_layout(void **state)
 {
     (void)state;
     struct problem problem = unit_problem(2, 37);
-    for (stencil_type type = STENCIL_F32; type <= STENCIL_F64; type++) {
+    for (stencil_type type = STENCIL_F32; type <= offered(STENCIL_F64); type++) {
         struct solving solving = start_solving(&problem, NULL, type);
         assert_ok(stencil_solver_set_tolerance(solving.solver, 1e-3, 0));
         set_schwarz(&solving, 4, 2, 2);
@@ -138,8 +138,9 @@ static void any_magnitude_type_and_layout(void **state)
         }
         stencil_field *f = make_field(
             solving.grid, (struct storage){STENCIL_F16, 1, STENCIL_AOS, STENCIL_ROWS_PACKED, 1});
-        stencil_field *u = make_field(
-            solving.grid, (struct storage){STENCIL_F64, 1, STENCIL_AOS, STENCIL_ROWS_PACKED, 2});
+        stencil_field *u =
+            make_field(solving.grid, (struct storage){offered(STENCIL_F64), 1, STENCIL_AOS,
+                                                      STENCIL_ROWS_PACKED, 2});
         assert_ok(stencil_field_fill(f, 0, 1));
         assert_ok(stencil_solver_solve(solving.solver, f, u));
         assert_near(reduced(u, 0, STENCIL_MAX), 0.073671, 1e-4);
@@ -220,6 +221,7 @@ static void *solve_in_a_new_context(void *argument)
 static void two_threads_with_a_context_each(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     struct job jobs[2] = {0};
     pthread_t threads[COUNT(jobs)];
     for (int i = 0; i < COUNT(jobs); i++) {

@@ -19,7 +19,7 @@ static void compare_plain_cg(stencil_mapping mapping, int problems)
     for (int n = 0; n < (is_brief() ? problems / 6 : problems); n++) {
         const int64_t unknowns[] = {random_integer(&seed, 9, 40), random_integer(&seed, 2, 8),
                                     random_integer(&seed, 2, 6)};
-        const stencil_type type = n % 2 ? STENCIL_F32 : STENCIL_F64;
+        const stencil_type type = n % 2 ? STENCIL_F32 : offered(STENCIL_F64);
         compare(1 + n % 3, unknowns, type,
                 (struct comparison){STENCIL_POISSON_CG, .local_type = type}, &seed);
     }
@@ -65,9 +65,9 @@ static void compare_preconditioned(stencil_poisson_method method, int problems)
     for (int n = 0; n < (is_brief() ? problems / 6 : problems); n++) {
         const int axes = 1 + n % 3;
         const int64_t width = (const int64_t[]){19, 9, 5}[axes - 1];
-        const stencil_type type = n % 4 == 3 ? STENCIL_F32 : STENCIL_F64;
+        const stencil_type type = n % 4 == 3 ? STENCIL_F32 : offered(STENCIL_F64);
         struct comparison how = {method, .scales = random_integer(&seed, 0, 2),
-                                 .local_type = n % 2 ? STENCIL_F32 : STENCIL_F64};
+                                 .local_type = n % 2 ? STENCIL_F32 : offered(STENCIL_F64)};
         int64_t unknowns[3] = {0};
         for (int axis = 0; axis < axes; axis++) {
             how.parts[axis] = (int)random_integer(&seed, 1, axes == 1 ? 6 : 3);
@@ -111,7 +111,7 @@ static void schwarz_by_cells(void **state)
     assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_CELL));
     const struct comparison how = {STENCIL_POISSON_SCHWARZ_DST, {3}, 2, 2, true, STENCIL_F32};
     for (int n = 0; n < 6; n++) {
-        compare(1, (const int64_t[]){151}, n % 2 ? STENCIL_F32 : STENCIL_F64, how, &seed);
+        compare(1, (const int64_t[]){151}, n % 2 ? STENCIL_F32 : offered(STENCIL_F64), how, &seed);
     }
     struct problem problem = unit_problem(2, 15);
     randomise_right_side(&problem, seed);
@@ -132,7 +132,7 @@ static void fields_in_several_slabs(void **state)
     assert_ok(stencil_context_set_allocation_limit(context, 200000));
     for (int axes = 2; axes <= 3; axes++) {
         compare(axes, (const int64_t[]){axes == 2 ? 1001 : 31, 41, 33},
-                axes == 2 ? STENCIL_F64 : STENCIL_F32,
+                axes == 2 ? offered(STENCIL_F64) : STENCIL_F32,
                 (struct comparison){STENCIL_POISSON_CG, .local_type = STENCIL_F32}, &seed);
     }
     assert_ok(stencil_context_set_allocation_limit(context, 0));

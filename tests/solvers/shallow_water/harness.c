@@ -6,6 +6,7 @@
 
 struct run start_run(const struct swe_problem *problem, struct solver_storage storage)
 {
+    skip_unless_offered(storage.type);
     struct run run = {.cells = problem->size[0] * problem->size[1]};
     assert_ok(swe_problem_grid(problem, context, &run.grid));
     assert_ok(swe_problem_solver(problem, run.grid, storage, &run.solver));

@@ -334,7 +334,7 @@ static void check_blow_up(stencil_type type, int block_steps)
 static void a_blow_up_names_its_step(void **state)
 {
     (void)state;
-    check_blow_up(STENCIL_F64, 1);
+    check_blow_up(offered(STENCIL_F64), 1);
     check_blow_up(STENCIL_F32, 5);
     assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_CELL));
     check_blow_up(STENCIL_F32, 0);

@@ -212,7 +212,8 @@ static void matches_the_reference(void **state)
             /* Each size meets both kinds of rows, and so does each precision. */
             const stencil_rows rows[2] = {STENCIL_ROWS_ALIGNED, STENCIL_ROWS_PACKED};
             const stencil_layout layout = kernels[k].layout;
-            compare(*state, sizes[s], (struct solver_storage){STENCIL_F64, layout, rows[s % 2]});
+            compare(*state, sizes[s],
+                    (struct solver_storage){offered(STENCIL_F64), layout, rows[s % 2]});
             compare(*state, sizes[s],
                     (struct solver_storage){STENCIL_F32, layout, rows[1 - s % 2]});
         }

@@ -50,8 +50,8 @@ static void assert_same_bits(const struct method *methods, int count)
     struct subject subjects[] = {
         {rough_sea(WIDTH, HEIGHT), STENCIL_F32, false},
         {eventful_sea(WIDTH, HEIGHT), STENCIL_F32, true},
-        {eventful_sea(WIDTH, HEIGHT), STENCIL_F64, true},
-        {rough_sea(WIDTH, HEIGHT), STENCIL_F64, true},
+        {eventful_sea(WIDTH, HEIGHT), offered(STENCIL_F64), true},
+        {rough_sea(WIDTH, HEIGHT), offered(STENCIL_F64), true},
         {rough_sea(WIDTH, HEIGHT), STENCIL_F32, true},
     };
     subjects[3].problem.periodic[0] = subjects[3].problem.periodic[1] = true;
