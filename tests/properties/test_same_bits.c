@@ -153,8 +153,8 @@ static void acoustics(struct dice *dice)
 {
     struct acoustic_point points[BUSY_POINTS];
     const struct acoustic_problem earth = draw_earth(dice, points);
-    const int radius = earth.order / 2;
-    const struct bulk bulk = {earth.axes, earth.size, 2, radius, WIDEST_LAYER, radius + 1};
+    const struct bulk bulk = {earth.axes,      earth.size,   2,
+                              earth.order / 2, WIDEST_LAYER, .thinnest = 5};
     assert_relay_agrees(dice, (struct subject){&earth, bulk, earth_grid, earth_solver, "pressure"});
 }
 
