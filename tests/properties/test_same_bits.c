@@ -161,7 +161,9 @@ static void acoustics(struct dice *dice)
 static struct bulk difference_bulk(const struct fd_problem *problem)
 {
     const bool may_fuse = problem->equation == FD_HEAT && problem->axes < 3;
-    return (struct bulk){problem->axes, problem->size, 1, may_fuse ? 16 : 1, .thinnest = 1};
+    const int components = problem->coefficient_varies ? problem->axes : 1;
+    return (struct bulk){problem->axes, problem->size, components, may_fuse ? 16 : 1,
+                         .thinnest = 1};
 }
 
 static stencil_grid *difference_grid(const void *problem)
