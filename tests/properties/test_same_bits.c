@@ -235,11 +235,11 @@ static void a_callers_kernel(struct dice *dice)
 {
     const int axes = dice->is_frugal ? 2 : roll(dice, 2, 3);
     int64_t size[3];
-    draw_size(dice, axes, RADIUS + 1, size);
+    draw_size(dice, axes, RADIUS + 2, size);
     const unsigned periodic = (unsigned)roll(dice, 0, (1 << axes) - 1);
     const int variant = roll(dice, 0, 13);
     const int steps = roll(dice, 1, MOST_STEPS);
-    struct way way = draw_way(dice, (struct bulk){axes, size, 2, RADIUS, .thinnest = RADIUS + 1});
+    struct way way = draw_way(dice, (struct bulk){axes, size, 2, RADIUS, .thinnest = RADIUS + 2});
     way.method.aos = dice->is_frugal ? !way.method.by_rows : way.method.aos;
     const uint64_t expected =
         run_kernel(make_grid(context, size, periodic), variant, plain_way(), steps);
