@@ -1,11 +1,14 @@
 """stencil-info --self-test, on the device as it is and on drivers with a fault."""
 
 import json
+import os
+import unittest
 
 from harness import PROGRAMS, ProgramTest, execute, needs_mpi
 
 SOLVERS = {"user kernel", "heat", "wave", "relaxation", "shallow water", "flow", "acoustic"}
 SOLVERS |= {"fields", "poisson"}
+BRIEF = "STENCIL_TEST_BRIEF" in os.environ
 
 
 def verdicts(report):
@@ -23,10 +26,10 @@ class SelfTest(ProgramTest):
         return json.loads(done.stdout) if "--json" in flags else done.stdout
 
     def test_passes_every_solver_in_every_precision(self):
-        report = self.results("--self-test")
+        report = self.results("--self-test --precision f32" if BRIEF else "--self-test")
         passed = [check for check in report["checks"] if check["verdict"] == "passed"]
         has_f64 = next(one["f64"] for one in report["devices"] if one["name"] == report["device"])
-        for kind in ["f32", "f64"] if has_f64 else ["f32"]:
+        for kind in ["f32", "f64"] if has_f64 and not BRIEF else ["f32"]:
             names = {check["name"].split(":")[0] for check in passed if check["type"] == kind}
             self.assertEqual(names, SOLVERS)
         self.assertIn("f16", [check["type"] for check in passed])
@@ -35,6 +38,7 @@ class SelfTest(ProgramTest):
             self.assertTrue(report[key], key)
 
     @needs_mpi
+    @unittest.skipIf(BRIEF, "the host takes the same paths as on one rank")
     def test_passes_on_several_ranks(self):
         text = self.output("--self-test --precision f32", ranks=2)
         self.assertEqual(text.count("\nheat: 3-D "), 1)
@@ -57,6 +61,10 @@ class SelfTest(ProgramTest):
         report = self.on_broken_driver("--only heat --precision f32 --json", 1, launch="3")
         self.assertEqual(verdicts(report), ["failed", "passed"])
         self.assertIn("CL_OUT_OF_RESOURCES", report["checks"][0]["message"])
+
+    def test_names_the_check_that_a_crash_interrupts(self):
+        text = self.on_broken_driver("--only relaxation", 70, crash="1")
+        self.assertRegex(text, r"\nrelaxation: Jacobi +f32 +$")
 
     def test_skips_fp64_where_there_is_none(self):
         report = self.on_broken_driver("--only direct --json", 0, f64="1")

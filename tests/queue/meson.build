@@ -5,6 +5,6 @@ if mpirun.found()
   )
   foreach ranks : [1, 2]
     test('waits on @0@'.format(ranks), mpirun, args: [mpirun_args, ranks.to_string(), exe],
-      protocol: 'tap', env: test_env, suite: 'queue', timeout: 300, priority: -1)
+      protocol: 'tap', env: test_env, suite: ['queue', 'exact'], timeout: 300, priority: -1)
   endforeach
 endif
