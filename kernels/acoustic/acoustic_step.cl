@@ -191,7 +191,9 @@ __kernel void bound_eigenvalues(const struct acoustic_numbers numbers, const str
             const line masses = masses_along(contiguous(FIELD(density)), at, axis);
             FOR_UNROLLED (m, 1, RADIUS + 1) {
                 const real weight = m % 2 ? 4 * numbers.first[m] * numbers.scale[axis] : 0;
-                sum += weight / masses.at[RADIUS - m] + weight / masses.at[RADIUS + m];
+                const vreal least = RATIO(1, 4); /* for idle work-items; a cell's are 1/2 or more */
+                sum += weight / greater(masses.at[RADIUS - m], least) +
+                       weight / greater(masses.at[RADIUS + m], least);
             }
         }
         const vreal speed = load_whole(contiguous(FIELD(velocity)), at);

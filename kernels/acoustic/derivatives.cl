@@ -82,7 +82,8 @@ INLINE line masses_along(field density, span at, int axis)
 {
     line masses;
     const vreal own = load_where(cells_of(at), address(density, at, 0), 1, (vreal)1);
-    const vreal half_per_own = RATIO(1, 2) / own;
+    /* A compiler that packs work-items into vectors loads 0 for the idle ones, and divides. */
+    const vreal half_per_own = RATIO(1, 2) / greater(own, (vreal)FLT_MIN);
     FOR_UNROLLED (side, 0, 2) {
         vreal nearer = own;
         vreal twice_the_mass = 0;

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "device/native.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,7 +38,7 @@ static int append_usable(cl_platform_id platform, cl_device_id *ids)
     return usable;
 }
 
-stencil_status st_device_list(cl_device_id **ids, int *count)
+static stencil_status list_devices(cl_device_id **ids, int *count)
 {
     static const char way_out[] = "install your GPU's OpenCL driver, or PoCL to use the CPU "
                                   "(Debian: pocl-opencl-icd)";
@@ -62,6 +63,19 @@ stencil_status st_device_list(cl_device_id **ids, int *count)
                        way_out);
     }
     return STENCIL_OK;
+}
+
+/* A driver starts when it is first asked for its devices. Meanwhile PoCL 3.1 tells any other thread
+ * that it has none. */
+stencil_status st_device_list(cl_device_id **ids, int *count)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (pthread_mutex_lock(&lock) != 0) {
+        return ST_FAIL(STENCIL_ERROR_STATE, "the list of devices cannot be locked");
+    }
+    const stencil_status status = list_devices(ids, count);
+    (void)pthread_mutex_unlock(&lock);
+    return status;
 }
 
 enum subject { DEVICE, PLATFORM };

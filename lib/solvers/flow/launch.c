@@ -26,7 +26,9 @@ static struct flow_numbers numbers_of(const struct flow *flow)
         for (int axis = 0; axis < 3; axis++) {
             numbers.face_velocity[face][axis] = flow->faces[face].velocity[axis];
         }
-        numbers.face_density[face] = flow->faces[face].density - 1;
+        /* A compiler may divide by every face's density, and only then ask which are outlets. */
+        const bool is_outlet = flow->faces[face].kind == FLOW_OUTLET;
+        numbers.face_density[face] = is_outlet ? flow->faces[face].density - 1 : 0;
     }
     return numbers;
 }
