@@ -56,6 +56,7 @@ if have_io
   subdir('fuzz')
 endif
 subdir('transform')
+subdir('faults')
 if get_option('examples')
   subdir('programs')
   subdir('peers')

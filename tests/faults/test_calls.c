@@ -1,0 +1,432 @@
+/* Every public function with null and mismatched handles, and with numbers that are not finite, on
+ * a host that has floating-point traps on. test_coverage.py checks that none is left out. */
+#define _GNU_SOURCE /* for feenableexcept */
+#include "calls.h"
+#include "scratch.h"
+
+#define STENCIL_NO_MPI_WRAPPERS
+#include <stencil/mpi.h>
+
+#include <fenv.h>
+#include <math.h>
+
+static const stencil_face x_low = STENCIL_FACE_X_LOW;
+static const stencil_face x_high = STENCIL_FACE_X_HIGH;
+static const int64_t origin[3] = {0};
+static const int64_t size[2] = {COLUMNS, ROWS};
+static double values[CELLS];
+static double number;
+static int64_t low[3], high[3];
+
+static void statuses_and_devices(void **state)
+{
+    (void)state;
+    YIELDS_TEXT(stencil_status_name, (stencil_status)-1);
+    YIELDS(stencil_set_last_error, STENCIL_ERROR_FILE, STENCIL_ERROR_FILE, NULL);
+    YIELDS_TEXT(stencil_last_error, );
+    YIELDS_TEXT(stencil_version, );
+    YIELDS_TEXT(stencil_mpi_library, );
+    YIELDS(stencil_mpi_is_cuda_aware, false, );
+
+    stencil_device *device = NULL;
+    CHECK(stencil_device_count, need(&(int){0}));
+    CHECK(stencil_device_describe, 0, output(&device));
+    stencil_device_destroy(device);
+    IGNORES_NULL(stencil_device_destroy);
+    YIELDS_TEXT(stencil_device_name, NULL);
+    YIELDS_TEXT(stencil_device_platform, NULL);
+    YIELDS_TEXT(stencil_device_driver, NULL);
+    YIELDS(stencil_device_type, STENCIL_DEVICE_OTHER, NULL);
+    YIELDS(stencil_device_has_f64, false, NULL);
+    YIELDS(stencil_device_compute_units, 0, NULL);
+    YIELDS(stencil_device_memory, 0, NULL);
+    YIELDS(stencil_device_max_allocation, 0, NULL);
+}
+
+static void contexts(void **state)
+{
+    (void)state;
+    stencil_context *context = NULL;
+    CHECK(stencil_context_create_from_queue, need(stencil_context_queue(world.context)),
+          output(&context));
+    CHECK(stencil_context_finish, need(context));
+    CHECK(stencil_context_set_log, need(context), NULL, NULL);
+    CHECK(stencil_context_set_cache, need(context), NULL);
+    CHECK(stencil_context_set_profiling, need(context), true);
+    CHECK(stencil_context_get_seconds, need(context), STENCIL_TIMER_KERNEL, need(&number));
+    CHECK(stencil_context_set_mapping, need(context), STENCIL_MAPPING_CELL);
+    CHECK(stencil_context_set_tuning, need(context), true);
+    CHECK(stencil_context_set_blocking, need(context), 0, 0);
+    CHECK(stencil_context_set_allocation_limit, need(context), 0);
+    stencil_context_destroy(context);
+    IGNORES_NULL(stencil_context_destroy);
+    YIELDS(stencil_context_device, NULL, NULL);
+    YIELDS(stencil_context_queue, NULL, NULL);
+    YIELDS(stencil_context_memory_held, 0, NULL);
+    YIELDS(stencil_context_mapping, STENCIL_MAPPING_AUTO, NULL);
+}
+
+static void grids(void **state)
+{
+    (void)state;
+    stencil_grid *grid = NULL;
+    CHECK(stencil_grid_create, need(world.context), 2, need(size), (double[]){real(1), real(1)},
+          output(&grid));
+    CHECK(stencil_grid_set_origin, need(grid), REALS(0, 0));
+    CHECK(stencil_grid_set_centring, need(grid), STENCIL_CELL_CENTRED);
+    CHECK(stencil_grid_set_periodic, need(grid), 0, true);
+    CHECK(stencil_grid_set_transport, need(grid), STENCIL_TRANSPORT_STAGED);
+    CHECK(stencil_grid_get_box, need(grid), 0, need(low), need(high));
+    CHECK(stencil_grid_agree, need(grid), STENCIL_OK);
+    CHECK(stencil_grid_broadcast, need(grid), 0, sizeof number, need(&number));
+    stencil_grid_destroy(grid);
+    IGNORES_NULL(stencil_grid_destroy);
+    YIELDS(stencil_grid_retain, NULL, NULL);
+    YIELDS(stencil_grid_context, NULL, NULL);
+    YIELDS(stencil_grid_axes, 0, NULL);
+    YIELDS(stencil_grid_centring, STENCIL_NODE_CENTRED, NULL);
+    YIELDS(stencil_grid_size, 0, NULL, 0);
+    YIELDS(stencil_grid_spacing, 0, NULL, 0);
+    YIELDS(stencil_grid_is_periodic, false, NULL, 0);
+    YIELDS(stencil_grid_coordinate, 0, NULL, 0, 1);
+    YIELDS(stencil_grid_rank, 0, NULL);
+    YIELDS(stencil_grid_ranks, 0, NULL);
+    YIELDS(stencil_grid_transport, STENCIL_TRANSPORT_AUTO, NULL);
+}
+
+static void fields(void **state)
+{
+    (void)state;
+    const stencil_type f64 = STENCIL_F64;
+    stencil_field *field = NULL;
+    CHECK(stencil_field_create, need(world.plane), STENCIL_F32, 1, STENCIL_SOA, output(&field));
+    CHECK(stencil_field_set_layout, need(field), STENCIL_SOA);
+    CHECK(stencil_field_set_rows, need(field), STENCIL_ROWS_PACKED);
+    CHECK(stencil_field_set_halo, need(field), 1);
+    CHECK(stencil_field_write, need(field), 0, f64, CELLS, need(values));
+    CHECK(stencil_field_read, need(field), 0, f64, CELLS, need(values));
+    CHECK(stencil_field_write_box, need(field), 0, need(origin), need(size), NULL, f64, CELLS,
+          need(values));
+    CHECK(stencil_field_read_box, need(field), 0, need(origin), need(size), NULL, f64, CELLS,
+          need(values));
+    CHECK(stencil_field_gather, need(field), 0, need(origin), need(size), 0, f64, CELLS,
+          need(values));
+    CHECK(stencil_field_scatter, need(field), 0, need(origin), need(size), 0, f64, CELLS,
+          need(values));
+    CHECK(stencil_field_probe, need(field), 0, need(origin), need(&number));
+    CHECK(stencil_field_fill, need(field), 0, NAN);
+    CHECK(stencil_field_exchange_begin, need(field));
+    CHECK(stencil_field_exchange_end, need(field));
+    CHECK(stencil_field_reduce, need(field), 0, STENCIL_SUM, need(&number));
+    CHECK(stencil_field_dot, need(fitting(field)), need(fitting(world.scalar)), 0, need(&number));
+    CHECK(stencil_field_copy, need(fitting(field)), need(fitting(world.scalar)));
+    CHECK(stencil_field_checksum, need(field), need(&(uint64_t){0}));
+
+    cl_mem buffer = NULL;
+    stencil_field *wrapped = NULL;
+    CHECK(stencil_field_get_slab, need(field), 0, need(&buffer), need(low), need(high),
+          need(&(int64_t){0}), need((int64_t[2]){0}), need(&(int64_t){0}));
+    CHECK(stencil_field_wrap, need(world.plane), STENCIL_F32, 1, STENCIL_SOA, 0, need(buffer),
+          output(&wrapped));
+    stencil_field_destroy(wrapped);
+    stencil_field_destroy(field);
+    IGNORES_NULL(stencil_field_destroy);
+    YIELDS(stencil_field_grid, NULL, NULL);
+    YIELDS(stencil_field_type, 0, NULL);
+    YIELDS(stencil_field_components, 0, NULL);
+    YIELDS(stencil_field_layout, 0, NULL);
+    YIELDS(stencil_field_rows, 0, NULL);
+    YIELDS(stencil_field_halo, 0, NULL);
+    YIELDS(stencil_field_slabs, 0, NULL);
+}
+
+static void shallow_water(void **state)
+{
+    (void)state;
+    CHECK(stencil_swe_set_state, only(SEA), fitting(world.temperature), fitting(world.vector));
+    CHECK(stencil_swe_set_gravity, only(SEA), real(9.8));
+    CHECK(stencil_swe_set_mercator, only(SEA), real(0));
+    CHECK(stencil_swe_set_linear, only(SEA), false);
+    CHECK(stencil_swe_track_maxima, only(SEA), real(0.1));
+    CHECK(stencil_swe_add_gauge, only(SEA), REALS(1, 1), NULL);
+    CHECK(stencil_swe_set_bgk, only(SEA), real(0));
+    CHECK(stencil_swe_set_manning, only(SEA), real(0.02));
+    CHECK(stencil_swe_set_coriolis, only(SEA), real(1e-4), real(0));
+    CHECK(stencil_swe_set_force, only(SEA), fitting(world.vector));
+    CHECK(stencil_swe_set_inflow, only(SEA), x_low, real(0.1));
+    CHECK(stencil_swe_set_level, only(SEA), x_high, real(0));
+    CHECK(stencil_swe_set_zero_gradient, only(SEA), x_high);
+    CHECK(stencil_swe_read_gauge, only(SEA), 0, 0, 1, need(values));
+}
+
+static void stepping(void **state)
+{
+    (void)state;
+    stencil_solver *sea = world.solvers[SEA];
+    stencil_field *field = NULL;
+    CHECK(stencil_solver_set_wall, need(sea), x_low);
+    CHECK(stencil_solver_set_open, among(1 << SEA | 1 << TUNNEL | 1 << SHOT, SEA), x_high, 0);
+    CHECK(stencil_solver_set_time_step, among(STEPPING - (1 << TUNNEL), PLATE), real(0));
+    CHECK(stencil_solver_get_time_step_limit, among(STEPPING, SEA), need(&number));
+    CHECK(stencil_solver_get_time_step, among(STEPPING, SEA), need(&number));
+    CHECK(stencil_solver_advance, among(STEPPING, SEA), 1);
+    CHECK(stencil_solver_finish, need(sea));
+    CHECK(stencil_solver_get_field, among(STEPPING, SEA), need("surface"), output(&field));
+    stencil_field_destroy(field);
+    CHECK(stencil_solver_checksum, among(STEPPING, SEA), need(&(uint64_t){0}));
+    CHECK(stencil_solver_get_state_shape, among(STEPPING, SEA), 0, need(&(stencil_type){0}),
+          need(&(int){0}), need(high));
+    CHECK(stencil_solver_get_record_cell, need(sea), 0, need(low));
+    CHECK(stencil_solver_read_record, among(STEPPING, SEA), 0, 0, 1, need(values));
+    CHECK(stencil_solver_begin_restore, among(STEPPING, SEA), 1, real(number));
+    CHECK(stencil_solver_write_record, among(STEPPING, SEA), 0, 0, 1, need(values));
+    CHECK(stencil_solver_end_restore, among(STEPPING, SEA));
+    IGNORES_NULL(stencil_solver_destroy);
+    YIELDS_TEXT(stencil_solver_name, NULL);
+    YIELDS(stencil_solver_grid, NULL, NULL);
+    YIELDS(stencil_solver_steps, 0, NULL);
+    YIELDS(stencil_solver_time, 0, NULL);
+    YIELDS(stencil_solver_state_name, NULL, NULL, 0);
+    YIELDS(stencil_solver_records, 0, NULL);
+}
+
+static void flow(void **state)
+{
+    (void)state;
+    const double profile[3 * 7 * 5] = {0};
+    CHECK(stencil_flow_set_state, only(TUNNEL), fitting(world.density), fitting(world.velocity));
+    CHECK(stencil_flow_set_solids, only(TUNNEL), fitting(world.labels));
+    CHECK(stencil_flow_set_tau, only(TUNNEL), real(0.8));
+    CHECK(stencil_flow_set_trt, only(TUNNEL), real(0));
+    CHECK(stencil_flow_set_smagorinsky, only(TUNNEL), real(0));
+    CHECK(stencil_flow_set_force, only(TUNNEL), REALS(0, 0, 0));
+    CHECK(stencil_flow_set_moving_wall, only(TUNNEL), STENCIL_FACE_Y_LOW, REALS(0, 0, 0));
+    CHECK(stencil_flow_set_free_slip, only(TUNNEL), x_high);
+    CHECK(stencil_flow_set_inlet, only(TUNNEL), x_low, REALS(0.01, 0, 0));
+    CHECK(stencil_flow_set_inlet_profile, only(TUNNEL), x_low, COUNT(profile),
+          reals(COUNT(profile), profile));
+    CHECK(stencil_flow_set_outlet, only(TUNNEL), x_high, real(1));
+    CHECK(stencil_flow_run_to_steady, only(TUNNEL), real(0.1), 1, 2, NULL);
+    CHECK(stencil_flow_get_force_on_body, only(TUNNEL), STENCIL_ALL_BODIES, need((double[3]){0}));
+    CHECK(stencil_lattice_tau, real(100), real(50), real(0.1), need(&number));
+    CHECK(stencil_lattice_unit, STENCIL_FORCE, real(1), real(1), real(1), need(&number));
+}
+
+static void finite_differences(void **state)
+{
+    (void)state;
+    CHECK(stencil_solver_set_dirichlet, among(WITH_CONDITIONS, PLATE), x_low, real(1));
+    CHECK(stencil_solver_set_neumann, among(WITH_CONDITIONS, PLATE), x_low, real(1));
+    CHECK(stencil_solver_set_robin, among(WITH_CONDITIONS - (1 << POISSON), PLATE), x_low, real(1),
+          real(1), real(1));
+    CHECK(stencil_solver_set_face_values, among(WITH_CONDITIONS, PLATE), x_low, STENCIL_F64, ROWS,
+          reals(ROWS, values));
+    CHECK(stencil_heat_set_diffusivity, only(PLATE), fitting(world.scalar));
+    CHECK(stencil_heat_set_source, only(PLATE), fitting(world.scalar));
+    CHECK(stencil_wave_set_speed, only(POND), fitting(world.scalar));
+    CHECK(stencil_wave_set_damping, only(POND), real(0.1));
+    CHECK(stencil_relaxation_set_mask, only(RELAXATION), fitting(world.mask));
+    CHECK(stencil_relaxation_set_omega, only(RELAXATION), real(0));
+    CHECK(stencil_relaxation_get_omega, only(RELAXATION), need(&number));
+}
+
+static void acoustics(void **state)
+{
+    (void)state;
+    CHECK(stencil_acoustic_set_order, only(SHOT), 8);
+    CHECK(stencil_acoustic_set_density, only(SHOT), fitting(world.scalar));
+    CHECK(stencil_acoustic_set_free_surface, only(SHOT), STENCIL_FACE_Y_LOW);
+    CHECK(stencil_acoustic_set_frequency, only(SHOT), real(20));
+    CHECK(stencil_acoustic_clear_sources, only(SHOT));
+    CHECK(stencil_acoustic_clear_receivers, only(SHOT));
+    CHECK(stencil_acoustic_add_ricker, only(SHOT), REALS(5, 5), real(20), real(1));
+    CHECK(stencil_acoustic_add_source, only(SHOT), REALS(5, 5), real(0.01), 2, REALS(0, 1));
+    CHECK(stencil_acoustic_add_receiver, only(SHOT), REALS(5, 5), NULL);
+    CHECK(stencil_acoustic_set_state, only(SHOT), fitting(world.scalar), fitting(world.scalar));
+    CHECK(stencil_acoustic_get_resolution, only(SHOT), NULL, NULL);
+    CHECK(stencil_acoustic_read_trace, only(SHOT), 0, real(0), 1, need(values));
+    CHECK(stencil_acoustic_reset, only(SHOT));
+}
+
+static void iterations(void **state)
+{
+    (void)state;
+    CHECK(stencil_solver_set_tolerance, among(ITERATING, RELAXATION), real(0.5), real(0));
+    CHECK(stencil_solver_set_iteration_limit, among(ITERATING, RELAXATION), 0);
+    CHECK(stencil_solver_set_monitor, among(ITERATING, RELAXATION), NULL, NULL);
+    CHECK(stencil_solver_solve, among(ITERATING, RELAXATION), fitting(world.scalar),
+          need(fitting(world.temperature)));
+    CHECK(stencil_solver_get_history, among(ITERATING, RELAXATION), 0, need(low), need(&number));
+    YIELDS(stencil_solver_iterations, 0, NULL);
+    YIELDS(stencil_solver_residual, 0, NULL);
+    YIELDS(stencil_solver_right_side_norm, 0, NULL);
+    YIELDS(stencil_solver_history_length, 0, NULL);
+
+    CHECK(stencil_poisson_set_shift, only(POISSON), real(1));
+    CHECK(stencil_poisson_set_coefficient, only(POISSON), fitting(world.scalar));
+    CHECK(stencil_poisson_set_mask, only(POISSON), fitting(world.mask));
+    CHECK(stencil_poisson_set_mean_tolerance, only(POISSON), real(1));
+    CHECK(stencil_poisson_set_method, only(POISSON), STENCIL_POISSON_CG);
+    CHECK(stencil_poisson_set_subdomains, only(POISSON), 1);
+    CHECK(stencil_poisson_set_overlap, only(POISSON), 1);
+    CHECK(stencil_poisson_set_levels, only(POISSON), 1);
+    CHECK(stencil_poisson_set_local_precision, only(POISSON), STENCIL_F32);
+    CHECK(stencil_poisson_set_scaling, only(POISSON), true);
+    CHECK(stencil_poisson_set_timing, only(POISSON), true);
+    for (int kind = -1; kind < POISSON; kind++) {
+        const stencil_solver *other = kind < 0 ? NULL : world.solvers[kind];
+        YIELDS(stencil_poisson_removed_mean, 0, other);
+        YIELDS(stencil_poisson_method_used, STENCIL_POISSON_AUTO, other);
+        YIELDS(stencil_poisson_seconds, 0, other, STENCIL_POISSON_TIME_SET_UP);
+    }
+}
+
+static void user_kernels(void **state)
+{
+    (void)state;
+    stencil_kernel *kernel = NULL;
+    stencil_field *u = make_field(world.plane, nth_storage(0, 1, 0));
+    stencil_field *next = make_field(world.plane, nth_storage(0, 1, 0));
+    CHECK(stencil_kernel_create, need(world.plane), 1, need("next = u(1, 0);"), output(&kernel));
+    CHECK(stencil_kernel_set_preamble, need(kernel), NULL);
+    CHECK(stencil_kernel_bind_input, need(kernel), need("u"), need(fitting(u)));
+    CHECK(stencil_kernel_bind_output, need(kernel), need("next"), need(fitting(next)));
+    CHECK(stencil_kernel_set_scalar, need(kernel), need("gain"), 1);
+    CHECK(stencil_kernel_rotate, need(kernel), need("u"), need("next"));
+    CHECK(stencil_kernel_set_dirichlet, need(kernel), need("u"), 0, x_low, real(1));
+    CHECK(stencil_kernel_set_neumann, need(kernel), need("u"), 0, x_low, real(1));
+    CHECK(stencil_kernel_set_robin, need(kernel), need("u"), 0, x_low, real(1), real(1), real(1));
+    CHECK(stencil_kernel_set_face_values, need(kernel), need("u"), 0, x_low, STENCIL_F64, ROWS,
+          reals(ROWS, values));
+    CHECK(stencil_kernel_run, need(kernel), 0);
+    stencil_kernel_destroy(kernel);
+    stencil_field_destroy(u);
+    stencil_field_destroy(next);
+    IGNORES_NULL(stencil_kernel_destroy);
+    YIELDS(stencil_kernel_steps, 0, NULL);
+}
+
+static void earthquakes(void **state)
+{
+    (void)state;
+    stencil_fault *fault = NULL;
+    CHECK(stencil_fault_create, output(&fault));
+    CHECK(stencil_fault_add_patch, need(fault), STENCIL_FAULT_TOP_CENTRE, real(0), real(0),
+          real(1e3), real(1e4), real(1e4), real(0), real(45), real(90), real(1));
+    CHECK(stencil_fault_extent, need(fault), need((double[4]){0}));
+    CHECK(stencil_fault_uplift, need(fault), 1, REALS(0), REALS(0), need(&number));
+    stencil_fault_destroy(fault);
+    IGNORES_NULL(stencil_fault_destroy);
+    YIELDS(stencil_fault_patches, 0, NULL);
+}
+
+/* The cell lies in the last, partial vector of its row. */
+static stencil_field *with_one_cell(const stencil_field *like, double value)
+{
+    stencil_grid *grid = stencil_field_grid(like);
+    const int64_t x = stencil_grid_size(grid, 0) - 2;
+    stencil_field *field = make_field(grid, nth_storage(0, stencil_field_components(like), 0));
+    assert_ok(stencil_field_copy(field, like));
+    assert_ok(stencil_field_write_box(field, 0, (int64_t[]){x, 1, 1}, (int64_t[]){x + 1, 2, 2},
+                                      NULL, STENCIL_F64, 1, &value));
+    return field;
+}
+
+static void refuse_fields_with(double value)
+{
+    const stencil_status bad = STENCIL_ERROR_ARGUMENT;
+    stencil_solver **solvers = world.solvers;
+    stencil_solver *made = NULL;
+    stencil_field *scalar = with_one_cell(world.speed, value);
+    stencil_field *vector = with_one_cell(world.vector, value);
+    stencil_field *velocity = with_one_cell(world.velocity, value);
+    assert_refused(stencil_swe_create(scalar, &made), bad, "17");
+    assert_refused(stencil_swe_set_state(solvers[SEA], NULL, vector), bad, "17");
+    assert_refused(stencil_swe_set_force(solvers[SEA], vector), bad, "17");
+    assert_refused(stencil_flow_set_state(solvers[TUNNEL], NULL, velocity), bad, "9");
+    assert_refused(stencil_heat_set_diffusivity(solvers[PLATE], scalar), bad, "17");
+    assert_refused(stencil_heat_set_source(solvers[PLATE], scalar), bad, "17");
+    assert_refused(stencil_wave_set_speed(solvers[POND], scalar), bad, "17");
+    assert_refused(stencil_acoustic_create(scalar, &made), bad, "17");
+    assert_refused(stencil_acoustic_set_density(solvers[SHOT], scalar), bad, "17");
+    assert_refused(stencil_acoustic_set_state(solvers[SHOT], scalar, NULL), bad, "17");
+    assert_refused(stencil_solver_solve(solvers[RELAXATION], scalar, world.temperature), bad, "17");
+    assert_refused(stencil_poisson_set_coefficient(solvers[POISSON], scalar), bad, "17");
+    assert_refused(stencil_solver_solve(solvers[POISSON], scalar, world.temperature), bad, "17");
+    stencil_field_destroy(scalar);
+    stencil_field_destroy(vector);
+    stencil_field_destroy(velocity);
+}
+
+static void fields_that_are_not_finite(void **state)
+{
+    (void)state;
+    refuse_fields_with(NAN);
+    refuse_fields_with(INFINITY);
+    refuse_fields_with(1e300); /* which overflows on its way to fp32 */
+}
+
+static void a_blow_up_is_a_status_and_no_trap(void **state)
+{
+    (void)state;
+    assert_ok(stencil_field_fill(world.scalar, 0, 3e38));
+    assert_ok(stencil_heat_set_source(world.solvers[PLATE], world.scalar));
+    assert_refused(stencil_solver_advance(world.solvers[PLATE], 256), STENCIL_ERROR_BLOW_UP,
+                   "step");
+}
+
+enum { TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
+
+static void the_hosts_mode_is_kept_and_changes_no_result(void **state)
+{
+    (void)state;
+    assert_int_equal(fegetexcept(), TRAPS);
+    const double tenth = 0.1;
+    assert_that(feclearexcept(FE_ALL_EXCEPT) == 0 && fesetround(FE_DOWNWARD) == 0);
+    assert_ok(stencil_field_write_box(world.scalar, 0, origin, (int64_t[]){1, 1}, NULL, STENCIL_F64,
+                                      1, &tenth));
+    assert_int_equal(fetestexcept(FE_ALL_EXCEPT), 0);
+    assert_int_equal(fegetround(), FE_DOWNWARD);
+    assert_that(fesetround(FE_TONEAREST) == 0);
+    assert_ok(stencil_field_probe(world.scalar, 0, origin, &number));
+    assert_exactly(number, 0.1f);
+}
+
+static int set_up(void **state)
+{
+    return enter_scratch_folder(state) || feenableexcept(TRAPS) < 0 || create_world(state);
+}
+
+static int tear_down(void **state)
+{
+    return destroy_world(state) || leave_scratch_folder(state);
+}
+
+#define checked(test) cmocka_unit_test_teardown(test, count_mistakes)
+
+int main(void)
+{
+    /* They share a world, to build its programs once, and so run in this order. */
+    const struct CMUnitTest tests[] = {
+        checked(statuses_and_devices),
+        checked(contexts),
+        checked(grids),
+        checked(fields),
+        checked(shallow_water),
+        checked(stepping),
+        checked(flow),
+        checked(finite_differences),
+        checked(acoustics),
+        checked(iterations),
+        checked(user_kernels),
+        checked(earthquakes),
+#ifdef SEEDS
+        checked(writers),
+        checked(readers),
+#endif
+        cmocka_unit_test(fields_that_are_not_finite),
+        cmocka_unit_test(a_blow_up_is_a_status_and_no_trap),
+        cmocka_unit_test(the_hosts_mode_is_kept_and_changes_no_result),
+    };
+    return run_tap(tests, set_up, tear_down);
+}
