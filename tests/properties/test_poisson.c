@@ -7,6 +7,7 @@ static void any_method_meets_its_tolerance(struct dice *dice)
 {
     static const stencil_poisson_method methods[] = {STENCIL_POISSON_AUTO, STENCIL_POISSON_CG,
                                                      STENCIL_POISSON_SCHWARZ_DST};
+    skip_unless_offered(STENCIL_F64); /* on idle ranks too */
     const int axes = roll(dice, 1, 3);
     int64_t unknowns[3];
     for (int axis = 0; axis < 3; axis++) {
