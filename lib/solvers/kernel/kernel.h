@@ -56,6 +56,8 @@ struct stencil_kernel {
     uint64_t numbers_hash; /* of what that buffer holds */
 
     int64_t steps;
+
+    struct st_sticky failure; /* of a run that left the fields between two steps */
 };
 
 /* bindings.c */

@@ -128,11 +128,9 @@ static stencil_status visit(const stencil_kernel *kernel, bool is_first, bool is
     return is_last ? collect_alarm(kernel) : STENCIL_OK;
 }
 
-stencil_status stencil_kernel_run(stencil_kernel *kernel, int64_t steps)
+/* Collective. */
+static stencil_status take_steps(stencil_kernel *kernel, int64_t steps)
 {
-    ST_ENTER();
-    ST_NEED(kernel);
-    ST_TRY(st_prepare_run(kernel, steps));
     stencil_status status = fill_inputs(kernel);
     int64_t taken = 0;
     do {
@@ -148,4 +146,16 @@ stencil_status stencil_kernel_run(stencil_kernel *kernel, int64_t steps)
     } while (taken < steps);
     kernel->steps += steps;
     return STENCIL_OK;
+}
+
+stencil_status stencil_kernel_run(stencil_kernel *kernel, int64_t steps)
+{
+    ST_ENTER();
+    ST_NEED(kernel);
+    ST_TRY(st_sticky_check(&kernel->failure));
+    ST_TRY(st_prepare_run(kernel, steps));
+    const stencil_status status = take_steps(kernel, steps);
+    /* The other ranks have gone on, so the run cannot simply be made again. */
+    const bool is_lasting = status == STENCIL_ERROR_MEMORY || status == STENCIL_ERROR_DEVICE;
+    return is_lasting ? st_sticky_keep(&kernel->failure, status) : status;
 }
