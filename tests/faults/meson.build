@@ -84,7 +84,7 @@ if mpirun.found()
   test('failing calls on 2', mpirun, args: [mpirun_args, '2', exe], env: test_env,
     suite: 'faults', timeout: 300, kwargs: common,
   )
-  test('every call fails on 2', mpirun, args: [mpirun_args, '2', exe, 'full'], env: test_env,
+  test('every call fails on 2', mpirun, args: [mpirun_args, '2', exe, '0'], env: test_env,
     suite: 'validate', timeout: 3600, kwargs: common,
   )
 endif

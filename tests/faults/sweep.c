@@ -29,15 +29,17 @@ static bool is_new(uint64_t path)
     return is_free;
 }
 
-static int surveyed_ranks;
+/* A path counts again for each number of ranks and each victim among them. */
+static uint64_t setting;
 
-/* All arguments of all kernels fail in one way, which the launch then reports. */
+/* All arguments of all kernels fail in one way, which the launch then reports. The sanitizers add
+ * frames of their own, and so get a smaller sample. */
 static void survey_call(const char *function)
 {
     enum { OWN_FRAMES = 3, CALLERS = 4 };
     void *frames[OWN_FRAMES + CALLERS];
     const int depth = strcmp(function, "clSetKernelArg") == 0 ? OWN_FRAMES : COUNT(frames);
-    uint64_t path = (uint64_t)surveyed_ranks;
+    uint64_t path = setting;
     for (int i = backtrace(frames, depth); i-- > 0;) {
         path += (uintptr_t)frames[i];
         path = random_bits(&path);
@@ -130,7 +132,7 @@ static int64_t next_victim(struct sweep sweep, int64_t previous, int64_t calls)
 /* Returns the number of turns that went wrong. */
 static int sweep_one(const struct scenario *scenario, struct sweep sweep)
 {
-    surveyed_ranks = sweep.team->size;
+    setting = (uint64_t)sweep.team->size << 32 | (uint64_t)sweep.victim_rank << 48;
     const struct run clean = take_turn(scenario, sweep, 0, survey_call);
     if (clean.first_failure.status != STENCIL_OK) {
         fail_with("%s: %s: %s", scenario->name, clean.first_failure.call,

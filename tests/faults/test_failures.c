@@ -47,7 +47,7 @@ static void with_a_gpus_settings(void **state)
 int main(int count, char **arguments)
 {
     const bool is_full = count > 1 && strcmp(arguments[1], "full") == 0;
-    plain.stride = is_full ? 0 : is_brief() ? 5 : 1;
+    plain.stride = is_full ? 0 : 1;
     cmocka_set_test_filter(count > 2 ? arguments[2] : "*");
     (void)feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
     const struct CMUnitTest tests[] = {

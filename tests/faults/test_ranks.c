@@ -1,8 +1,9 @@
-/* A call fails on one rank, and the other must hear of it and go on: test_ranks [full] */
+/* A call fails on one rank, and the other must hear of it and go on: test_ranks [STRIDE] */
 #include "comm/ranks.h"
 #include "scratch.h"
 #include "sweep.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 static stencil_status distribute(stencil_grid *grid)
@@ -59,8 +60,7 @@ static int leave_the_folder(void **state)
 
 int main(int count, char **arguments)
 {
-    (void)arguments;
-    stride = count > 1 ? 0 : is_brief() ? 50 : 10;
+    stride = count > 1 ? (int)strtol(arguments[1], NULL, 10) : 10;
     const struct CMUnitTest tests[] = {
         test_on_ranks(on_the_root_with_direct_halos),
         test_on_ranks(on_another_rank_with_staged_halos),
