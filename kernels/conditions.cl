@@ -6,12 +6,12 @@
 
 /* As st_push_walls leaves them. */
 #define WALLS_ARGUMENT(name)                                                                       \
-    const struct st_wall_numbers name##_numbers, const struct st_wall_places name##_places,        \
-        __global const real *name##_values
-#define WALLS(name) ((walls){name##_numbers, name##_places, name##_values})
+    __global const struct st_wall_details *restrict name##_details,                                \
+        const struct st_wall_places name##_places, __global const real *name##_values
+#define WALLS(name) ((walls){name##_details, name##_places, name##_values})
 
 typedef struct {
-    struct st_wall_numbers numbers;
+    __global const struct st_wall_details *details;
     struct st_wall_places places;
     __global const real *values;
     bool are_far;
@@ -48,7 +48,7 @@ INLINE vmask cells_at_wall(const walls *of, int face, span at)
 
 INLINE bool is_held_wall(const walls *of, int face)
 {
-    return (of->places.held >> face) & 1;
+    return (of->details->held >> face) & 1;
 }
 
 /* The cells that a Dirichlet wall holds. With || in place of |=, LLVM 15 vectorises the cell
@@ -67,15 +67,15 @@ INLINE vmask held_by_walls(const walls *of, int axes, span at)
 /* The value of the condition, for a span of this rank's cells that touches the wall. */
 INLINE vreal wall_value(const walls *of, int face, span at)
 {
-    if (of->places.values_at[face] < 0) {
-        return (vreal)of->numbers.value[face];
+    if (of->details->values_at[face] < 0) {
+        return (vreal)of->details->numbers.value[face];
     }
-    const struct st_box box = of->places.box;
+    const struct st_box box = of->details->box;
     const int fast = face < 2 ? 1 : 0, slow = face < 4 ? 2 : 1;
     const long along = (face < 2 ? at.y : at.x) - box.low[fast];
     const long across = (face < 4 ? at.z : at.y) - box.low[slow];
-    __global const real *first =
-        of->values + of->places.values_at[face] + along + across * (box.high[fast] - box.low[fast]);
+    __global const real *first = of->values + of->details->values_at[face] + along +
+                                 across * (box.high[fast] - box.low[fast]);
     return face < 2 ? (vreal)(*first) : load_where(cells_of(at), first, 1, (vreal)0);
 }
 
@@ -84,7 +84,9 @@ INLINE vreal with_held_walls(const walls *of, int axes, span at, vreal u)
 {
     FOR_UNROLLED (face, 0, 2 * axes) {
         if (touches_wall(of, face, at) && is_held_wall(of, face)) {
-            u = next_to_wall(of, face, at) ? of->numbers.gain[face] * wall_value(of, face, at) : u;
+            u = next_to_wall(of, face, at)
+                    ? of->details->numbers.gain[face] * wall_value(of, face, at)
+                    : u;
         }
     }
     return u;
@@ -102,8 +104,8 @@ INLINE vreal wall_flux(const walls *of, int face, span at, vreal u, vreal conduc
     if (!touches_wall(of, face, at)) {
         return otherwise;
     }
-    const vreal given = of->numbers.gain[face] * wall_value(of, face, at);
-    const vreal flux = conductance * fma((vreal)(-of->numbers.loss[face]), u, given);
+    const vreal given = of->details->numbers.gain[face] * wall_value(of, face, at);
+    const vreal flux = conductance * fma((vreal)(-of->details->numbers.loss[face]), u, given);
     return next_to_wall(of, face, at) ? (of->places.is_node_centred ? flux + opposite : flux)
                                       : otherwise;
 }

@@ -17,12 +17,17 @@ struct st_wall_numbers {
 struct st_wall_places {
     /* The index of the cells next to each wall; one that no cell has where there is no wall. */
     st_index index[ST_FACES];
-    st_index held; /* a bit for each face whose nodes are held */
     st_index is_node_centred;
+};
+
+/* What only the cells next to a wall need. */
+struct st_wall_details {
+    st_index held; /* a bit for each face whose nodes are held */
     /* Where a face's values start in the table of those that vary along their face, or -1. They
      * cover that side of `box`, which is this rank's. */
     st_index values_at[ST_FACES];
     struct st_box box;
+    struct st_wall_numbers numbers;
 };
 
 #endif

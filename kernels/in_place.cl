@@ -99,6 +99,56 @@ INLINE __global slot *link_slot(field slots, span at, int i, bool local_step)
     return cell + (local_step ? own : upstream);
 }
 
+#if LANES == 1
+
+/* The slot that each link of a fluid cell uses. Choosing addresses rather than values spares a GPU
+ * two masks and a branch for each link, and lets it have all loads under way at once. */
+typedef struct {
+    __global slot *of[POPULATIONS];
+} routes;
+
+INLINE routes routes_at(field slots, span at, const links *by, bool local_step)
+{
+    routes through;
+    FOR_EACH_POPULATION (i) {
+        through.of[i] = link_slot(slots, at, i, local_step || is_closed(by, i));
+    }
+    return through;
+}
+
+INLINE populations take_through(const routes *through)
+{
+    populations arrived;
+    FOR_EACH_POPULATION (i) {
+        arrived.of[i] = load_slots(EVERY_LANE, through->of[i], SLOT_STRIDE, 0);
+    }
+    return arrived;
+}
+
+INLINE void send_through(const routes *through, const populations *leaving)
+{
+    FOR_EACH_POPULATION (i) {
+        store_slots(EVERY_LANE, through->of[i], SLOT_STRIDE, leaving->of[OPPOSITE[i]]);
+    }
+}
+
+INLINE populations take_arrivals(field slots, span at, const links *by, bool local_step)
+{
+    const routes through = routes_at(slots, at, by, local_step);
+    return by->fluid ? take_through(&through) : (populations){{0}};
+}
+
+INLINE void send_departures(field slots, span at, const links *by, bool local_step,
+                            const populations *leaving)
+{
+    const routes through = routes_at(slots, at, by, local_step);
+    if (by->fluid) {
+        send_through(&through, leaving);
+    }
+}
+
+#else
+
 INLINE populations take_arrivals(field slots, span at, const links *by, bool local_step)
 {
     populations arrived;
@@ -129,6 +179,8 @@ INLINE void send_departures(field slots, span at, const links *by, bool local_st
         store_slots(is_open(by, i), link_slot(slots, at, i, local_step), SLOT_STRIDE, value);
     }
 }
+
+#endif
 
 /* A processor's own prefetcher loses track of this many streams. */
 INLINE void warm_up_slot(field slots, span at, int i, bool local_step)

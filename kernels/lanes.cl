@@ -49,19 +49,21 @@ typedef vword vmask;
 #define as_vword WIDE(PASTE(as_, WORD))
 #define as_vreal WIDE(PASTE(as_, REAL))
 #define convert_vword WIDE(PASTE(convert_, WORD))
-#define convert_vlong WIDE(convert_long)
 #define convert_vreal WIDE(PASTE(convert_, REAL))
 
 /* A ratio of whole numbers in the working precision. A literal such as 0.1 would be a double. */
 #define RATIO(above, below) ((real)(above) / (real)(below))
 
 #if LANES == 1
+/* AMD's convert_long saturates, which takes a dozen registers. */
+#define convert_vlong(value) ((long)(value))
 #define EVERY_LANE 1
 #define LANE_NUMBERS 0
 #define load_lanes(address) (*(address))
 #define store_lanes(value, address) (*(address) = (value))
 #else
 __constant WORD lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#define convert_vlong WIDE(convert_long)
 #define EVERY_LANE ((vmask)(-1))
 #define LANE_NUMBERS load_lanes(lane_numbers)
 #if defined(__clang__) && defined(__x86_64__)

@@ -30,8 +30,21 @@ typedef struct {
     long x, y, z, end;
 } span;
 
-/* Runs the statement that follows for each of this work-item's spans, named `at`, with a launch of
- * any size. The statement may skip ahead in the row by raising at.x. */
+/* Each runs the statement that follows for each of this work-item's spans, named `at`. In the row
+ * mapping the statement may skip ahead in the row by raising at.x.
+ *
+ * FOR_EACH_SPAN_IN_TURN takes a launch of any size, and FOR_EACH_SPAN one that st_rule_run sizes.
+ * That has a work-item for every cell in the cell mapping, where each level of loops costs a GPU
+ * many registers. */
+#if LANES == 1
+
+#define FOR_EACH_SPAN(at, box) for (span at = own_cell(box); at.x < at.end; at.x = at.end)
+#define FOR_EACH_SPAN_IN_TURN(at, box)                                                             \
+    for (span at = own_cell(box); at.x < at.end; at = next_own_cell(at, box))
+
+#else
+
+#define FOR_EACH_SPAN FOR_EACH_SPAN_IN_TURN
 #define FOR_EACH_SPAN_IN_TURN(at, box)                                                             \
     const walk xs_ = walk_along(box, 0), ys_ = walk_along(box, 1), zs_ = walk_along(box, 2);       \
     span at = {.end = xs_.end};                                                                    \
@@ -39,12 +52,6 @@ typedef struct {
         for (at.y = ys_.first; at.y < ys_.end; at.y += ys_.step)                                   \
             for (at.x = xs_.first; at.x < at.end; at.x += xs_.step)
 
-/* The same with a launch that st_rule_run sizes. That has a work-item for every cell in the cell
- * mapping, where loops would cost more than half of a GPU's registers. */
-#if LANES == 1
-#define FOR_EACH_SPAN(at, box) for (span at = own_cell(box); at.x < at.end; at.x = at.end)
-#else
-#define FOR_EACH_SPAN FOR_EACH_SPAN_IN_TURN
 #endif
 
 /* The span of one cell; empty if that lies outside `box`. */
@@ -59,6 +66,18 @@ INLINE span own_cell(struct st_box box)
 {
     return span_of_cell(walk_along(box, 0).first, walk_along(box, 1).first,
                         walk_along(box, 2).first, box);
+}
+
+INLINE span next_own_cell(span at, struct st_box box)
+{
+    const walk xs = walk_along(box, 0), ys = walk_along(box, 1), zs = walk_along(box, 2);
+    const bool ends_row = at.x + xs.step >= xs.end;
+    const bool ends_plane = ends_row & (at.y + ys.step >= ys.end);
+    at.x = ends_row ? xs.first : at.x + xs.step;
+    at.y = ends_plane ? ys.first : at.y + ends_row * ys.step;
+    at.z += ends_plane * zs.step;
+    at.end = at.x + (at.z < zs.end);
+    return at;
 }
 
 INLINE long length_of(span at)

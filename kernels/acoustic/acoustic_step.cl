@@ -112,10 +112,10 @@ INLINE vmask march_through(const problem *m, struct st_box slice)
         const struct st_box box, FIELD_ARGUMENT(now), FIELD_ARGUMENT(next),                        \
         FIELD_ARGUMENT(velocity), FIELD_ARGUMENT(density)
 
-/* The two levels are laid out alike, and saying so spares registers. */
+/* The two levels and the density are laid out alike, and saying so spares registers. */
 #define PROBLEM                                                                                    \
     ((problem){numbers, contiguous(FIELD(now)), contiguous((field){next_data, now_view}),          \
-               contiguous(FIELD(velocity)), contiguous(FIELD(density))})
+               contiguous(FIELD(velocity)), contiguous((field){density_data, now_view})})
 
 INLINE void watch(vmask finite, volatile __global int *alarm, long step_in_window)
 {

@@ -16,7 +16,8 @@ INLINE vreal diagonal_at(const problem *p, const walls *edge, span at)
     FOR_UNROLLED (face, 0, 2 * AXES) {
         vreal loss = 1;
         if (touches_wall(edge, face, at)) {
-            const real on_wall = edge->numbers.loss[face] + (edge->places.is_node_centred ? 1 : 0);
+            const real on_wall =
+                edge->details->numbers.loss[face] + (edge->places.is_node_centred ? 1 : 0);
             loss = next_to_wall(edge, face, at) ? on_wall : loss;
         }
         sum = fma((vreal)p->weights.along[face / 2], loss, sum);

@@ -8,6 +8,7 @@
 typedef struct {
     struct flow_numbers numbers;
     struct flow_switches switches;
+    __global const struct flow_details *details;
     __global const real *profiles;
     field slots, flags;
 } model;

@@ -8,10 +8,25 @@
 
 #define FOR_EACH_FACE(face) FOR_UNROLLED (face, 0, FLOW_FACES)
 
+INLINE enum flow_face kind_of(const model *m, int face)
+{
+    return (m->switches.faces >> FLOW_FACE_BITS * face) & ((1 << FLOW_FACE_BITS) - 1);
+}
+
 /* The face through which a link with a part along `axis` could arrive. */
 INLINE int face_behind(int i, int axis)
 {
     return 2 * axis + (velocity_of(i, axis) < 0);
+}
+
+/* A bit for each such face. */
+INLINE int faces_behind(int i)
+{
+    int faces = 0;
+    FOR_EACH_AXIS (axis) {
+        faces |= (velocity_of(i, axis) != 0) << face_behind(i, axis);
+    }
+    return faces;
 }
 
 INLINE bool arrives_through(int i, int face)
@@ -33,13 +48,13 @@ INLINE long coordinate(span at, int axis)
 /* How far the layer of cells along `face` lies beyond the span's first cell. */
 INLINE long distance_to(const model *m, span at, int face)
 {
-    return (face % 2 ? m->switches.size[face / 2] - 1 : 0) - coordinate(at, face / 2);
+    return m->details->layer[face] - coordinate(at, face / 2);
 }
 
 INLINE bool touches(const model *m, span at, int face)
 {
     const ulong reach = face < 2 ? LANES : 1;
-    return m->switches.face[face] != FLOW_PERIODIC && (ulong)distance_to(m, at, face) < reach;
+    return (ulong)distance_to(m, at, face) < reach;
 }
 
 INLINE vmask cells_along(const model *m, span at, int face)
@@ -48,6 +63,21 @@ INLINE vmask cells_along(const model *m, span at, int face)
         return 0;
     }
     return face < 2 ? LANE_NUMBERS == (vword)((WORD)distance_to(m, at, face)) : EVERY_LANE;
+}
+
+/* For each cell, a bit for each face that it lies along. */
+INLINE vword faces_at(const model *m, span at)
+{
+    vword faces = 0;
+    FOR_EACH_FACE (face) {
+        faces |= cells_along(m, at, face) ? (vword)(1 << face) : (vword)0;
+    }
+    return faces;
+}
+
+INLINE vmask has_face(vword faces, int face)
+{
+    return (faces & (1 << face)) != 0;
 }
 
 INLINE bool touches_rule(const model *m, span at)
@@ -65,22 +95,25 @@ INLINE vmask ruled_by(const model *m, span at, int face, int i)
         return cells;
     }
     const int rival = face_behind(i, other_axis(i, face / 2));
-    const bool yields = m->switches.face[rival] + (rival < face) > m->switches.face[face];
+    const bool yields = kind_of(m, rival) + (rival < face) > kind_of(m, face);
     return yields ? cells && !cells_along(m, at, rival) : cells;
 }
 
 INLINE vector velocity_at_face(const model *m, span at, int face)
 {
-    if (m->switches.profile[face] < 0) {
-        return uniform(m->numbers.face_velocity[face], REST_DENSITY);
+    if (m->details->profile[face] < 0) {
+        __global const real *given = m->details->velocity[face];
+        const real u[] = {given[0], given[1], given[2]};
+        return uniform(u, REST_DENSITY);
     }
+    const struct st_box own = m->details->own;
     const int fast = face < 2 ? 1 : 0;
     const int slow = face < 4 ? 2 : 1;
-    const long row = m->switches.own.high[fast] - m->switches.own.low[fast];
-    const long cells = row * (m->switches.own.high[slow] - m->switches.own.low[slow]);
-    __global const real *first = m->profiles + m->switches.profile[face] +
-                                 (coordinate(at, fast) - m->switches.own.low[fast]) +
-                                 (coordinate(at, slow) - m->switches.own.low[slow]) * row;
+    const long row = own.high[fast] - own.low[fast];
+    const long cells = row * (own.high[slow] - own.low[slow]);
+    __global const real *first = m->profiles + m->details->profile[face] +
+                                 (coordinate(at, fast) - own.low[fast]) +
+                                 (coordinate(at, slow) - own.low[slow]) * row;
     vector u;
     FOR_EACH_AXIS (axis) {
         __global const real *values = first + axis * cells;
@@ -107,7 +140,7 @@ INLINE fluid beyond_outlet(const model *m, int face, const fluid *inside)
 {
     const vreal normal = inside->j.of[face / 2];
     const vmask enters = face % 2 ? normal < 0 : normal > 0;
-    return fluid_of(m->numbers.face_density[face] * REST_DENSITY,
+    return fluid_of(m->details->density[face] * REST_DENSITY,
                     scaled(inside->j, enters ? 0 : inside->per_density));
 }
 
@@ -128,9 +161,9 @@ INLINE void impose_density(const model *m, span at, int face, const fluid *now, 
 INLINE void apply_faces(const model *m, span at, const fluid *now, populations *f)
 {
     FOR_EACH_FACE (face) {
-        if (m->switches.face[face] == FLOW_VELOCITY && touches(m, at, face)) {
+        if (kind_of(m, face) == FLOW_VELOCITY && touches(m, at, face)) {
             impose_velocity(m, at, face, f);
-        } else if (m->switches.face[face] == FLOW_OUTLET && touches(m, at, face)) {
+        } else if (kind_of(m, face) == FLOW_OUTLET && touches(m, at, face)) {
             impose_density(m, at, face, now, f);
         }
     }
@@ -141,7 +174,6 @@ INLINE void apply_faces(const model *m, span at, const fluid *now, populations *
 typedef struct {
     vmask cells;
     __global slot *far_end;
-
 } glance;
 
 /* From a cell to the neighbour whose population glances off `face` and arrives as `i`. */
@@ -164,12 +196,16 @@ INLINE int turned_back(int face, int i)
     return FIRST_DIAGONAL + ((i - FIRST_DIAGONAL) ^ (other_axis(i, face / 2) > face / 2 ? 2 : 3));
 }
 
-INLINE glance glance_at(const model *m, span at, vmask fluid, int face, int i)
+INLINE __global slot *partner_slot(const model *m, span at, int face, int i)
 {
     const span step = step_to_partner(face, i);
-    return (glance){
-        fluid && is_fluid(partner_flags(m, at, face, i)) && cells_along(m, at, face),
-        slot_near(m->slots, at, (int)step.x, (int)step.y, (int)step.z, turned_back(face, i))};
+    return slot_near(m->slots, at, (int)step.x, (int)step.y, (int)step.z, turned_back(face, i));
+}
+
+INLINE glance glance_at(const model *m, span at, vmask fluid, int face, int i)
+{
+    return (glance){fluid && is_fluid(partner_flags(m, at, face, i)) && cells_along(m, at, face),
+                    partner_slot(m, at, face, i)};
 }
 
 /* The two faces through which diagonal `i` could arrive, as `which` is 0 or 1. */
@@ -184,7 +220,24 @@ INLINE int face_of_diagonal(int i, int which)
     FOR_UNROLLED (n_, 0, 2 * (POPULATIONS - FIRST_DIAGONAL))                                       \
         for (int i = FIRST_DIAGONAL + n_ / 2, face = face_of_diagonal(i, n_ % 2), once_ = 1;       \
              once_; once_ = 0)                                                                     \
-            if ((m)->switches.face[face] == FLOW_FREE_SLIP && touches(m, at, face))
+            if (kind_of(m, face) == FLOW_FREE_SLIP && touches(m, at, face))
+
+#if LANES == 1
+
+/* Where both faces of a diagonal meet, either partner lies outside. So each diagonal need try only
+ * one, which halves the offsets that a GPU has to keep. */
+INLINE void divert_glances(const model *m, span at, routes *through)
+{
+    const int slipping = faces_at(m, at) & m->switches.slipping;
+    FOR_UNROLLED (i, FIRST_DIAGONAL, POPULATIONS) {
+        const int face = face_of_diagonal(i, !has_face(slipping, face_of_diagonal(i, 0)));
+        if (has_face(slipping, face) && is_fluid(partner_flags(m, at, face, i))) {
+            through->of[i] = partner_slot(m, at, face, i);
+        }
+    }
+}
+
+#else
 
 INLINE void exempt_glances(const model *m, span at, links *by)
 {
@@ -208,6 +261,8 @@ INLINE void send_glances(const model *m, span at, vmask fluid, const populations
         store_slots(link.cells, link.far_end, SLOT_STRIDE, f->of[OPPOSITE[i]]);
     }
 }
+
+#endif
 
 INLINE void settle_glances(const model *m, span at, vmask fluid)
 {

@@ -1,17 +1,17 @@
 /* The flow solver's kernels. */
 
 #include "../fold.cl"
-#include "faces.cl"
+#include "forces.cl"
 
 /* Each kernel takes its own arguments, then these. */
 #define MODEL_SETTINGS                                                                             \
     const struct flow_numbers numbers, const struct flow_switches switches,                        \
-        __global const real *profiles
+        __global const struct flow_details *restrict details, __global const real *profiles
 #define MODEL_FIELDS const struct st_box box, FIELD_ARGUMENT(slots), FIELD_ARGUMENT(flags)
 #define MODEL_ARGUMENTS MODEL_SETTINGS, MODEL_FIELDS
 #define MODEL                                                                                      \
     {                                                                                              \
-        numbers, switches, profiles, FIELD(slots), contiguous(FIELD(flags))                        \
+        numbers, switches, details, profiles, FIELD(slots), contiguous(FIELD(flags))               \
     }
 
 /* A NaN fails too, as does the infinity that a half overflows to. */
@@ -103,6 +103,38 @@ INLINE span plain_run(const model *m, span first, bool local_step)
     return first;
 }
 
+INLINE reading collide_all(const model *m, rates own, populations *f)
+{
+    const reading state = take_reading(m, own, f);
+    const collision c = collision_of(m, state.rate, &state.now);
+    FOR_EACH_PAIR (i) {
+        collide_pair(&c, i, f);
+    }
+    return state;
+}
+
+#if LANES == 1
+
+INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local_step)
+{
+    /* On a local step open and closed links use the same slots. */
+    const bool has_links = !local_step && flags_at(m->flags, at) != FLOW_BULK;
+    const links by = has_links ? links_at(m->flags, at, EVERY_LANE) : all_open(EVERY_LANE);
+    routes through = routes_at(m->slots, at, &by, local_step);
+    if (has_links && m->switches.slipping) {
+        divert_glances(m, at, &through);
+    }
+    populations f = take_through(&through);
+    const reading state = collide_all(m, rate, &f);
+    if (touches_rule(m, at)) {
+        apply_faces(m, at, &state.now, &f);
+    }
+    send_through(&through, &f);
+    return is_physical(&state.now);
+}
+
+#else
+
 INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local_step)
 {
     warm_up_slots(m->slots, at, local_step);
@@ -111,7 +143,7 @@ INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local
     }
     /* On a local step open and closed links use the same slots. */
     const bool has_links = !local_step && any_lane(cells && flags_at(m->flags, at) != FLOW_BULK);
-    const bool slips = has_links && m->switches.has_slip;
+    const bool slips = has_links && m->switches.slipping;
     links by = has_links ? links_at(m->flags, at, cells) : all_open(cells);
     if (slips) {
         exempt_glances(m, at, &by);
@@ -120,11 +152,7 @@ INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local
     if (slips) {
         take_glances(m, at, cells, &f);
     }
-    const reading state = take_reading(m, rate, &f);
-    const collision c = collision_of(m, state.rate, &state.now);
-    FOR_EACH_PAIR (i) {
-        collide_pair(&c, i, &f);
-    }
+    const reading state = collide_all(m, rate, &f);
     if (touches_rule(m, at)) {
         apply_faces(m, at, &state.now, &f);
     }
@@ -134,6 +162,8 @@ INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local
     }
     return is_physical(&state.now);
 }
+
+#endif
 
 __kernel void take_step(const long local_step, const long in_window, volatile __global int *alarm,
                         MODEL_ARGUMENTS)
@@ -250,34 +280,6 @@ __kernel void empty_solids(MODEL_ARGUMENTS)
     }
 }
 
-/* `label` 0 stands for every body. */
-INLINE vmask is_body(vword flag, long label)
-{
-    return label == 0 ? !is_fluid(flag) : flag == (vword)((WORD)label);
-}
-
-/* The populations that have just bounced off the body, by the direction in which they left it. */
-INLINE populations bounced_off(const model *m, span at, vmask cells, long label)
-{
-    populations bounced = {{0}};
-    FOR_EACH_DIRECTION (i) {
-        vmask hits = cells && is_body(flags_at(m->flags, upstream_of(at, i)), label);
-        FOR_EACH_FACE (face) {
-            hits = arrives_through(i, face) ? hits && !cells_along(m, at, face) : hits;
-        }
-        bounced.of[i] = load_slots(hits, own_slot(m->slots, at, i), SLOT_STRIDE, 0);
-    }
-    /* One that came back by way of a free-slip face left the body as its own mirror image. */
-    FOR_EACH_GLANCE (face, i, m, at) {
-        const vmask hits = cells && cells_along(m, at, face) &&
-                           !cells_along(m, at, face_behind(i, other_axis(i, face / 2))) &&
-                           is_body(partner_flags(m, at, face, i), label);
-        bounced.of[OPPOSITE[turned_back(face, i)]] +=
-            load_slots(hits, own_slot(m->slots, at, i), SLOT_STRIDE, 0);
-    }
-    return bounced;
-}
-
 /* A population that bounces gives the body twice its momentum. */
 __kernel void add_forces(const long label, MODEL_SETTINGS, __global long *partials, MODEL_FIELDS)
 {
@@ -289,9 +291,8 @@ __kernel void add_forces(const long label, MODEL_SETTINGS, __global long *partia
         if (!any_lane(cells)) {
             continue;
         }
-        const populations bounced = bounced_off(&m, at, cells, label);
         const real to_fixed = -2 * (real)(1L << FLOW_FORCE_BITS) / REST_DENSITY;
-        const vector force = scaled(first_moment(&bounced), to_fixed);
+        const vector force = scaled(momentum_bounced(&m, at, cells, (int)label), to_fixed);
         FOR_EACH_AXIS (axis) {
             sums[axis] += convert_vlong(force.of[axis]);
         }

@@ -25,6 +25,7 @@ enum { FLOW_BULK = 0, FLOW_OUTSIDE = 254, FLOW_NEXT_TO_SOLID = 255 };
 
 /* Where faces meet, the greater of these has its way. */
 enum flow_face { FLOW_PERIODIC, FLOW_FREE_SLIP, FLOW_OUTLET, FLOW_NO_SLIP, FLOW_VELOCITY };
+enum { FLOW_FACE_BITS = 4 };
 
 enum flow_measure { FLOW_DENSITY, FLOW_VELOCITY_NOW, FLOW_VELOCITY_CHANGE };
 
@@ -36,19 +37,24 @@ struct flow_numbers {
     st_real magic;       /* or 0 for a single rate */
     st_real smagorinsky; /* 18 sqrt(2) C^2 */
     st_real force[3];
-    st_real face_velocity[FLOW_FACES][3];
-    st_real face_density[FLOW_FACES]; /* less 1 */
 };
 
 struct flow_switches {
-    struct st_box own;     /* this rank's cells */
     struct st_box unruled; /* the grid less the cells along inlets, moving walls and outlets */
-    st_index size[3];
-    st_index face[FLOW_FACES];
-    st_index has_slip;
+    int faces;             /* the kind of each, from the lowest bits up */
+    int slipping;          /* a bit for each free-slip face */
+};
+
+/* What only the cells along the faces need. */
+struct flow_details {
+    /* The index of the cells along each face; for a periodic one, far from that of any cell. */
+    st_index layer[FLOW_FACES];
+    struct st_box own; /* this rank's cells */
     /* Where the face's part of the profiles starts, or -1. It holds this rank's part of the face,
      * the lower axis fastest, for one component after another. */
     st_index profile[FLOW_FACES];
+    st_real velocity[FLOW_FACES][3];
+    st_real density[FLOW_FACES]; /* less 1 */
 };
 
 #endif

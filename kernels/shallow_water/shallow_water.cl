@@ -5,14 +5,14 @@
 /* Each kernel takes its own arguments, then these. */
 #define MODEL_ARGUMENTS                                                                            \
     const struct swe_numbers numbers, const struct swe_switches switches,                          \
-        __global const struct swe_row *rows, const struct st_box box, FIELD_ARGUMENT(slots),       \
-        FIELD_ARGUMENT(bed), FIELD_ARGUMENT(force), FIELD_ARGUMENT(max_surface),                   \
-        FIELD_ARGUMENT(arrival)
+        __global const struct swe_edges *restrict edges, __global const struct swe_row *rows,      \
+        const struct st_box box, FIELD_ARGUMENT(slots), FIELD_ARGUMENT(bed),                       \
+        FIELD_ARGUMENT(force), FIELD_ARGUMENT(max_surface), FIELD_ARGUMENT(arrival)
 
 #define MODEL                                                                                      \
     {                                                                                              \
-        numbers, switches, rows, FIELD(slots), contiguous(FIELD(bed)), contiguous(FIELD(force)),   \
-            contiguous(FIELD(max_surface)), contiguous(FIELD(arrival))                             \
+        numbers, switches, edges, rows, FIELD(slots), contiguous(FIELD(bed)),                      \
+            contiguous(FIELD(force)), contiguous(FIELD(max_surface)), contiguous(FIELD(arrival))   \
     }
 
 /* Which step this is, for the records. */

@@ -109,6 +109,9 @@ static stencil_status create(cl_command_queue queue, const char *spec, int turn,
     if (status == STENCIL_OK) {
         status = set_defaults(made);
     }
+    if (status == STENCIL_OK) {
+        status = st_constants_create(made);
+    }
     if (status != STENCIL_OK) {
         stencil_context_destroy(made);
         return status;
@@ -157,6 +160,7 @@ void stencil_context_destroy(stencil_context *context)
         st_timers_release(context);
         st_buffer_destroy(context->scratch);
         st_programs_release(context);
+        st_constants_release(context);
         st_cl_released(context, clReleaseCommandQueue(context->queue), "clReleaseCommandQueue");
     }
     if (context->native) {

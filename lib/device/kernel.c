@@ -161,6 +161,12 @@ void st_push_buffer(struct st_kernel *kernel, const struct st_buffer *buffer)
     st_push(kernel, &memory, sizeof(cl_mem));
 }
 
+void st_push_constants(struct st_kernel *kernel, const void *bytes, size_t size)
+{
+    cl_mem memory = st_constants_get(kernel->context, bytes, size);
+    st_push(kernel, &memory, sizeof(cl_mem));
+}
+
 int st_kernel_tell(const struct st_kernel *kernel)
 {
     return kernel->argument;

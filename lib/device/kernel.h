@@ -29,6 +29,9 @@ void st_push(struct st_kernel *kernel, const void *value, size_t size);
 void st_push_index(struct st_kernel *kernel, int64_t value);
 /* NULL becomes a null pointer. */
 void st_push_buffer(struct st_kernel *kernel, const struct st_buffer *buffer);
+/* A pointer to a read-only copy of `bytes`. */
+enum { ST_MOST_CONSTANT_BYTES = 512 };
+void st_push_constants(struct st_kernel *kernel, const void *bytes, size_t size);
 
 /* Arguments keep their values between launches. Seeking sets the place of the next push. */
 int st_kernel_tell(const struct st_kernel *kernel);

@@ -4,7 +4,7 @@
 
 #include "base/checked.h"
 #include "base/error.h"
-#include "device/buffer.h"
+#include "device/kernel.h"
 
 #include <stencil/opencl.h>
 
@@ -37,6 +37,14 @@ struct st_timers {
     } commands[ST_TIMED_COMMANDS];
 };
 
+struct st_constants {
+    cl_mem native;
+    struct st_fence *written;
+    int64_t last_use;
+    size_t size;
+    unsigned char bytes[ST_MOST_CONSTANT_BYTES];
+};
+
 struct stencil_context {
     int64_t references;
     stencil_device *device;
@@ -50,6 +58,8 @@ struct stencil_context {
     int64_t scratch_bytes;
     struct st_program *programs;
     struct st_contest *contests;
+    struct st_constants constants[8];
+    int64_t uses_of_constants;
     char *cache_directory;
     bool caches_programs;
     stencil_log_callback log;
@@ -89,5 +99,10 @@ stencil_status st_program_build(stencil_context *context, const char *source, co
                                 cl_program *program);
 void st_programs_release(stencil_context *context);
 void st_contests_release(stencil_context *context);
+
+stencil_status st_constants_create(stencil_context *context);
+/* A buffer that holds `bytes`, borrowed for one launch; NULL after a failure, which is sticky. */
+cl_mem st_constants_get(stencil_context *context, const void *bytes, size_t size);
+void st_constants_release(stencil_context *context);
 
 #endif

@@ -63,6 +63,24 @@ void st_push_real(const struct st_rule *rule, double value)
     st_push_reals(rule, &value, sizeof value);
 }
 
+void st_push_details(const struct st_rule *rule, const void *details, size_t size,
+                     size_t first_real)
+{
+    union {
+        double wide[ST_MOST_CONSTANT_BYTES / sizeof(double)];
+        float narrow[ST_MOST_CONSTANT_BYTES / sizeof(float)];
+    } given, converted;
+    /* The device layer refuses a struct that is too large. */
+    if (size <= sizeof given) {
+        memcpy(&given, details, size);
+        memcpy(&converted, details, size);
+        const size_t first = first_real / sizeof(double);
+        st_store_reals(rule->type, (int64_t)(size / sizeof(double) - first), given.wide + first,
+                       converted.wide + first);
+    }
+    st_push_constants(rule->kernel, &converted, size);
+}
+
 static int64_t halved_to_fit(int64_t size, int64_t limit)
 {
     while (size > limit) {

@@ -34,6 +34,12 @@ void st_store_reals(stencil_type type, int64_t count, const double *values, void
 void st_push_reals(const struct st_rule *rule, const void *numbers, size_t size);
 void st_push_real(const struct st_rule *rule, double value);
 
+/* Pushes a pointer to a struct that has st_real from byte `first_real` on. This is for settings
+ * that few cells need: a GPU holds whatever comes by value in registers, from the start of the
+ * kernel. */
+void st_push_details(const struct st_rule *rule, const void *details, size_t size,
+                     size_t first_real);
+
 /* The kernel sees `component` as its component 0. An operand without slabs is a null pointer. */
 struct st_operand {
     struct st_storage storage;

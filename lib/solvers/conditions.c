@@ -57,18 +57,19 @@ static double gain_of(struct st_condition condition, const stencil_grid *grid, i
 
 struct st_walls st_walls_of(const struct st_conditions *conditions, const stencil_grid *grid)
 {
-    struct st_walls walls = {
-        .places = {.is_node_centred = grid->centring == STENCIL_NODE_CENTRED, .box = grid->box},
-        .values = conditions->table};
+    struct st_walls walls = {.details = {.box = grid->box},
+                             .places = {.is_node_centred = grid->centring == STENCIL_NODE_CENTRED},
+                             .values = conditions->table};
+    struct st_wall_numbers *numbers = &walls.details.numbers;
     for (int face = 0; face < ST_FACES; face++) {
         const struct st_condition condition = conditions->on[face];
         walls.places.index[face] = st_has_wall(grid, face) ? wall_index(grid, face) : -ST_TOO_LARGE;
-        walls.places.held |= (int64_t)st_is_held(conditions, grid, face) << face;
-        walls.places.values_at[face] = condition.varies ? table_offset(grid, face) : -1;
+        walls.details.held |= (int64_t)st_is_held(conditions, grid, face) << face;
+        walls.details.values_at[face] = condition.varies ? table_offset(grid, face) : -1;
         if (st_has_wall(grid, face)) {
-            walls.numbers.gain[face] = gain_of(condition, grid, face / 2);
-            walls.numbers.loss[face] = walls.numbers.gain[face] * condition.a;
-            walls.numbers.value[face] = condition.value;
+            numbers->gain[face] = gain_of(condition, grid, face / 2);
+            numbers->loss[face] = numbers->gain[face] * condition.a;
+            numbers->value[face] = condition.value;
         }
     }
     return walls;
@@ -76,7 +77,8 @@ struct st_walls st_walls_of(const struct st_conditions *conditions, const stenci
 
 void st_push_walls(const struct st_rule *rule, const struct st_walls *walls)
 {
-    st_push_reals(rule, &walls->numbers, sizeof walls->numbers);
+    st_push_details(rule, &walls->details, sizeof walls->details,
+                    offsetof(struct st_wall_details, numbers));
     st_push(rule->kernel, &walls->places, sizeof walls->places);
     st_push_buffer(rule->kernel, walls->values);
 }

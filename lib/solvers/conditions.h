@@ -29,7 +29,7 @@ struct st_box st_wall_cells(const stencil_grid *grid, int face);
 
 /* The conditions as kernels/conditions.cl takes them. */
 struct st_walls {
-    struct st_wall_numbers numbers;
+    struct st_wall_details details;
     struct st_wall_places places;
     const struct st_buffer *values;
 };

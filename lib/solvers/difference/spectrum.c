@@ -21,7 +21,7 @@ static struct line line_along(const stencil_solver *solver, int axis)
         if (st_is_held(&solver->conditions, grid, 2 * axis + end)) {
             line.unknowns--;
         } else {
-            line.diagonal[end] = walls.numbers.loss[2 * axis + end] - (nodes ? 0 : 1);
+            line.diagonal[end] = walls.details.numbers.loss[2 * axis + end] - (nodes ? 0 : 1);
             line.coupling[end] = nodes ? 2 : 1;
         }
     }
@@ -88,8 +88,8 @@ double st_usual_diagonal(const stencil_solver *solver)
     double sum = 0;
     for (int face = 0; face < 2 * grid->axes; face++) {
         const double spacing = grid->spacing[face / 2];
-        sum +=
-            (grid->whole.high[face / 2] > 1 ? 1 : walls.numbers.loss[face]) / (spacing * spacing);
+        sum += (grid->whole.high[face / 2] > 1 ? 1 : walls.details.numbers.loss[face]) /
+               (spacing * spacing);
     }
     return sum;
 }

@@ -16,37 +16,44 @@ static stencil_status get_rule(const struct flow *flow, const char *name, struct
 
 static struct flow_numbers numbers_of(const struct flow *flow)
 {
-    struct flow_numbers numbers = {
+    return (struct flow_numbers){
         .tau = flow->tau,
         .magic = flow->magic,
         .smagorinsky = 18 * sqrt(2) * flow->smagorinsky * flow->smagorinsky,
         .force = {flow->force[0], flow->force[1], flow->force[2]},
     };
+}
+
+static struct flow_details details_of(const struct flow *flow)
+{
+    const stencil_grid *grid = flow->solver.grid;
+    struct flow_details details = {.own = grid->box};
     for (int face = 0; face < FLOW_FACES; face++) {
+        const int64_t layer = face % 2 ? grid->whole.high[face / 2] - 1 : 0;
+        details.layer[face] = flow->stepped_faces[face] == FLOW_PERIODIC ? -ST_TOO_LARGE : layer;
+        details.profile[face] = flow->faces[face].profile ? flow->profile_start[face] : -1;
         for (int axis = 0; axis < 3; axis++) {
-            numbers.face_velocity[face][axis] = flow->faces[face].velocity[axis];
+            details.velocity[face][axis] = flow->faces[face].velocity[axis];
         }
         /* A compiler may divide by every face's density, and only then ask which are outlets. */
         const bool is_outlet = flow->faces[face].kind == FLOW_OUTLET;
-        numbers.face_density[face] = is_outlet ? flow->faces[face].density - 1 : 0;
+        details.density[face] = is_outlet ? flow->faces[face].density - 1 : 0;
     }
-    return numbers;
+    return details;
 }
 
 static struct flow_switches switches_of(const struct flow *flow)
 {
     const stencil_grid *grid = flow->solver.grid;
-    struct flow_switches switches = {.own = grid->box, .unruled = grid->whole};
+    struct flow_switches switches = {.unruled = grid->whole};
     for (int face = 0; face < FLOW_FACES; face++) {
         const int axis = face / 2;
         const enum flow_face kind = flow->stepped_faces[face];
         const bool has_rule = kind == FLOW_VELOCITY || kind == FLOW_OUTLET;
-        switches.size[axis] = grid->whole.high[axis];
-        switches.face[face] = kind;
-        switches.has_slip |= kind == FLOW_FREE_SLIP;
+        switches.faces |= (int)kind << FLOW_FACE_BITS * face;
+        switches.slipping |= (kind == FLOW_FREE_SLIP) << face;
         switches.unruled.low[axis] += has_rule && face % 2 == 0;
         switches.unruled.high[axis] -= has_rule && face % 2 == 1;
-        switches.profile[face] = flow->faces[face].profile ? flow->profile_start[face] : -1;
     }
     return switches;
 }
@@ -56,8 +63,10 @@ static void push_settings(const struct flow *flow, const struct st_rule *rule)
 {
     const struct flow_numbers numbers = numbers_of(flow);
     const struct flow_switches switches = switches_of(flow);
+    const struct flow_details details = details_of(flow);
     st_push_reals(rule, &numbers, sizeof numbers);
     st_push(rule->kernel, &switches, sizeof switches);
+    st_push_details(rule, &details, sizeof details, offsetof(struct flow_details, velocity));
     st_push_buffer(rule->kernel, flow->profiles);
 }
 

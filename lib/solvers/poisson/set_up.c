@@ -46,8 +46,8 @@ static void find_walls(struct poisson *poisson)
     poisson->walls = st_walls_of(&poisson->solver.conditions, poisson->solver.grid);
     poisson->walls_at_zero = poisson->walls;
     for (int face = 0; face < ST_FACES; face++) {
-        poisson->walls_at_zero.numbers.value[face] = 0;
-        poisson->walls_at_zero.places.values_at[face] = -1;
+        poisson->walls_at_zero.details.numbers.value[face] = 0;
+        poisson->walls_at_zero.details.values_at[face] = -1;
     }
 }
 
