@@ -141,7 +141,14 @@ static stencil_status check_impulses(struct st_fft_plan *plan, char *row)
 
 static stencil_status prepare(struct st_fft_plan *plan)
 {
+    enum { SMALLEST_GROUP = 64 }; /* below which clFFT aborts */
     stencil_context *context = plan->context;
+    if (context->device->max_group_extent[0] < SMALLEST_GROUP) {
+        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
+                       "clFFT needs work-groups of %d items, and \"%s\" allows %" PRId64
+                       "; use conjugate gradients without a preconditioner",
+                       SMALLEST_GROUP, context->device->name, context->device->max_group_extent[0]);
+    }
     const double start = st_now();
     ST_TRY(st_cl_status(exclusively(bake_in_the_c_locale, plan), "clfftBakePlan"));
     const double seconds = st_now() - start;
