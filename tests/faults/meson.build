@@ -65,10 +65,12 @@ executables = {
 common = {
   'depends': seeds, 'protocol': 'tap', 'priority': -2, 'workdir': meson.current_build_dir(),
 }
+# glibc would count the blocks that each thread keeps at hand as in use.
+exact_heap_env = test_env
+exact_heap_env.set('GLIBC_TUNABLES', 'glibc.malloc.tcache_count=0')
+envs = {'threads': all_cores_env, 'lifetimes': exact_heap_env}
 foreach name, exe : executables
-  test(name, exe, env: name == 'threads' ? all_cores_env : test_env, suite: 'faults', timeout: 300,
-    kwargs: common,
-  )
+  test(name, exe, env: envs.get(name, test_env), suite: 'faults', timeout: 300, kwargs: common)
 endforeach
 test('every call fails', executables['failing calls'], args: 'full', env: test_env,
   suite: 'validate', timeout: 1800, kwargs: common,
