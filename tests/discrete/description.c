@@ -47,7 +47,7 @@ static void disguise(cl_device_info what, void *value, size_t size)
         lower_bytes(value, MOST_BUFFER_BYTES);
         break;
     case CL_DEVICE_GLOBAL_MEM_SIZE:
-        lower_bytes(value, 4 * (cl_ulong)MOST_BUFFER_BYTES);
+        lower_bytes(value, 8 * (cl_ulong)MOST_BUFFER_BYTES);
         break;
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
         lower_bytes(value, 2 << 20);
