@@ -66,6 +66,7 @@ static void the_direct_method_matches_plain_c_along_any_axis(void **state)
 
 static void the_automatic_choice(void **state)
 {
+    skip_unless_offered(STENCIL_F64);
     for (int axes = 1; axes <= 2; axes++) {
         struct problem problem = unit_problem(axes, 170);
         struct solving solving = distribute(*state, &problem, NULL);
@@ -130,6 +131,7 @@ static void ranks_of_one_layer(void **state)
 
 static void bad_input_on_one_rank(void **state)
 {
+    skip_unless_offered(STENCIL_F64);
     const stencil_status argument = STENCIL_ERROR_ARGUMENT;
     const bool is_culprit = rank == ranks - 1;
     struct problem problem = unit_problem(2, 10 * (int64_t)ranks - 2);
@@ -186,6 +188,7 @@ static bool fails_everywhere(stencil_context *on, stencil_poisson_method method,
 
 static void any_allocation_fails_on_one_rank(void **state)
 {
+    skip_unless_offered(STENCIL_F64);
     for (int method = STENCIL_POISSON_SCHWARZ_DST; method <= STENCIL_POISSON_DIRECT; method += 2) {
         int nth = 1;
         while (fails_everywhere(*state, method, &driver.buffers_until_failure, nth,
@@ -200,6 +203,7 @@ static void any_allocation_fails_on_one_rank(void **state)
 static void a_launch_fails_on_one_rank(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     for (int nth = 2; nth < 30; nth += 7) {
         stencil_context *fresh = NULL;
         assert_ok(stencil_context_create(NULL, &fresh));

@@ -138,8 +138,9 @@ static void ranks_disagree_on_a_field(void **state)
     const bool odd = is_culprit();
     stencil_grid *grid = make_strips(*state);
     stencil_field *field = NULL;
-    assert_all_refused(stencil_field_create(grid, STENCIL_F32 + odd, 1, STENCIL_SOA, &field),
-                       ARGUMENT, "disagree");
+    assert_all_refused(
+        stencil_field_create(grid, odd ? STENCIL_F16 : STENCIL_F32, 1, STENCIL_SOA, &field),
+        ARGUMENT, "disagree");
     assert_all_refused(stencil_field_create(grid, STENCIL_F32, 1 + odd, STENCIL_SOA, &field),
                        ARGUMENT, "disagree");
     assert_all_refused(stencil_field_create(grid, STENCIL_F32, odd ? 99 : 1, STENCIL_SOA, &field),

@@ -123,6 +123,7 @@ static void check_labels(int axes, const int64_t size[3])
 static void fields_of_any_shape_survive(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     /* A piece is at most 262144 cells, so these are cut along each axis in turn. */
     const struct {
         int axes;
@@ -228,6 +229,7 @@ static void missing_values_are_filled(void **state)
 static void refusals_leave_the_file_usable(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     const stencil_status bad = STENCIL_ERROR_ARGUMENT;
     const stencil_status untimely = STENCIL_ERROR_STATE;
     const stencil_netcdf_kind series = STENCIL_NETCDF_SERIES;
@@ -284,6 +286,7 @@ static void every_rank_hears_of_a_bad_path(void **state)
 static void a_full_disk_spares_what_was_written(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     begin_writing(2, (int64_t[]){700, 500}, label);
     assert_ok(stencil_netcdf_define(file, "v", STENCIL_NETCDF_SERIES, STENCIL_F64, NULL, NULL));
     assert_ok(stencil_netcdf_add_time(file, 0));

@@ -60,6 +60,7 @@ static void check_pairs(const char *data, const int64_t *size)
 static void values_keep_their_order_across_pieces(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     const int64_t size[3] = {101, 67, 41};
     const int64_t cells = size[0] * size[1] * size[2];
     stencil_grid *grid = new_grid(3, size);
@@ -108,6 +109,7 @@ static rlim_t limit_files(rlim_t bytes)
 static void the_index_lists_whole_snapshots_alone(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     stencil_grid *grid = new_grid(2, (int64_t[]){300, 300});
     stencil_field *field = new_field(grid, plane);
     stencil_vtk *series = NULL;

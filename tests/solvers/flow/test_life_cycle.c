@@ -265,6 +265,9 @@ static void memory_is_lean_and_comes_back(void **state)
         stencil_type type;
         double least, most;
     } budgets[] = {{STENCIL_F32, 76, 84}, {STENCIL_F16, 38, 44}};
+    /* A GPU pads rows to 288 cells in place of 272, and may need slabs, each with a halo. */
+    const bool on_cpu = stencil_device_type(stencil_context_device(context)) == STENCIL_DEVICE_CPU;
+    const double padding = on_cpu ? 1 : 9.0 / 8;
     const int64_t before = stencil_context_memory_held(context);
     const struct flow_problem problem = flow_cavity((int64_t[]){256, 256, 256}, 0.1, 0.6);
     for (int b = 0; b < COUNT(budgets); b++) {
@@ -274,7 +277,7 @@ static void memory_is_lean_and_comes_back(void **state)
             (double)(stencil_context_memory_held(context) - before) / (double)run.cells;
         print_message("# 256^3, f%d: %.1f bytes per cell\n", 8 * type_bytes(budgets[b].type),
                       bytes);
-        assert_that(bytes >= budgets[b].least && bytes <= budgets[b].most);
+        assert_that(bytes >= budgets[b].least && bytes <= budgets[b].most * padding);
         end_run(&run);
         assert_int_equal(stencil_context_memory_held(context), before);
     }

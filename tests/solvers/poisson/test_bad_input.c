@@ -57,6 +57,7 @@ static void creation(void **state)
 static void settings(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     stencil_solver *solver = solving.solver;
     assert_refused(stencil_poisson_set_shift(NULL, 1), ARGUMENT, "NULL");
     assert_refused(stencil_poisson_set_shift(solver, -2), ARGUMENT, "-2");
@@ -86,6 +87,7 @@ static void assert_solve_refused(const char *what, const char *detail)
 static void values_that_are_not_finite(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     assert_ok(stencil_solver_set_dirichlet(solving.solver, STENCIL_FACE_X_LOW, 3));
     for (int i = 0; i < 2; i++) {
         problem.f[AT_5_7] = problem.guess[AT_5_7] = i ? -INFINITY : NAN;
@@ -104,6 +106,7 @@ static void values_that_are_not_finite(void **state)
 static void coefficient_and_mask(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     double *values = cell_array(&problem, 1);
     const double bad[] = {0, -3, NAN, INFINITY};
     for (int i = 0; i < COUNT(bad); i++) {
@@ -129,6 +132,7 @@ static void coefficient_and_mask(void **state)
 static void subdomains_that_do_not_fit(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     set_schwarz(&solving, 4, 21, 1);
     assert_solve_refused("overlap is 21", "has 20");
     set_schwarz(&solving, 41, 0, 1);
@@ -140,6 +144,7 @@ static void subdomains_that_do_not_fit(void **state)
 static void an_incompatible_right_side(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     for (int face = 0; face < 4; face++) {
         assert_ok(stencil_solver_set_wall(solving.solver, face));
     }
@@ -210,6 +215,7 @@ static void tolerances_beyond_the_precision(void **state)
 static void the_iteration_limit(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     assert_ok(stencil_poisson_set_method(solving.solver, STENCIL_POISSON_CG));
     assert_ok(stencil_solver_set_iteration_limit(solving.solver, 7));
     assert_refused(solve(&solving), NOT_CONVERGED, "limit", "7 iterations");

@@ -240,6 +240,7 @@ static void two_threads_with_a_context_each(void **state)
 static void a_decimal_comma(void **state)
 {
     (void)state;
+    skip_unless_offered(STENCIL_F64);
     if (!use_decimal_comma()) {
         skip_because("no locale with a decimal comma could be made");
         return;

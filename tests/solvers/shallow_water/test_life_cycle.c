@@ -160,7 +160,7 @@ static void the_initial_state_reads_back(void **state)
 static void set_state_again(const struct run *run, const struct swe_problem *problem)
 {
     /* The inputs need not be stored as the solver is. */
-    const struct solver_storage storage = {STENCIL_F64, STENCIL_AOS, STENCIL_ROWS_PACKED};
+    const struct solver_storage storage = {offered(STENCIL_F64), STENCIL_AOS, STENCIL_ROWS_PACKED};
     stencil_field *surface = NULL;
     stencil_field *velocity = NULL;
     assert_ok(swe_problem_field(problem, run->grid, storage, SWE_SURFACE, &surface));
