@@ -8,7 +8,6 @@
 typedef struct {
     struct swe_numbers numbers;
     struct swe_switches switches;
-    __global const struct swe_edges *edges;
     __global const struct swe_row *rows;
     field slots, bed, force, max_surface, arrival;
 } model;

@@ -12,8 +12,8 @@ INLINE vreal edge_arrival(const model *m, const site *here, const water *w,
                           const populations *leaving, int face, int i)
 {
     const vreal outgoing = leaving->of[OPPOSITE[i]];
-    const real value = m->edges->value[face];
-    switch (m->edges->kind[face]) {
+    const real value = m->numbers.edge_value[face];
+    switch (m->switches.edge[face]) {
     case SWE_OPEN: {
         const vreal courant = sqrt(m->numbers.lattice_gravity * here->row.per_area * here->depth);
         return -outgoing * (1 - courant) / (1 + courant);
@@ -30,7 +30,7 @@ INLINE vreal edge_arrival(const model *m, const site *here, const water *w,
 INLINE void cross_face(const model *m, const site *here, const water *w, const populations *leaving,
                        int face, vmask crossing, int i, populations *returning)
 {
-    if (m->edges->kind[face] != SWE_WALL && any_lane(crossing)) {
+    if (m->switches.edge[face] != SWE_WALL && any_lane(crossing)) {
         const vreal arrival = edge_arrival(m, here, w, leaving, face, i);
         returning->of[OPPOSITE[i]] = crossing ? arrival : returning->of[OPPOSITE[i]];
     }

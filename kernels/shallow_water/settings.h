@@ -34,20 +34,16 @@ struct swe_numbers {
     st_real bgk_rate;     /* 1/tau, or 0 for the two-rate collision */
     st_real friction;     /* dt g n^2 e */
     st_real arrival_threshold;
+    st_real edge_value[SWE_FACES];      /* a discharge or a level */
     st_real sponge_per_cell[SWE_FACES]; /* 1/width, or 0 */
 };
 
 struct swe_switches {
     st_index size[2];
     st_index first_row; /* of the table of rows */
+    int edge[SWE_FACES];
     st_index sponge_cells[SWE_FACES];
     st_index has_forces, has_force_field, has_sponge, tracks_maxima;
-};
-
-/* What only the cells along the faces need. */
-struct swe_edges {
-    st_index kind[SWE_FACES];
-    st_real value[SWE_FACES]; /* a discharge or a level */
 };
 
 /* What depends on latitude. */

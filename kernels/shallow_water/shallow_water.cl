@@ -5,14 +5,14 @@
 /* Each kernel takes its own arguments, then these. */
 #define MODEL_ARGUMENTS                                                                            \
     const struct swe_numbers numbers, const struct swe_switches switches,                          \
-        __global const struct swe_edges *restrict edges, __global const struct swe_row *rows,      \
-        const struct st_box box, FIELD_ARGUMENT(slots), FIELD_ARGUMENT(bed),                       \
-        FIELD_ARGUMENT(force), FIELD_ARGUMENT(max_surface), FIELD_ARGUMENT(arrival)
+        __global const struct swe_row *rows, const struct st_box box, FIELD_ARGUMENT(slots),       \
+        FIELD_ARGUMENT(bed), FIELD_ARGUMENT(force), FIELD_ARGUMENT(max_surface),                   \
+        FIELD_ARGUMENT(arrival)
 
 #define MODEL                                                                                      \
     {                                                                                              \
-        numbers, switches, edges, rows, FIELD(slots), contiguous(FIELD(bed)),                      \
-            contiguous(FIELD(force)), contiguous(FIELD(max_surface)), contiguous(FIELD(arrival))   \
+        numbers, switches, rows, FIELD(slots), contiguous(FIELD(bed)), contiguous(FIELD(force)),   \
+            contiguous(FIELD(max_surface)), contiguous(FIELD(arrival))                             \
     }
 
 /* Which step this is, for the records. */
@@ -120,9 +120,14 @@ INLINE int cross_open_sea(const model *m, span at, bool local_step, moment now)
 __kernel void take_step(const long local_step, const real time, const long in_window,
                         volatile __global int *alarm, MODEL_ARGUMENTS)
 {
-    const model m = MODEL;
+    model m = MODEL;
     const moment now = {time, (int)in_window, alarm};
     FOR_EACH_SPAN (at, box) {
+        /* Both hold anyway, and saying so spares a GPU registers. */
+        if (LANES == 1) {
+            at.z = 0;
+            m.arrival.view = m.max_surface.view;
+        }
         for (int crossed = BATCH; LANES > 1 && crossed == BATCH; at.x += crossed * LANES) {
             crossed = cross_open_sea(&m, at, local_step, now);
         }

@@ -76,6 +76,7 @@ static void push_numbers(const struct swe *swe, const struct st_rule *rule)
     };
     for (int face = 0; face < SWE_FACES; face++) {
         const int64_t cells = swe->faces[face].sponge_cells;
+        numbers.edge_value[face] = swe->faces[face].value;
         numbers.sponge_per_cell[face] = cells > 0 ? 1 / (double)cells : 0;
     }
     st_push_reals(rule, &numbers, sizeof numbers);
@@ -92,20 +93,11 @@ static void push_switches(const struct swe *swe, const struct st_rule *rule)
         .tracks_maxima = swe->max_surface != NULL,
     };
     for (int face = 0; face < SWE_FACES; face++) {
+        switches.edge[face] = (int)swe->faces[face].edge;
         switches.sponge_cells[face] = swe->faces[face].sponge_cells;
         switches.has_sponge |= swe->faces[face].sponge_cells > 0;
     }
     st_push(rule->kernel, &switches, sizeof switches);
-}
-
-static void push_edges(const struct swe *swe, const struct st_rule *rule)
-{
-    struct swe_edges edges;
-    for (int face = 0; face < SWE_FACES; face++) {
-        edges.kind[face] = swe->faces[face].edge;
-        edges.value[face] = swe->faces[face].value;
-    }
-    st_push_details(rule, &edges, sizeof edges, offsetof(struct swe_edges, value));
 }
 
 /* Pushes MODEL_ARGUMENTS up to the box, and lists the fields that follow it. */
@@ -114,7 +106,6 @@ static void push_model(const struct swe *swe, const struct st_rule *rule,
 {
     push_numbers(swe, rule);
     push_switches(swe, rule);
-    push_edges(swe, rule);
     st_push_buffer(rule->kernel, swe->rows);
     const stencil_field *fields[MODEL_FIELDS] = {swe->streaming.populations, swe->bed, swe->force,
                                                  swe->max_surface, swe->arrival_time};
