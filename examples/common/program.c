@@ -147,9 +147,12 @@ int program_main(const struct command *command, int argc, char **argv)
     return (int)(outcome == EXIT_DONE ? conclude(&program, status) : outcome);
 }
 
+/* A solver may have the same to say of each of its parts. */
 static void log_warnings(stencil_log_level level, const char *message, void *program)
 {
-    if (level == STENCIL_LOG_WARNING) {
+    static char latest[512];
+    if (level == STENCIL_LOG_WARNING && strcmp(message, latest) != 0) {
+        (void)snprintf(latest, sizeof latest, "%s", message);
         program_warn(program, "%s", message);
     }
 }

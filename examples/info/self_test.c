@@ -83,12 +83,10 @@ static void announce(const struct program *program, const struct check *check, i
     }
 }
 
-/* Whether the device or the build is known to lack something that the check needs. */
-static bool is_excused(const struct trial *trial, const struct check *check, stencil_status status)
+static bool lacks_f64(const struct trial *trial, stencil_status status)
 {
-    const bool lacks_clfft = !HAVE_CLFFT && check->run == check_poisson;
-    return status == STENCIL_ERROR_UNSUPPORTED &&
-           (lacks_clfft || (trial->type == STENCIL_F64 && strstr(stencil_last_error(), "fp64")));
+    return status == STENCIL_ERROR_UNSUPPORTED && trial->type == STENCIL_F64 &&
+           strstr(stencil_last_error(), "fp64");
 }
 
 static struct outcome attempt(const struct program *program, const struct check *check, int type)
@@ -103,7 +101,7 @@ static struct outcome attempt(const struct program *program, const struct check 
     trial_release(&trial);
     const double seconds = wall_clock() - started;
     if (status != STENCIL_OK) {
-        return (struct outcome){is_excused(&trial, check, status) ? SKIPPED : FAILED, NAN, seconds,
+        return (struct outcome){lacks_f64(&trial, status) ? SKIPPED : FAILED, NAN, seconds,
                                 stencil_last_error()};
     }
     return (struct outcome){trial.error <= check->tolerances[type] ? PASSED : FAILED, trial.error,
@@ -181,5 +179,5 @@ stencil_status self_test_run(struct program *program, const char *only, struct j
         return FAIL(STENCIL_ERROR_DEVICE, "the self-test failed; please send us its whole report");
     }
     return counts[PASSED] > 0 ? STENCIL_OK
-                              : REFUSE("this device or build can run none of the chosen checks");
+                              : REFUSE("this device can run none of the chosen checks");
 }

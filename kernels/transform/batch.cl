@@ -1,7 +1,7 @@
 /* The cell mapping's transforms: what comes before, between and after clFFT's. `batch` has `pairs`
  * rows of `length` complex numbers, each made from two lines, starting with pair `first_pair`. */
 
-#include "complex.cl"
+#include "butterflies.cl"
 
 typedef struct {
     long value, pair;
@@ -34,6 +34,18 @@ __kernel void pack_batch(__global real *data, const struct st_lines lines, SUMS_
         }
     }
     batch[own.pair * length + own.value] = sum;
+}
+
+/* Stands in for clFFT, with a launch for each stage and a work-item for each butterfly. */
+__kernel void run_stage_on_batch(__global const factor *roots, const long radix, const long blocks,
+                                 const long gap, const long splits, __global vcomplex *batch,
+                                 const long length, const long pairs)
+{
+    const place own = own_place();
+    if (own.value < blocks * gap && own.pair < pairs) {
+        const stage of = {batch + own.pair * length, roots, blocks, gap, splits};
+        run_butterfly(of, (int)radix, own.value / gap, own.value % gap);
+    }
 }
 
 __kernel void filter_batch(__global const factor *filter, __global vcomplex *batch,

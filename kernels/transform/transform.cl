@@ -2,7 +2,7 @@
 
 #include "tridiagonal.cl"
 
-#include "complex.cl"
+#include "butterflies.cl"
 
 #if LANES == 1
 #include "batch.cl"

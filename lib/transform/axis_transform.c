@@ -76,6 +76,25 @@ static stencil_status upload_roots_and_filter(struct st_axis_transform *transfor
     return status;
 }
 
+/* Leaves no plan where clFFT is missing or does not work on a device that is otherwise sound. Our
+ * own stages then take its place. */
+static stencil_status try_clfft(struct st_axis_transform *transform)
+{
+    stencil_context *context = transform->job->context;
+    const struct st_fft_batch batch = {transform->job->problem.type,
+                                       transform->fourier.stages.length, transform->pairs_at_once,
+                                       transform->scratch};
+    const stencil_status status = st_fft_plan_create(context, batch, &transform->plan);
+    if (status == STENCIL_OK || status == STENCIL_ERROR_MEMORY) {
+        return status;
+    }
+    ST_TRY(st_context_check(context));
+    st_log(context, STENCIL_LOG_WARNING, "%s; using the library's own Fourier kernels instead",
+           stencil_last_error());
+    transform->fourier.scrambles = true;
+    return STENCIL_OK;
+}
+
 stencil_status st_axis_transform_create(const struct st_box_job *job, int axis,
                                         struct st_axis_transform *transform)
 {
@@ -97,11 +116,7 @@ stencil_status st_axis_transform_create(const struct st_box_job *job, int axis,
     transform->pairs_at_once = st_tasks_at_once(job, transform->pairs, pair_bytes);
     ST_TRY(
         st_buffer_create(job->context, transform->pairs_at_once * pair_bytes, &transform->scratch));
-    if (!in_rows) {
-        const struct st_fft_batch batch = {problem->type, length, transform->pairs_at_once,
-                                           transform->scratch};
-        ST_TRY(st_fft_plan_create(job->context, batch, &transform->plan));
-    }
+    ST_TRY(in_rows ? STENCIL_OK : try_clfft(transform));
     ST_TRY(upload_recipe(transform, ST_TO_MODES));
     ST_TRY(upload_recipe(transform, ST_FROM_MODES));
     return upload_roots_and_filter(transform);
@@ -178,9 +193,42 @@ static stencil_status move_batch(const struct st_axis_transform *transform, cons
     return launch_on_batch(transform, &rule, values);
 }
 
+static stencil_status run_stage(const struct st_axis_transform *transform, int64_t stage,
+                                bool splits)
+{
+    const struct st_stages *stages = &transform->fourier.stages;
+    const int64_t butterflies = stages->length / stages->radix[stage];
+    int64_t blocks = 1;
+    for (int64_t earlier = 0; earlier < stage; earlier++) {
+        blocks *= stages->radix[earlier];
+    }
+    struct st_rule rule;
+    ST_TRY(st_box_rule(transform->job, "run_stage_on_batch", &rule));
+    st_push_buffer(rule.kernel, transform->roots);
+    st_push_index(rule.kernel, stages->radix[stage]);
+    st_push_index(rule.kernel, blocks);
+    st_push_index(rule.kernel, butterflies / blocks);
+    st_push_index(rule.kernel, splits);
+    push_batch(rule.kernel, transform);
+    return launch_on_batch(transform, &rule, butterflies);
+}
+
+/* Without clFFT, a transform that `splits` scrambles the order, and any other restores it. */
+static stencil_status run_fourier(const struct st_axis_transform *transform, bool splits)
+{
+    if (transform->plan) {
+        return st_fft_plan_run(transform->plan);
+    }
+    const int64_t count = transform->fourier.stages.count;
+    for (int64_t done = 0; done < count; done++) {
+        ST_TRY(run_stage(transform, splits ? done : count - 1 - done, splits));
+    }
+    return STENCIL_OK;
+}
+
 static stencil_status transform_batch(const struct st_axis_transform *transform)
 {
-    ST_TRY(st_fft_plan_run(transform->plan));
+    ST_TRY(run_fourier(transform, true));
     if (!transform->fourier.convolves) {
         return STENCIL_OK;
     }
@@ -189,14 +237,14 @@ static stencil_status transform_batch(const struct st_axis_transform *transform)
     st_push_buffer(rule.kernel, transform->filter);
     push_batch(rule.kernel, transform);
     ST_TRY(launch_on_batch(transform, &rule, transform->fourier.stages.length));
-    return st_fft_plan_run(transform->plan);
+    return run_fourier(transform, false);
 }
 
 stencil_status st_axis_transform_run(const struct st_axis_transform *transform,
                                      enum st_direction direction, struct st_box_array from,
                                      struct st_box_array to)
 {
-    if (!transform->plan) {
+    if (transform->job->mapping == STENCIL_MAPPING_ROW) {
         return run_in_rows(transform, direction, from, to);
     }
     const struct st_sums before = transform->before[direction];

@@ -20,7 +20,7 @@ struct st_axis_transform {
     struct st_buffer *roots, *filter, *scratch;
     /* Of sheaves of lines: all, and those that have room in the scratch. */
     int64_t pairs, pairs_at_once;
-    struct st_fft_plan *plan; /* in the cell mapping */
+    struct st_fft_plan *plan; /* in the cell mapping, if clFFT works */
 };
 
 /* After a failure the transform must still be released. It refers to `job`. */

@@ -5,8 +5,7 @@
  *
  * Every size works. The solver holds tables and a bounded scratch, and works in the
  * solution's own memory. The boxes of a batch share rounding errors, and any NaN. In the row
- * mapping our kernels do the Fourier transforms. In the cell mapping clFFT does, and a build
- * without it answers STENCIL_ERROR_UNSUPPORTED. */
+ * mapping our kernels do the Fourier transforms. In the cell mapping clFFT does, if it can. */
 #ifndef ST_TRANSFORM_BOX_SOLVER_H
 #define ST_TRANSFORM_BOX_SOLVER_H
 

@@ -94,16 +94,14 @@ stencil_status st_fft_plan_run(struct st_fft_plan *plan)
     return st_cl_sticky(plan->context, exclusively(enqueue, plan), "clfftEnqueueTransform");
 }
 
-static const char way_out[] = "use another device, or conjugate gradients without a preconditioner";
-
 /* Baking reports success for kernels that did not compile. That shows only here. */
 static stencil_status run_first(struct st_fft_plan *plan)
 {
     const cl_int result = exclusively(enqueue, plan);
     if (result == CL_INVALID_PROGRAM) {
         return ST_FAIL(STENCIL_ERROR_COMPILE,
-                       "the compiler of \"%s\" rejected clFFT's kernels for length %" PRId64 "; %s",
-                       plan->context->device->name, plan->batch.length, way_out);
+                       "the compiler of \"%s\" rejected clFFT's kernels for length %" PRId64,
+                       plan->context->device->name, plan->batch.length);
     }
     return st_cl_status(result, "clfftEnqueueTransform");
 }
@@ -132,8 +130,8 @@ static stencil_status check_impulses(struct st_fft_plan *plan, char *row)
         const double error = cabs(result - root - 2 * I * conj(root));
         if (!(error < (batch.type == STENCIL_F64 ? 1e-12 : 1e-4))) {
             return ST_FAIL(STENCIL_ERROR_DEVICE,
-                           "clFFT's transform of length %" PRId64 " is wrong by %g on \"%s\"; %s",
-                           batch.length, error, plan->context->device->name, way_out);
+                           "clFFT's transform of length %" PRId64 " is wrong by %g on \"%s\"",
+                           batch.length, error, plan->context->device->name);
         }
     }
     return STENCIL_OK;
@@ -145,8 +143,7 @@ static stencil_status prepare(struct st_fft_plan *plan)
     stencil_context *context = plan->context;
     if (context->device->max_group_extent[0] < SMALLEST_GROUP) {
         return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
-                       "clFFT needs work-groups of %d items, and \"%s\" allows %" PRId64
-                       "; use conjugate gradients without a preconditioner",
+                       "clFFT needs work-groups of %d items, and \"%s\" allows %" PRId64,
                        SMALLEST_GROUP, context->device->name, context->device->max_group_extent[0]);
     }
     const double start = st_now();

@@ -4,10 +4,7 @@
 
 static stencil_status refuse(void)
 {
-    return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
-                   "transforms in the cell mapping need clFFT, and this build has none; rebuild "
-                   "with -Dclfft=enabled, use a CPU in the row mapping, or use conjugate gradients "
-                   "without a preconditioner");
+    return ST_FAIL(STENCIL_ERROR_UNSUPPORTED, "this build has no clFFT (-Dclfft=enabled)");
 }
 
 stencil_status st_fft_plan_create(stencil_context *context, struct st_fft_batch batch,

@@ -1,5 +1,6 @@
 #include "boxes.h"
 
+#include "base/error.h"
 #include "grid/launch.h"
 #include "support/random.h"
 
@@ -261,4 +262,24 @@ void check_boxes(stencil_context *context, const struct st_box_problem *problem,
     }
     free(right_side);
     free(solution);
+}
+
+static void keep_warning(stencil_log_level level, const char *message, void *kept)
+{
+    if (level == STENCIL_LOG_WARNING) {
+        st_format(kept, ST_MESSAGE_SIZE, "%s", message);
+    }
+}
+
+void check_without_clfft(stencil_context *context, int64_t period, const char *reason)
+{
+    const struct st_box_axis axis = nth_axis(PERIODIC_ENDS, period);
+    const struct st_box_problem problem = {offered(STENCIL_F64), 2, {axis, axis}, .boxes = 3};
+    static char warning[ST_MESSAGE_SIZE];
+    *warning = 0;
+    assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_CELL));
+    assert_ok(stencil_context_set_log(context, keep_warning, warning));
+    check_boxes(context, &problem, IN_PLACE);
+    assert_non_null(strstr(warning, reason));
+    assert_non_null(strstr(warning, "own Fourier kernels"));
 }

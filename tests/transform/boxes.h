@@ -36,4 +36,8 @@ void check_residual(const struct st_box_problem *problem, const double *right_si
 void check_boxes(stencil_context *context, const struct st_box_problem *problem,
                  enum arrangement arrangement);
 
+/* The same for a periodic square in the cell mapping, which must warn that it does without clFFT
+ * for `reason`. */
+void check_without_clfft(stencil_context *context, int64_t period, const char *reason);
+
 #endif

@@ -10,7 +10,7 @@ boxes_dep = declare_dependency(
 )
 
 exe = executable('test_boxes', 'test_boxes.c', dependencies: [boxes_dep, driver_dep])
-foreach mapping : clfft_dep.found() ? ['row', 'cell'] : ['row']
+foreach mapping : ['row', 'cell']
   test('boxes in the @0@ mapping'.format(mapping), exe,
     args: mapping, env: all_cores_env, protocol: 'tap', suite: 'transform',
     priority: compiles_first, timeout: 300,
@@ -30,10 +30,7 @@ else
 endif
 
 if mpirun.found()
-  exe = executable('test_split', 'test_split.c',
-    c_args: '-DHAVE_CLFFT=@0@'.format(clfft_dep.found().to_int()),
-    dependencies: [boxes_dep, ranks_dep],
-  )
+  exe = executable('test_split', 'test_split.c', dependencies: [boxes_dep, ranks_dep])
   foreach ranks : [2, 3]
     test('split box on @0@'.format(ranks), mpirun,
       args: [mpirun_args, ranks.to_string(), exe],

@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "support/driver.h"
-#include "transform/fft_plan.h"
 
 #include <clFFT.h>
 
@@ -86,31 +85,29 @@ static void the_host_s_plans_outlive_ours(void **state)
     assert_int_equal(clfftDestroyPlan(&plan), CLFFT_SUCCESS);
 }
 
-/* The driver is made to compile clFFT's barriers as early returns. */
-static void a_plan_that_computes_nonsense_is_refused(void **state)
+/* A line needs no transform, so it has only the library's own program compiled. */
+static void spoil_clfft(stencil_context *context, const char *prologue)
 {
-    struct st_fft_batch batch = {STENCIL_F32, 64, 3, NULL};
-    struct st_fft_plan *plan = NULL;
-    assert_ok(st_buffer_create(*state, 8 * batch.length * batch.rows, &batch.buffer));
-    driver.prologue = "#define barrier(flags) return\n";
-    assert_refused(st_fft_plan_create(*state, batch, &plan), STENCIL_ERROR_DEVICE, "length 64",
-                   "wrong by");
-    driver.prologue = NULL;
-    assert_null(plan);
-    st_buffer_destroy(batch.buffer);
+    const struct st_box_problem line = {offered(STENCIL_F64), 1, {nth_axis(0, 5)}, .boxes = 1};
+    assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_CELL));
+    check_boxes(context, &line, IN_PLACE);
+    driver.prologue = prologue;
 }
 
-static void a_plan_that_does_not_compile_names_a_way_out(void **state)
+/* The period 7 is a convolution. */
+static void a_plan_that_computes_nonsense_is_replaced(void **state)
 {
-    struct st_fft_batch batch = {STENCIL_F32, 128, 3, NULL};
-    struct st_fft_plan *plan = NULL;
-    assert_ok(st_buffer_create(*state, 8 * batch.length * batch.rows, &batch.buffer));
-    driver.prologue = "#error planted\n";
-    assert_refused(st_fft_plan_create(*state, batch, &plan), STENCIL_ERROR_COMPILE, "length 128",
-                   "without a preconditioner");
+    spoil_clfft(*state, "#define barrier(flags) return\n");
+    check_without_clfft(*state, 7, "length 64 is wrong by");
     driver.prologue = NULL;
-    assert_null(plan);
-    st_buffer_destroy(batch.buffer);
+}
+
+/* The period 120 has a stage of every radix. */
+static void a_plan_that_does_not_compile_is_replaced(void **state)
+{
+    spoil_clfft(*state, "#error planted\n");
+    check_without_clfft(*state, 120, "rejected clFFT's kernels for length 120");
+    driver.prologue = NULL;
 }
 
 int main(void)
@@ -119,8 +116,8 @@ int main(void)
         cmocka_unit_test(threads_with_a_context_each),
         cmocka_unit_test(a_decimal_comma),
         cmocka_unit_test(the_host_s_plans_outlive_ours),
-        cmocka_unit_test(a_plan_that_computes_nonsense_is_refused),
-        cmocka_unit_test(a_plan_that_does_not_compile_names_a_way_out),
+        cmocka_unit_test(a_plan_that_computes_nonsense_is_replaced),
+        cmocka_unit_test(a_plan_that_does_not_compile_is_replaced),
     };
     return run_tap(tests, open_context, close_context);
 }

@@ -80,9 +80,6 @@ static void every_pair_of_ends_along_every_axis(void **state)
  * compile. */
 static void ranks_in_different_mappings(void **state)
 {
-    if (!HAVE_CLFFT) {
-        skip_because("this build has no clFFT");
-    }
     struct st_comm *comm = open_world();
     const stencil_mapping own = rank == 0 ? STENCIL_MAPPING_CELL : STENCIL_MAPPING_ROW;
     assert_ok(stencil_context_set_mapping(*state, own));

@@ -9,7 +9,6 @@ poisson_harness_dep = declare_dependency(
 foreach name : ['bad_input', 'extremes', 'life_cycle', 'reference']
   test('poisson_' + name,
     executable('test_' + name, 'test_@0@.c'.format(name),
-      c_args: '-DHAVE_CLFFT=@0@'.format(clfft_dep.found().to_int()),
       dependencies: [poisson_harness_dep, driver_dep, dependency('threads')],
     ),
     protocol: 'tap', suite: 'solvers', timeout: 600, depends: comma_locale,

@@ -103,8 +103,8 @@ static void periodic_variant(void **state)
 static void schwarz_by_cells(void **state)
 {
     (void)state;
-    if (!HAVE_CLFFT || is_brief()) {
-        skip_because(HAVE_CLFFT ? "only the kernels differ" : "the build has no clFFT");
+    if (is_brief()) {
+        skip_because("only the kernels differ");
         return;
     }
     uint64_t seed = 3;
