@@ -178,6 +178,12 @@ static stencil_status post_side(const struct stack *stack, const struct side *si
     return STENCIL_OK;
 }
 
+static stencil_status unmap_sides(const struct stack *stack)
+{
+    const stencil_status status = st_buffer_unmap(stack->sides[OWN].buffer);
+    return st_first_failure(status, st_buffer_unmap(stack->sides[SLICE].buffer));
+}
+
 static stencil_status carry(struct stack *stack, int from_side, struct st_operand to,
                             struct st_operand from)
 {
@@ -190,12 +196,15 @@ static stencil_status carry(struct stack *stack, int from_side, struct st_operan
     status = st_first_failure(status, map_side(out, ST_FOR_READING, &outgoing));
     status = st_first_failure(status, map_side(in, ST_FOR_OVERWRITING, &incoming));
     /* A rank whose device has failed has no memory for its messages. */
-    ST_TRY(st_agree(comm, st_first_failure(status, st_context_finish(stack->grid->context))));
+    status = st_agree(comm, st_first_failure(status, st_context_finish(stack->grid->context)));
+    if (status != STENCIL_OK) {
+        return st_first_failure(status, unmap_sides(stack));
+    }
+    /* After a failure of MPI the buffers stay mapped, since it may yet use them. */
     ST_TRY(post_side(stack, in, false, incoming));
     ST_TRY(post_side(stack, out, true, outgoing));
     ST_TRY(comm->transport->complete(comm, stack->batch));
-    ST_TRY(st_buffer_unmap(out->buffer));
-    ST_TRY(st_buffer_unmap(in->buffer));
+    ST_TRY(unmap_sides(stack));
     ST_TRY(st_move(&stack->move, false, stack->stays, to, from));
     return move_parcels(stack, in, false, to);
 }
