@@ -58,13 +58,25 @@ static void what_one_rank_gets_wrong_is_refused_on_all(void **state)
                                                       STENCIL_F64, 0, NULL),
                        STENCIL_ERROR_ARGUMENT, "count is 0");
     assert_ok(stencil_kernel_run(trial.kernel, 1));
-
-    stencil_kernel *stray = NULL;
-    assert_ok(stencil_kernel_create(grid, 0, "v = v(cell.i == 82, 0);", &stray));
-    assert_ok(stencil_kernel_bind_output(stray, "v", trial.fields[V]));
-    assert_all_refused(stencil_kernel_run(stray, 300), STENCIL_ERROR_ARGUMENT, "line 1");
-    stencil_kernel_destroy(stray);
     end_trial(&trial);
+    stencil_grid_destroy(grid);
+}
+
+/* One corner strays in the first window of steps, and the other only in the next. */
+static void a_stray_access_ends_this_run_on_all_ranks_and_not_the_next(void **state)
+{
+    stencil_grid *grid = make_distributed_grid(*state, (int64_t[3]){83, 61}, 0, STRIPS);
+    stencil_field *field = make_field(grid, plain_storage(STENCIL_F32, 1));
+    stencil_kernel *stray = NULL;
+    assert_ok(stencil_kernel_create(
+        grid, 0, "v = v(strays > 0 && cell.i + cell.j == (step < 128 ? 0 : 142), 0);", &stray));
+    assert_ok(stencil_kernel_bind_output(stray, "v", field));
+    assert_ok(stencil_kernel_set_scalar(stray, "strays", 1));
+    assert_all_refused(stencil_kernel_run(stray, 300), STENCIL_ERROR_ARGUMENT, "line 1");
+    assert_ok(stencil_kernel_set_scalar(stray, "strays", 0));
+    assert_ok(stencil_kernel_run(stray, 1));
+    stencil_kernel_destroy(stray);
+    stencil_field_destroy(field);
     stencil_grid_destroy(grid);
 }
 
@@ -74,6 +86,7 @@ int main(void)
         test_on_ranks(a_plane_gives_the_same_bits),
         test_on_ranks(a_box_gives_the_same_bits),
         test_on_ranks(what_one_rank_gets_wrong_is_refused_on_all),
+        test_on_ranks(a_stray_access_ends_this_run_on_all_ranks_and_not_the_next),
     };
     return run_on_ranks(tests);
 }

@@ -108,7 +108,6 @@ static stencil_status collect_alarm(const stencil_kernel *kernel)
     if (alarm == 0) {
         return STENCIL_OK;
     }
-    ST_TRY(st_buffer_write(kernel->alarm, alarm_bytes, &(const int32_t){0}));
     const struct st_binding *binding = &kernel->fields[(alarm - 1) % ST_MOST_BOUND_FIELDS];
     const int line = (alarm - 1) / ST_MOST_BOUND_FIELDS;
     char quote[ST_QUOTE_SIZE];
@@ -154,7 +153,13 @@ stencil_status stencil_kernel_run(stencil_kernel *kernel, int64_t steps)
     ST_NEED(kernel);
     ST_TRY(st_sticky_check(&kernel->failure));
     ST_TRY(st_prepare_run(kernel, steps));
-    const stencil_status status = take_steps(kernel, steps);
+    stencil_status status = take_steps(kernel, steps);
+    if (status == STENCIL_ERROR_ARGUMENT) {
+        /* On every rank, since one may have raised its alarm in a window that nobody looked at. */
+        const stencil_status cleared =
+            st_buffer_write(kernel->alarm, alarm_bytes, &(const int32_t){0});
+        status = st_first_failure(st_agree(kernel->grid->comm, cleared), status);
+    }
     /* The other ranks have gone on, so the run cannot simply be made again. */
     const bool is_lasting = status == STENCIL_ERROR_MEMORY || status == STENCIL_ERROR_DEVICE;
     return is_lasting ? st_sticky_keep(&kernel->failure, status) : status;
