@@ -92,10 +92,12 @@ static stencil_status prefer_large_pages(struct st_buffer *buffer, int64_t bytes
     if (!traits->is_cpu || !traits->shares_host_memory || bytes < 2L * ST_LARGE_PAGE) {
         return STENCIL_OK;
     }
-    void *host = NULL;
-    const struct st_bytes all = {0, bytes};
-    ST_TRY(map(buffer, all, CL_MAP_WRITE_INVALIDATE_REGION, CL_FALSE, &host));
-    st_prefer_large_pages(host, bytes);
+    cl_int result = CL_SUCCESS;
+    buffer->mapped = clEnqueueMapBuffer(buffer->context->queue, buffer->native, CL_FALSE,
+                                        CL_MAP_WRITE_INVALIDATE_REGION, 0, (size_t)bytes, 0, NULL,
+                                        NULL, &result);
+    ST_TRY(st_cl_status(result, "clEnqueueMapBuffer"));
+    st_prefer_large_pages(buffer->mapped, bytes);
     return st_cl_status(unmap(buffer), "clEnqueueUnmapMemObject");
 }
 

@@ -52,6 +52,20 @@ static void a_conversion_without_memory_keeps_the_old_storage(void **state)
     stencil_grid_destroy(grid);
 }
 
+/* The field is large enough for large pages. */
+static void memory_that_lacks_at_first_use_does_no_harm_either(void **state)
+{
+    stencil_grid *grid = make_grid(*state, (int64_t[3]){1024, 1025}, 0);
+    stencil_field *field = NULL;
+    driver.lacks_memory = true;
+    const stencil_status status = stencil_field_create(grid, STENCIL_F32, 1, STENCIL_SOA, &field);
+    driver.lacks_memory = false;
+    assert_refused(status, STENCIL_ERROR_MEMORY, "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+    assert_ok(stencil_field_create(grid, STENCIL_F32, 1, STENCIL_SOA, &field));
+    stencil_field_destroy(field);
+    stencil_grid_destroy(grid);
+}
+
 /* NVIDIA's limit is 2 GiB; a lower one keeps the test small. */
 static void a_field_too_large_for_one_fill_starts_as_zeros(void **state)
 {
@@ -101,6 +115,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_in_context(any_allocation_may_fail_without_harm_to_the_context),
         test_in_context(a_conversion_without_memory_keeps_the_old_storage),
+        test_in_context(memory_that_lacks_at_first_use_does_no_harm_either),
         test_in_context(a_field_too_large_for_one_fill_starts_as_zeros),
         test_in_context(a_failed_launch_is_reported_by_all_later_work),
         test_in_context(a_rejected_kernel_shows_the_compilers_log),

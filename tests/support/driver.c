@@ -185,11 +185,26 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event)
 {
+    if (driver.lacks_memory) {
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    }
     if (driver.longest_fill > 0 && size > driver.longest_fill) {
         return CL_OUT_OF_RESOURCES;
     }
     return REAL(clEnqueueFillBuffer)(command_queue, buffer, pattern, pattern_size, offset, size,
                                      num_events_in_wait_list, event_wait_list, event);
+}
+
+void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
+                         cl_map_flags map_flags, size_t offset, size_t size,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event, cl_int *errcode_ret)
+{
+    if (driver.lacks_memory) {
+        return refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, errcode_ret);
+    }
+    return REAL(clEnqueueMapBuffer)(command_queue, buffer, blocking_map, map_flags, offset, size,
+                                    num_events_in_wait_list, event_wait_list, event, errcode_ret);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,

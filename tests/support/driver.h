@@ -27,6 +27,8 @@ struct driver {
     int buffers_until_failure;
     int launches_until_failure;
     bool rejects_binaries;
+    /* If set, a buffer finds no memory when it is first mapped or filled. */
+    bool lacks_memory;
     /* If set, new buffers hold rubbish, and a fill of more bytes than this fails. */
     size_t longest_fill;
 
