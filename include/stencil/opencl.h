@@ -18,8 +18,9 @@ extern "C" {
 STENCIL_API stencil_status stencil_context_create_from_queue(cl_command_queue queue,
                                                              stencil_context **context);
 
-/* The context's queue, borrowed. */
-STENCIL_API cl_command_queue stencil_context_queue(const stencil_context *context);
+/* The context's queue, borrowed for as long as the context lives. It can profile only if
+ * stencil_context_set_profiling has turned that on before. */
+STENCIL_API cl_command_queue stencil_context_queue(stencil_context *context);
 
 /* Collective. Creates a field that lives in the caller's `buffer`, and retains it. The buffer holds
  * this rank's box and `halo` layers around it, in packed rows. Its contents are kept. */

@@ -66,8 +66,7 @@ static stencil_status open_device(stencil_context *context, const char *spec, in
     cl_int result = CL_SUCCESS;
     context->native = clCreateContext(properties, 1, &context->device->id, NULL, NULL, &result);
     ST_TRY(st_cl_status(result, "clCreateContext"));
-    context->queue = clCreateCommandQueue(context->native, context->device->id,
-                                          CL_QUEUE_PROFILING_ENABLE, &result);
+    context->queue = clCreateCommandQueue(context->native, context->device->id, 0, &result);
     return st_cl_status(result, "clCreateCommandQueue");
 }
 
@@ -93,6 +92,7 @@ static stencil_status adopt_queue(stencil_context *context, cl_command_queue que
     context->native = native;
     ST_TRY(st_cl_status(clRetainCommandQueue(queue), "clRetainCommandQueue"));
     context->queue = queue;
+    context->shares_queue = true;
     return STENCIL_OK;
 }
 
@@ -291,9 +291,13 @@ const stencil_device *stencil_context_device(const stencil_context *context)
     return context ? context->device : NULL;
 }
 
-cl_command_queue stencil_context_queue(const stencil_context *context)
+cl_command_queue stencil_context_queue(stencil_context *context)
 {
-    return context ? context->queue : NULL;
+    if (!context) {
+        return NULL;
+    }
+    context->shares_queue = true;
+    return context->queue;
 }
 
 int64_t stencil_context_memory_held(const stencil_context *context)

@@ -50,6 +50,7 @@ struct stencil_context {
     stencil_device *device;
     cl_context native;
     cl_command_queue queue;
+    bool shares_queue;           /* with the caller, so that it may not be replaced */
     cl_command_queue side_queue; /* for transfers that overlap kernels; made on first use */
     struct st_traits traits;
     struct st_sticky failure;

@@ -60,6 +60,25 @@ stencil_status st_queued(stencil_context *context, stencil_timer timer, cl_int r
     return st_sticky_keep(&context->failure, collect(context));
 }
 
+/* A queue that profiles has a cost on some drivers even while nothing is timed, so a context starts
+ * with one that does not. */
+static stencil_status replace_queue(stencil_context *context)
+{
+    if (context->shares_queue) {
+        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
+                       "the queue cannot profile; turn profiling on before stencil_context_queue, "
+                       "or create your own queue with CL_QUEUE_PROFILING_ENABLE");
+    }
+    ST_TRY(st_context_finish(context));
+    cl_int result = CL_SUCCESS;
+    cl_command_queue queue = clCreateCommandQueue(context->native, context->device->id,
+                                                  CL_QUEUE_PROFILING_ENABLE, &result);
+    ST_TRY(st_cl_status(result, "clCreateCommandQueue"));
+    st_cl_released(context, clReleaseCommandQueue(context->queue), "clReleaseCommandQueue");
+    context->queue = queue;
+    return STENCIL_OK;
+}
+
 stencil_status stencil_context_set_profiling(stencil_context *context, bool enabled)
 {
     ST_ENTER();
@@ -69,8 +88,7 @@ stencil_status stencil_context_set_profiling(stencil_context *context, bool enab
                                               sizeof properties, &properties, NULL),
                         "clGetCommandQueueInfo"));
     if (enabled && !(properties & CL_QUEUE_PROFILING_ENABLE)) {
-        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
-                       "the queue cannot profile; create it with CL_QUEUE_PROFILING_ENABLE");
+        ST_TRY(replace_queue(context));
     }
     if (enabled && !context->timers.enabled) {
         st_side_queue_release(context); /* the next transfer opens one that profiles */

@@ -18,7 +18,7 @@ static stencil_field *make_line(stencil_context *context)
     return field;
 }
 
-static cl_device_id native_device(const stencil_context *context)
+static cl_device_id native_device(stencil_context *context)
 {
     cl_device_id device = NULL;
     assert_int_equal(clGetCommandQueueInfo(stencil_context_queue(context), CL_QUEUE_DEVICE,
@@ -169,6 +169,31 @@ static void each_timer_counts_its_own_work(void **state)
     stencil_context_destroy(context);
 }
 
+static bool profiles(cl_command_queue queue)
+{
+    cl_command_queue_properties properties = 0;
+    assert_int_equal(
+        clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL), 0);
+    return properties & CL_QUEUE_PROFILING_ENABLE;
+}
+
+static void the_queue_profiles_only_on_request_and_is_never_taken_from_the_caller(void **state)
+{
+    (void)state;
+    for (int asks_first = 0; asks_first < 2; asks_first++) {
+        stencil_context *context = NULL;
+        assert_ok(stencil_context_create(NULL, &context));
+        assert_ok(stencil_context_set_profiling(context, asks_first));
+        assert_ok(stencil_context_set_profiling(context, false));
+        cl_command_queue queue = stencil_context_queue(context);
+        assert_int_equal(profiles(queue), asks_first);
+        assert_int_equal(stencil_context_set_profiling(context, true),
+                         asks_first ? STENCIL_OK : STENCIL_ERROR_UNSUPPORTED);
+        assert_ptr_equal(stencil_context_queue(context), queue);
+        stencil_context_destroy(context);
+    }
+}
+
 /* A queue in an OpenCL context of its own, or NULL if the device refuses. */
 static cl_command_queue make_queue(cl_device_id device, cl_command_queue_properties properties)
 {
@@ -254,6 +279,7 @@ int main(void)
         cmocka_unit_test(null_handles_give_zeros_and_refusals),
         cmocka_unit_test(the_log_hears_of_each_program_once_until_it_is_removed),
         cmocka_unit_test(each_timer_counts_its_own_work),
+        cmocka_unit_test(the_queue_profiles_only_on_request_and_is_never_taken_from_the_caller),
         cmocka_unit_test(an_adopted_queue_is_retained_and_orders_both_parties_work),
         cmocka_unit_test(an_adopted_queue_is_given_back),
         cmocka_unit_test(an_out_of_order_queue_is_refused),

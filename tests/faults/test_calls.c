@@ -47,12 +47,12 @@ static void contexts(void **state)
 {
     (void)state;
     stencil_context *context = NULL;
+    CHECK(stencil_context_set_profiling, need(world.context), true);
     CHECK(stencil_context_create_from_queue, need(stencil_context_queue(world.context)),
           output(&context));
     CHECK(stencil_context_finish, need(context));
     CHECK(stencil_context_set_log, need(context), NULL, NULL);
     CHECK(stencil_context_set_cache, need(context), NULL);
-    CHECK(stencil_context_set_profiling, need(context), true);
     CHECK(stencil_context_get_seconds, need(context), STENCIL_TIMER_KERNEL, need(&number));
     CHECK(stencil_context_set_mapping, need(context), STENCIL_MAPPING_CELL);
     CHECK(stencil_context_set_tuning, need(context), true);

@@ -43,7 +43,7 @@ static void assert_shifted(const stencil_field *u, int steps, float factor, floa
     }
 }
 
-static cl_context native_of(const stencil_context *context)
+static cl_context native_of(stencil_context *context)
 {
     cl_context native = NULL;
     assert_int_equal(clGetCommandQueueInfo(stencil_context_queue(context), CL_QUEUE_CONTEXT,
@@ -96,7 +96,7 @@ static void results_are_in_a_wrapped_buffer_after_any_number_of_steps(void **sta
 }
 
 /* The example of docs/user-kernels.md. */
-static cl_kernel make_raw_kernel(const stencil_context *context)
+static cl_kernel make_raw_kernel(stencil_context *context)
 {
     const char *source = "__kernel void twice(__global float *u, long offset, long row) {\n"
                          "    u[offset + get_global_id(0) + row * get_global_id(1)] *= 2;\n"
