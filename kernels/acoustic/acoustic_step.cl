@@ -55,7 +55,8 @@ INLINE vmask march(const problem *m, span at, int planes)
         }
     }
 #endif
-    for (; at.x < at.end; at.x += LANES) {
+    /* Told that the cell mapping has one column, a compiler keeps nothing for a second. */
+    for (; at.x < at.end; at.x = LANES == 1 ? at.end : at.x + LANES) {
         line column = start_column(m, at);
         FOR_ROLLED (plane, 0, planes) {
             finite &= update(m, moved(at, MARCH, (int)plane), &column);
