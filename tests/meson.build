@@ -40,6 +40,7 @@ mpirun_args = ['-np']
 subdir('device')
 subdir('discrete')
 subdir('grid')
+subdir('portability')
 subdir('project')
 subdir('reference')
 subdir('solvers')
