@@ -156,8 +156,9 @@ static stencil_status save_if_due(struct course *course)
 static stencil_status step_and_visit(struct course *course, struct progress *progress)
 {
     const struct program *program = course->program;
-    /* Fractions of a second, whether it is the cells or the launches that cost. */
-    const int64_t between_looks = 32 + 100000000 / (course->cells + 25000);
+    /* Fractions of a second, whether it is the cells or the launches that cost. The tuner times
+     * 32 steps at once, and an even number spares a lattice the pass that settles it. */
+    const int64_t between_looks = 32 * (1 + 3000000 / (course->cells + 25000));
     const int64_t earlier = course->earlier_steps;
     int64_t next_visit;
     TRY(course->visit(course->user, &next_visit));

@@ -147,13 +147,15 @@ int program_main(const struct command *command, int argc, char **argv)
     return (int)(outcome == EXIT_DONE ? conclude(&program, status) : outcome);
 }
 
-/* A solver may have the same to say of each of its parts. */
-static void log_warnings(stencil_log_level level, const char *message, void *program)
+/* Warnings and the tuner's verdict. A solver may warn alike of each of its parts. */
+static void show_message(stencil_log_level level, const char *message, void *program)
 {
     static char latest[512];
     if (level == STENCIL_LOG_WARNING && strcmp(message, latest) != 0) {
         (void)snprintf(latest, sizeof latest, "%s", message);
         program_warn(program, "%s", message);
+    } else if (strstr(message, "tuned:") == message) {
+        program_say(program, "Tuner    %s\n", message + strlen("tuned:"));
     }
 }
 
@@ -163,7 +165,7 @@ stencil_status program_open_device(struct program *program)
     TRY(ranks_create_context(program->device, &program->context));
     /* Until the first step there is nothing to lose, and a request to stop can wait. */
     signals_release(!program->out);
-    TRY(stencil_context_set_log(program->context, log_warnings, program));
+    TRY(stencil_context_set_log(program->context, show_message, program));
     TRY(program->tune ? stencil_context_set_tuning(program->context, true) : STENCIL_OK);
     TRY(stencil_grid_create(program->context, 1, &ranks, NULL, &program->team));
     return ranks_distribute(program->team);

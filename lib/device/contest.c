@@ -4,7 +4,6 @@
 #include "device/cache.h"
 #include "device/native.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* The better time counts, since a candidate's first run may have to compile a kernel. */
@@ -87,8 +86,8 @@ static void decide(struct st_contest *contest)
     contest->winner = winner;
     const stencil_context *context = contest->context;
     st_log(context, STENCIL_LOG_INFO,
-           "tuned %016" PRIx64 ": candidate %d took %.3g s, and the default %.3g s",
-           key_of(contest), winner, seconds[winner], seconds[0]);
+           "tuned: chose candidate %d of %d, which took %.3g s against the default's %.3g s",
+           winner + 1, contest->candidates, seconds[winner], seconds[0]);
     if (context->cache_directory && !st_cache_store(context->cache_directory, key_of(contest),
                                                     (struct st_binary){&winner, 1})) {
         st_log(context, STENCIL_LOG_WARNING,

@@ -274,7 +274,8 @@ static void keep_warning(stencil_log_level level, const char *message, void *kep
 void check_without_clfft(stencil_context *context, int64_t period, const char *reason)
 {
     const struct st_box_axis axis = nth_axis(PERIODIC_ENDS, period);
-    const struct st_box_problem problem = {offered(STENCIL_F64), 2, {axis, axis}, .boxes = 3};
+    const struct st_box_problem problem = {
+        offered(STENCIL_F64), 2, {axis, axis, nth_axis(0, 1)}, .boxes = 3};
     static char warning[ST_MESSAGE_SIZE];
     *warning = 0;
     assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_CELL));
