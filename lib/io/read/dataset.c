@@ -94,6 +94,12 @@ stencil_status sio_dataset_number(const struct sio_dataset *dataset, int variabl
     return STENCIL_OK;
 }
 
+/* An attribute may be a double, which no stored float would equal. */
+static double as_stored(nc_type type, double value)
+{
+    return type == NC_FLOAT && fabs(value) < FLT_MAX ? (float)value : value;
+}
+
 static stencil_status read_markers(const struct sio_dataset *dataset, int variable, nc_type type,
                                    struct sio_packing *packing)
 {
@@ -107,11 +113,8 @@ static stencil_status read_markers(const struct sio_dataset *dataset, int variab
     SIO_TRY(read_numbers(dataset, variable, "missing_value", SIO_MOST_MARKERS - 1, markers + 1,
                          &count));
     packing->marker_count = 1 + count;
-    for (size_t i = 0; type == NC_FLOAT && i < packing->marker_count; i++) {
-        /* The attribute may be a double, which no stored value would equal. */
-        if (isfinite(markers[i]) && fabs(markers[i]) < FLT_MAX) {
-            markers[i] = (float)markers[i];
-        }
+    for (size_t i = 0; i < packing->marker_count; i++) {
+        markers[i] = as_stored(type, markers[i]);
     }
     return STENCIL_OK;
 }
@@ -121,7 +124,7 @@ stencil_status sio_dataset_packing(const struct sio_dataset *dataset, int variab
 {
     nc_type type = NC_NAT;
     SIO_TRY(sio_dataset_check(dataset, nc_inq_vartype(dataset->id, variable, &type)));
-    *packing = (struct sio_packing){.scale = 1};
+    *packing = (struct sio_packing){.scale = 1, .low = -INFINITY, .high = INFINITY};
     SIO_TRY(sio_dataset_number(dataset, variable, "scale_factor", &packing->scale));
     SIO_TRY(sio_dataset_number(dataset, variable, "add_offset", &packing->offset));
     if (strcmp(sio_dataset_key(dataset, variable, "_Unsigned").text, "true") == 0) {
@@ -130,18 +133,75 @@ stencil_status sio_dataset_packing(const struct sio_dataset *dataset, int variab
     return read_markers(dataset, variable, type, packing);
 }
 
+static double unwrapped(const struct sio_packing *packing, double stored)
+{
+    return stored < 0 ? stored + packing->wrap : stored;
+}
+
+static bool is_real(nc_type type)
+{
+    return type == NC_FLOAT || type == NC_DOUBLE;
+}
+
+/* Sets `count` limits from an attribute, if there is one. CF has them in stored units, but a real
+ * limit on packed integers is as often meant for the unpacked values. */
+static stencil_status read_limits(const struct sio_dataset *dataset, int variable, const char *name,
+                                  const struct sio_packing *packing, size_t count, double *limits)
+{
+    nc_type own_type = NC_NAT;
+    nc_type type = NC_NAT;
+    size_t found = 0;
+    SIO_TRY(read_numbers(dataset, variable, name, count, limits, &found));
+    if (found == 0) {
+        return STENCIL_OK;
+    }
+    SIO_TRY(sio_dataset_check(dataset, nc_inq_atttype(dataset->id, variable, name, &own_type)));
+    SIO_TRY(sio_dataset_check(dataset, nc_inq_vartype(dataset->id, variable, &type)));
+    if (is_real(own_type) && !is_real(type) && (packing->scale != 1 || packing->offset != 0)) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                        "%s: the attribute %s is real and the values are packed integers, so it "
+                        "may limit them before or after unpacking; give it their type, or remove "
+                        "it with ncatted -a %s,,d,,",
+                        dataset->path, name, name);
+    }
+    for (size_t i = 0; i < found; i++) {
+        limits[i] = unwrapped(packing, as_stored(type, limits[i]));
+    }
+    if (found < count || limits[0] > limits[count - 1]) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                        "%s: the attribute %s must be the least value and then the greatest",
+                        dataset->path, name);
+    }
+    return STENCIL_OK;
+}
+
+stencil_status sio_dataset_limits(const struct sio_dataset *dataset, int variable,
+                                  struct sio_packing *packing)
+{
+    double range[2] = {-INFINITY, INFINITY};
+    SIO_TRY(read_limits(dataset, variable, "valid_range", packing, 2, range));
+    SIO_TRY(read_limits(dataset, variable, "valid_min", packing, 1, &packing->low));
+    SIO_TRY(read_limits(dataset, variable, "valid_max", packing, 1, &packing->high));
+    packing->low = fmax(packing->low, range[0]);
+    packing->high = fmin(packing->high, range[1]);
+    if (packing->low > -INFINITY || packing->high < INFINITY) {
+        (void)snprintf(packing->remark, sizeof packing->remark,
+                       ". The file marks stored values outside [%.9g, %.9g] as missing; if that is "
+                       "wrong, remove its valid_range, valid_min or valid_max with ncatted",
+                       packing->low, packing->high);
+    }
+    return STENCIL_OK;
+}
+
 void sio_unpack(const struct sio_packing *packing, int64_t count, double *values)
 {
     for (int64_t i = 0; i < count; i++) {
-        const double stored = values[i];
-        bool missing = !isfinite(stored) || fabs(stored) >= NC_FILL_FLOAT;
+        const double value = unwrapped(packing, values[i]);
+        bool missing = !isfinite(value) || fabs(value) >= NC_FILL_FLOAT || value < packing->low ||
+                       value > packing->high;
         for (size_t k = 0; k < packing->marker_count; k++) {
-            missing |= stored == packing->markers[k];
+            missing |= values[i] == packing->markers[k];
         }
-        values[i] = NAN;
-        if (!missing) {
-            values[i] =
-                (stored + (stored < 0 ? packing->wrap : 0)) * packing->scale + packing->offset;
-        }
+        values[i] = missing ? NAN : value * packing->scale + packing->offset;
     }
 }

@@ -38,10 +38,17 @@ struct sio_packing {
     double wrap; /* added to negative values of a type that is marked _Unsigned */
     double markers[SIO_MOST_MARKERS];
     size_t marker_count;
+    double low, high; /* stored values beyond these are missing too */
+    char remark[192]; /* on those limits, to end a message about missing values; or empty */
 };
 
 stencil_status sio_dataset_packing(const struct sio_dataset *dataset, int variable,
                                    struct sio_packing *packing);
+
+/* Adds the limits of valid_range, valid_min and valid_max. Not for coordinates, which cannot be
+ * missing, and whose range is often left as it was when longitudes are shifted. */
+stencil_status sio_dataset_limits(const struct sio_dataset *dataset, int variable,
+                                  struct sio_packing *packing);
 
 /* In place. A missing value becomes NaN. */
 void sio_unpack(const struct sio_packing *packing, int64_t count, double *values);

@@ -34,6 +34,7 @@ struct stencil_raster {
                            double *values);
     void (*close)(void *source);
     void *source;
+    const char *remark; /* ends the message about missing values; may be NULL */
 };
 
 /* Checks `count` against the limit and allocates the axis's nodes. */

@@ -214,6 +214,7 @@ static stencil_status convert_to_elevation(struct netcdf_grid *grid)
                         dataset->path, relief->name);
     }
     SIO_TRY(sio_dataset_packing(dataset, relief->id, &grid->packing));
+    SIO_TRY(sio_dataset_limits(dataset, relief->id, &grid->packing));
     grid->packing.scale *= factor;
     grid->packing.offset *= factor;
     return STENCIL_OK;
@@ -319,6 +320,7 @@ stencil_status sio_raster_open_netcdf(stencil_raster *raster)
     raster->source = grid;
     raster->read = read_line;
     raster->close = close_grid;
+    raster->remark = grid->packing.remark;
     SIO_TRY(sio_dataset_open(raster->path, &grid->dataset));
 
     grid->variable = (struct variable){.name = "z", .rank = 1};

@@ -283,9 +283,9 @@ static stencil_status resample(struct job *job, const double *const positions[2]
         return SIO_FAIL(STENCIL_ERROR_FORMAT,
                         "%s has no data in %lld of the cells that are needed, the first at "
                         "longitude %g, latitude %g; fill them (gmt grdfill does) or choose another "
-                        "region",
+                        "region%s",
                         job->raster->path, (long long)job->missing, job->first_missing[0],
-                        job->first_missing[1]);
+                        job->first_missing[1], job->raster->remark ? job->raster->remark : "");
     }
     return STENCIL_OK;
 }

@@ -31,6 +31,7 @@ struct stencil_model {
                            const int64_t count[3], double *values);
     void (*close)(void *source);
     void *source;
+    const char *remark; /* ends the message about a missing value; may be NULL */
 };
 
 /* "velocity" or "density". */

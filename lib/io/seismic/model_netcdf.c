@@ -327,6 +327,7 @@ stencil_status sio_model_open_netcdf(stencil_model *model)
     model->source = file;
     model->read = read_box;
     model->close = close_file;
+    model->remark = file->packing.remark;
     SIO_TRY(sio_dataset_open(model->path, &file->dataset));
     SIO_TRY(find_variable(model, file));
     SIO_TRY(read_axes(model, file));
@@ -334,5 +335,6 @@ stencil_status sio_model_open_netcdf(stencil_model *model)
     const struct sio_key unit = sio_dataset_key(&file->dataset, file->variable.id, "units");
     model->unit = *unit.text ? unit_of(model->property, unit.text) : 1;
     (void)snprintf(model->doubt, sizeof model->doubt, "the units \"%s\" are not known", unit.text);
-    return sio_dataset_packing(&file->dataset, file->variable.id, &file->packing);
+    SIO_TRY(sio_dataset_packing(&file->dataset, file->variable.id, &file->packing));
+    return sio_dataset_limits(&file->dataset, file->variable.id, &file->packing);
 }

@@ -22,10 +22,11 @@ static stencil_status refuse_value(const stencil_model *model, const int64_t nod
     const bool is_number = !isnan(value);
     return SIO_FAIL(STENCIL_ERROR_FORMAT,
                     "%s: the %s at node (%lld, %s%lld) is %g%s; every node needs a positive, "
-                    "finite value",
+                    "finite value%s",
                     model->path, sio_model_property(model), (long long)node[SIO_X], y,
                     (long long)node[SIO_DEPTH], is_number ? value : fabs(value),
-                    is_number ? "" : " (NaN, or marked as missing)");
+                    is_number ? "" : " (NaN, or marked as missing)",
+                    is_number || !model->remark ? "" : model->remark);
 }
 
 /* Reads `piece` through `stored` into its place in `values`, which cover `whole`. */

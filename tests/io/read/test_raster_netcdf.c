@@ -28,6 +28,12 @@ struct style {
     double wrap;          /* taken off what is stored, as a signed type does to large values */
     const char *marker_name;
     double marker; /* stands in for the first node if it is not 0 */
+    struct {
+        const char *name;
+        nc_type type;
+        size_t count;
+        double values[2];
+    } limits; /* also put on the coordinates, where they must have no effect */
     bool transposed, reversed[2], timed;
 };
 
@@ -47,6 +53,14 @@ static void put_number(int file, int variable, const char *name, nc_type type, d
 {
     if (name && value != 0) {
         assert_nc(nc_put_att_double(file, variable, name, type, 1, &value));
+    }
+}
+
+static void put_limits(int file, int variable, const struct style *style)
+{
+    if (style->limits.name) {
+        assert_nc(nc_put_att_double(file, variable, style->limits.name, style->limits.type,
+                                    style->limits.count, style->limits.values));
     }
 }
 
@@ -74,6 +88,7 @@ static int put_axis(int file, const struct style *style, int axis, double *nodes
     assert_nc(nc_def_dim(file, name, (size_t)count, &dimension));
     const int variable = put_variable(file, name, NC_FLOAT, 1, &dimension, nodes);
     put_text(file, variable, "units", style->axis_units[axis]);
+    put_limits(file, variable, style);
     return dimension;
 }
 
@@ -106,6 +121,7 @@ static const char *write_relief(struct style style)
     put_number(file, variable, "scale_factor", NC_DOUBLE, style.scale);
     put_number(file, variable, "add_offset", NC_DOUBLE, style.offset);
     put_number(file, variable, style.marker_name, style.type ? type : NC_DOUBLE, style.marker);
+    put_limits(file, variable, &style);
     assert_nc(nc_close(file));
     return scratch_path();
 }
@@ -143,6 +159,13 @@ static void reads_every_convention(void **state)
         {.name = "depth", .unit = -1, .attribute = {"positive", "Down"}, .offset = 100},
         {.name = "h", .unit = -1, .attribute = {"standard_name", "sea_floor_depth_below_geoid"}},
         {.name = "bed", .type = NC_DOUBLE, .unit = 0.3048, .attribute = {"units", "feet"}},
+        {.limits = {"valid_range", NC_DOUBLE, 2, {-2259.99999, -1770.00001}}},
+        {.type = NC_SHORT, .scale = -0.5, .limits = {"valid_range", NC_SHORT, 2, {3540, 4520}}},
+        {.type = NC_SHORT,
+         .offset = -0x1p16,
+         .attribute = {"_Unsigned", "true"},
+         .wrap = 0x1p16,
+         .limits = {"valid_range", NC_SHORT, 2, {0, -6}}},
     };
     for (int i = 0; i < COUNT(styles); i++) {
         assert_holds_the_relief(write_relief(styles[i]));
@@ -181,6 +204,12 @@ static void a_fill_value_is_never_a_depth(void **state)
         {.marker = -999.9, .marker_name = "missing_value"},
         {.marker = -1, .marker_name = "_FillValue", .type = NC_SHORT, .scale = 2},
         {.marker = NC_FILL_SHORT, .type = NC_SHORT, .scale = 0.125, .transposed = true},
+        {.marker = -9999, .limits = {"valid_min", NC_FLOAT, 1, {-9000}}},
+        {.marker = 9999, .type = NC_SHORT, .limits = {"valid_max", NC_DOUBLE, 1, {9000}}},
+        {.marker = -5001,
+         .type = NC_SHORT,
+         .scale = 0.5,
+         .limits = {"valid_range", NC_SHORT, 2, {-5000, 0}}},
     };
     for (int i = 0; i < COUNT(styles); i++) {
         stencil_raster *raster = NULL;
@@ -189,6 +218,8 @@ static void a_fill_value_is_never_a_depth(void **state)
         assert_refused(
             stencil_raster_sample(raster, COLUMNS, longitudes, ROWS, latitudes, 0, found),
             STENCIL_ERROR_FORMAT, "no data in 1 of", "longitude 178, latitude -2");
+        assert_int_equal(strstr(stencil_last_error(), "valid_range") != NULL,
+                         styles[i].limits.name != NULL);
         assert_exactly(elevation_at(raster, 180, -2, 0), relief(180, -2));
         stencil_raster_destroy(raster);
     }
@@ -207,6 +238,10 @@ static void refuses_to_guess(void **state)
         {{.name = "depth"}, "which way depth counts"},
         {{.attribute = {"units", "mGal"}}, "units of z"},
         {{.attribute = {"scale_factor", "0.5"}}, "scale_factor must be numeric"},
+        {{.limits = {"valid_range", NC_FLOAT, 2, {1, 0}}}, "the least value and then"},
+        {{.limits = {"valid_range", NC_FLOAT, 1, {1}}}, "the least value and then"},
+        {{.type = NC_SHORT, .scale = 0.5, .limits = {"valid_min", NC_FLOAT, 1, {-3000}}},
+         "before or after unpacking"},
     };
     for (int i = 0; i < COUNT(cases); i++) {
         stencil_raster *raster = NULL;

@@ -186,6 +186,25 @@ static void what_is_ambiguous_is_refused(void **state)
     assert_refused(open_velocity(scratch_path(), &model), STENCIL_ERROR_FORMAT, "cut short");
 }
 
+static void a_value_beyond_the_valid_range_is_missing(void **state)
+{
+    (void)state;
+    int file;
+    int variable;
+    assert_nc(nc_open(file_from((struct recipe){0, {"vp"}, NULL, {z, y, x}}), NC_WRITE, &file));
+    assert_nc(nc_inq_varid(file, "vp", &variable));
+    assert_nc(nc_redef(file));
+    assert_nc(
+        nc_put_att_float(file, variable, "valid_max", NC_FLOAT, 1, &(float){marked(2, 0, 0)}));
+    assert_nc(nc_close(file));
+    stencil_model *model;
+    double values[4];
+    assert_ok(open_velocity(scratch_path(), &model));
+    assert_refused(stencil_model_read(model, (int64_t[3]){0}, (int64_t[]){4, 1, 1}, values),
+                   STENCIL_ERROR_FORMAT, "node (3, 0, 0)", "valid_max");
+    stencil_model_destroy(model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +213,7 @@ int main(void)
         cmocka_unit_test(directions_and_units_are_converted),
         cmocka_unit_test(an_unknown_unit_must_be_stated),
         cmocka_unit_test(what_is_ambiguous_is_refused),
+        cmocka_unit_test(a_value_beyond_the_valid_range_is_missing),
     };
     return run_tap(tests, create_scratch_file, remove_scratch_file);
 }
