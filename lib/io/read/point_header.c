@@ -65,8 +65,10 @@ static bool is_other_place(const char *name, const char *key)
     char stem[16] = {0}; /* the "x" of "x (yd)" or "x_yd" */
     const size_t length = strcspn(name, "([_ ");
     memcpy(stem, name, length < sizeof stem ? length : 0);
-    return strstr(key, "elev") || after("height", key) || after("longitude", key) ||
-           after("latitude", key) || sio_is_among(key, "lonw longw lats") ||
+    const char *ending = strrchr(name, '_'); /* of "buoy_lat" */
+    return strstr(key, "elev") || after("height", key) || strstr(key, "longitud") ||
+           strstr(key, "latitud") || sio_is_among(key, "lonw longw lats") ||
+           (ending && sio_is_among(sio_key_of(ending).text, "lon long lat")) ||
            sio_is_among(sio_key_of(stem).text, "x y z lon long lat");
 }
 
@@ -142,4 +144,20 @@ bool sio_points_are_reordered(const struct sio_point_header *header)
         }
     }
     return false;
+}
+
+bool sio_point_headers_agree(const struct sio_point_header *a, const struct sio_point_header *b)
+{
+    const struct sio_point_column *of_a = a->columns;
+    const struct sio_point_column *of_b = b->columns;
+    for (int i = 0; i < COORDINATES; i++) {
+        for (int j = 0; j < COORDINATES; j++) {
+            if (of_a[i].times && of_b[i].times && of_a[j].times && of_b[j].times &&
+                (sio_point_scale(&of_a[i]) != sio_point_scale(&of_b[i]) ||
+                 (of_a[i].index < of_a[j].index) != (of_b[i].index < of_b[j].index))) {
+                return false;
+            }
+        }
+    }
+    return true;
 }

@@ -24,6 +24,11 @@ struct sio_point_header {
     int other_places; /* columns with a height, an angle or a unit that we do not take */
 };
 
+static inline double sio_point_scale(const struct sio_point_column *column)
+{
+    return column->scale > 0 ? column->scale : 1;
+}
+
 static inline int sio_point_axes(stencil_points_kind kind)
 {
     return kind == STENCIL_POINTS_X_Y_DEPTH ? 3 : 2;
@@ -45,5 +50,8 @@ bool sio_points_are_named(const struct sio_point_header *header);
 
 /* Whether it names two coordinates in another order than that of a row without a header. */
 bool sio_points_are_reordered(const struct sio_point_header *header);
+
+/* Whether the coordinates that both name come in the same order and units. */
+bool sio_point_headers_agree(const struct sio_point_header *a, const struct sio_point_header *b);
 
 #endif

@@ -34,6 +34,8 @@ struct reader {
     int64_t titles_end; /* the line of a header that no row comes before, or 0 */
     int64_t unit_line;  /* the latest that speaks of a unit other than metres, or 0 */
     int64_t order_line; /* the latest that names the coordinates in another order, or 0 */
+    int64_t words_line; /* the latest title, if it has no number, or 0 */
+    size_t words;       /* its fields */
     stencil_points *points;
 };
 
@@ -60,6 +62,12 @@ static stencil_status imply_header(struct reader *reader)
                              "line %lld names the coordinates in an unusual order, but is no "
                              "header; name just the columns, in a header such as %s",
                              (long long)reader->order_line, reader->form->header);
+    }
+    if (reader->words_line > 0 && reader->words == text->count) {
+        return SIO_MALFORMED(text,
+                             "line %lld has a word for each column, but none that is known; name "
+                             "them as in %s, or start that line with # if it is a title",
+                             (long long)reader->words_line, reader->form->header);
     }
     reader->header = (struct sio_point_header){.count = text->count, .label_fit = (int)next};
     const double scale = reader->kind == STENCIL_POINTS_LON_LAT;
@@ -189,7 +197,7 @@ static stencil_status read_point(struct reader *reader)
         if (column->times > 0) {
             SIO_TRY(sio_text_number(text, text->fields[column->index], reader->form->coordinates[i],
                                     &place[i]));
-            place[i] *= column->scale > 0 ? column->scale : 1;
+            place[i] *= sio_point_scale(column);
         }
     }
     SIO_TRY(check_place(reader, place));
@@ -252,6 +260,34 @@ static stencil_status find_titles(struct reader *reader)
     return sio_text_return_to(text, (struct sio_place){.line = 1});
 }
 
+static bool has_plain_header(const struct reader *reader)
+{
+    return reader->header.line && !reader->header.comment;
+}
+
+/* A header after rows starts another table, as in files that were joined. A comment may merely
+ * mention the columns, so it counts only above all else. */
+static stencil_status take_header(struct reader *reader, const struct sio_point_header *header)
+{
+    struct sio_text *text = &reader->text;
+    if (text->comment && has_plain_header(reader)) {
+        return STENCIL_OK;
+    }
+    if (text->comment && reader->in_table) {
+        return sio_point_headers_agree(header, &reader->header)
+                   ? STENCIL_OK
+                   : SIO_MALFORMED(text, "this comment gives the coordinates another order or unit "
+                                         "than they have above; if it is a header, remove its "
+                                         "mark, and otherwise the line");
+    }
+    reader->header = *header;
+    reader->in_table = false;
+    if (!text->comment && (text->separator == ',' || text->separator == ';')) {
+        text->fixed_separator = text->separator;
+    }
+    return STENCIL_OK;
+}
+
 static stencil_status read_line(struct reader *reader)
 {
     struct sio_text *text = &reader->text;
@@ -265,25 +301,23 @@ static stencil_status read_line(struct reader *reader)
     if (sio_points_are_named(&reader->header)) {
         SIO_TRY(sio_text_check_comment(text, reader->header.count));
     }
-    /* A header after rows starts another table, as in files that were joined. A comment may merely
-     * mention the columns, so it counts only above all else. */
     const struct sio_point_header header = sio_as_point_header(text, reader->kind);
-    const bool has_plain_header = reader->header.line && !reader->header.comment;
-    if (numbers == 0 && sio_is_point_header(&header, reader->kind) &&
-        (!text->comment || !(reader->in_table || has_plain_header))) {
-        reader->header = header;
-        reader->in_table = false;
-        if (!text->comment && (text->separator == ',' || text->separator == ';')) {
-            text->fixed_separator = text->separator;
-        }
-        return STENCIL_OK;
+    if (numbers == 0 && sio_is_point_header(&header, reader->kind)) {
+        return take_header(reader, &header);
     }
     if (sio_points_are_reordered(&header)) {
         reader->order_line = text->place.line;
     }
-    const bool is_above = !reader->in_table && !has_plain_header;
-    const bool is_words = is_above && is_title(text) && !holds_a_point(text, reader->axes);
-    return text->comment || is_words ? STENCIL_OK : read_point(reader);
+    if (text->comment) {
+        return STENCIL_OK;
+    }
+    if (reader->in_table || has_plain_header(reader) || !is_title(text) ||
+        holds_a_point(text, reader->axes)) {
+        return read_point(reader);
+    }
+    reader->words_line = numbers == 0 ? text->place.line : 0;
+    reader->words = text->count;
+    return STENCIL_OK;
 }
 
 static stencil_status load(struct reader *reader, const char *path)

@@ -91,24 +91,26 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
-/* Puts a space for each no-break space and each byte-order mark, which joined files have on later
- * lines too. */
-static void blank_invisibles(char *line)
+static void replace_all(char *line, const char *sequence, char plain)
 {
-    static const char *const invisibles[] = {"\xEF\xBB\xBF", "\xC2\xA0"};
-    for (size_t i = 0; i < sizeof invisibles / sizeof *invisibles; i++) {
-        const size_t length = strlen(invisibles[i]);
-        char *to = strstr(line, invisibles[i]);
-        if (!to) {
-            continue;
-        }
-        for (const char *from = to; *from; to++) {
-            const bool is_invisible = strncmp(from, invisibles[i], length) == 0;
-            *to = (char)(is_invisible ? ' ' : *from);
-            from += is_invisible ? length : 1;
-        }
-        *to = '\0';
+    const size_t length = strlen(sequence);
+    char *to = strstr(line, sequence);
+    if (!to) {
+        return;
     }
+    for (const char *from = to; *from; to++) {
+        const bool matches = strncmp(from, sequence, length) == 0;
+        *to = (char)(matches ? plain : *from);
+        from += matches ? length : 1;
+    }
+    *to = '\0';
+}
+
+static void replace_lookalikes(char *line)
+{
+    replace_all(line, "\xEF\xBB\xBF", ' '); /* a byte-order mark, which joined files have within */
+    replace_all(line, "\xC2\xA0", ' ');     /* a no-break space */
+    replace_all(line, "\xE2\x88\x92", '-'); /* the minus sign of typeset tables */
 }
 
 /* Cuts off a comment that follows the fields. "Buoy #3" has none. */
@@ -249,7 +251,7 @@ static size_t comment_marker(const char *line)
 
 static stencil_status tokenize(struct sio_text *text)
 {
-    blank_invisibles(text->buffer);
+    replace_lookalikes(text->buffer);
     char *line = text->buffer + strspn(text->buffer, " \t");
     const size_t marker = comment_marker(line);
     text->comment = marker > 0;

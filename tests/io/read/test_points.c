@@ -31,7 +31,8 @@ static void every_spelling_gives_the_same_line(void **state)
         "x,y\n100,20\n-250.5,30\n",
         "Line 7\n2024 survey of the bay\ndepth (m);id;X (km)\n20;1;0,1\n30;2;-0,2505\n",
         "# x and z of the hydrophones\n100 20\n-250.5 30\n",
-        "# depth x\n20 100\n# x z\n30 -250.5\n",
+        "# depth x\n20 100\n# z_m x_m\n30 -250.5\n",
+        "z x\n20 100\n# x z\n30 -250.5\n",
         "rec_z [cm] rec_x [m]\n2000 100\n3000 -250.5\n",
         "name,x,y,z\n\"a, b\",100,7,20\n,-250.5,7,30\n",
         "2010 survey\nLine,7,\nHydrophones, 2 of them\nx,z\n100,20\n-250.5,30\n",
@@ -68,6 +69,8 @@ static void every_spelling_gives_the_same_gauges(void **state)
          "7", "8"},
         {GLOBE, "id,lat_deg,lon_deg,Station name\n1,-36,-72.5,=A\n2,18,287.25,\n", "=A", ""},
         {GLOBE, "San\u00a0Antonio;-72.500;-36.000\nB;287.250;18.000\n", "San Antonio", "B"},
+        {GLOBE, "A,\u221272.5,\u221236\nB,287.25,18\n", "A", "B"},
+        {GLOBE, "Buoys off the coast\nA -72.5 -36\nB 287.25 18\n", "A", "B"},
         {GLOBE, "# lat lon\n-36 -72.5\n18 287.25\n", "", ""},
         {GLOBE, "Puerto,x,y\nA,-72.5,-36\nB,287.25,18\n", "A", "B"},
         {GLOBE, "depth,lon,lat\n9,-72.5,-36\n9,287.25,18\n", "", ""},
@@ -152,6 +155,11 @@ static void faulty_lists_are_refused_with_the_line(void **state)
         {GLOBE, "Puerto de San Antonio -71.7 -33.6\nArica -70.4 -18.5\n", "line 1: the row has 6"},
         {GLOBE, "-71.7 -33.6 San Antonio\n-70.4 -18.5\n", "line 1: the row has 4"},
         {GLOBE, "# columns: name lat lon\nA -36 -72\n", "line 1 names the coordinates"},
+        {GLOBE, "Ort;Breite;Laenge\nA;-36;-72\n", "line 1 has a word for each column"},
+        {GLOBE, "# nombre latitud longitud\nA -36 -72\n", "0 columns for the longitude"},
+        {GLOBE, "# buoy_lat buoy_lon\n-36 -72\n", "0 columns for the longitude"},
+        {GLOBE, "# lon lat\n-72 -36\n# lat lon\n-36 -72\n", "line 3: this comment gives"},
+        {PLANE, "1 2\n# x_km y_km\n1 2\n", "line 2: this comment gives"},
     };
     stencil_points *points;
     for (int i = 0; i < COUNT(faults); i++) {
