@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define CHECKPOINT_FILE "checkpoint.nc"
@@ -24,12 +25,19 @@ static stencil_status recall_one(struct course *course, const char *path, int i)
     const char *name = course->names[i];
     int64_t length;
     TRY(stencil_checkpoint_get_length(course->checkpoint, name, &length));
-    if (length == 0 || length > course->lengths[i]) {
-        return REFUSE("%s is of a run with other flags: it has %" PRId64 " values of %s, and this "
-                      "run %" PRId64 "; resume with the flags that it was started with",
-                      path, length, name, course->lengths[i]);
+    if (length == 0) {
+        return REFUSE("%s is of another program or problem; give another --out", path);
     }
-    return stencil_checkpoint_read_array(course->checkpoint, name, length, course->values[i]);
+    double *saved;
+    stencil_status status = program_agree(course->program, allocate_reals(length, &saved));
+    if (status == STENCIL_OK) {
+        status = stencil_checkpoint_read_array(course->checkpoint, name, length, saved);
+    }
+    for (int64_t k = 0; status == STENCIL_OK && k < length && k < course->lengths[i]; k++) {
+        course->values[i][k] = saved[k];
+    }
+    free(saved);
+    return status;
 }
 
 stencil_status course_recall(struct course *course)

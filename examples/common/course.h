@@ -32,7 +32,7 @@ struct course {
 };
 
 /* Has checkpoints hold these values as rank 0 has them, and resuming give them to all ranks. A
- * shorter array from the checkpoint fills the start. */
+ * run of another length has an array of another length, and gets the start that both share. */
 void course_keep(struct course *course, const char *name, int64_t count, double *values);
 
 /* Collective, before any output is touched. Restores the solver and what is kept, if --resume is

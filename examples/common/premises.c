@@ -131,15 +131,17 @@ static stencil_status compare(const struct premise *premise, stencil_checkpoint 
                               const char *path)
 {
     int64_t length;
-    double saved = NAN;
+    double saved;
     TRY(stencil_checkpoint_get_length(checkpoint, premise->name, &length));
-    TRY(length == 1 ? stencil_checkpoint_read_array(checkpoint, premise->name, 1, &saved)
-                    : STENCIL_OK);
+    if (length != 1) {
+        return REFUSE("%s is of another program or problem; give another --out", path);
+    }
+    TRY(stencil_checkpoint_read_array(checkpoint, premise->name, 1, &saved));
     if (islessequal(fabs(saved - premise->value.sum), premise->value.slack)) {
         return STENCIL_OK;
     }
     char values[80] = "";
-    if (premise->is_quoted && length == 1) {
+    if (premise->is_quoted) {
         (void)snprintf(values, sizeof values, ": %.14g there, and %.14g here", saved,
                        premise->value.sum);
     }

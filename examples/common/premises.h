@@ -35,7 +35,8 @@ struct premises {
     } items[MOST_PREMISES];
 };
 
-/* `what` is for messages: a flag, or a noun with the flags behind it in brackets. */
+/* `what` is for messages: a flag, or a noun with the flags behind it in brackets. The words before
+ * the bracket also name it in checkpoints, so older ones are refused if those change. */
 void premise_number(struct premises *premises, const char *what, double value);
 void premise_choice(struct premises *premises, const char *what, double choice);
 void premise_input(struct premises *premises, const char *what, struct fingerprint fingerprint);

@@ -221,8 +221,16 @@ class Stopped(Interrupted):
         flags += " --quiet"
         whole = self.results(f"{flags} --out whole --checkpoint-every 37")
         self.assertEqual(self.assert_cuts_back(flags, whole), 37)
-        changes = {"--reynolds 11": "--reynolds", "--steps 30": "other flags"}
+        changes = {"--reynolds 11": "--reynolds", "--steps 30": "a longer run"}
         self.assert_noticed(flags, changes)
+
+        self.results(f"{flags} --steps 44 --out broken --resume")
+        rows, fewer = (
+            (self.folder / run / "forces.csv").read_text().splitlines()
+            for run in ("whole", "broken")
+        )
+        self.assertTrue(fewer[-1].startswith("44,"))
+        self.assertEqual(fewer, rows[: len(fewer)])
 
     def test_what_cannot_be_resumed_is_refused(self):
         flags = "pond --size 33 --steps 20 --checkpoint-every 9"
@@ -233,6 +241,7 @@ class Stopped(Interrupted):
         changes = {"--steps 5": "step 9", "--size 35": "(35, 35)"}
         self.assert_noticed(flags, changes)
         self.refused(f"{flags} --out broken --resume --dt 1e-6", "time step")
+        self.refused("string --speed 1493 --out broken --resume", "another program or problem")
         os.truncate(self.folder / "broken/checkpoint.nc", 5000)
         self.refused(f"{flags} --out broken --resume", "broken/checkpoint.nc", "cut short")
         self.refused("plate --out run --resume", "steady")
