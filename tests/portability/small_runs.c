@@ -2,7 +2,7 @@
  *
  *     solvers        every solver, and every kernel that needs no clFFT
  *     groups         those whose work-items share memory, for a device with large groups
- *     transforms     the Poisson methods that need clFFT
+ *     transforms     the Poisson methods with clFFT
  *     extremes       the remaining values of compile-time options, and their heaviest combinations
  *     combinations   every combination of those */
 #include "portability/runs.h"
@@ -34,6 +34,9 @@ static const struct run solvers[] = {
     {run_relaxation, {STENCIL_F32, .size = {4, 4}}},
     {run_relaxation, {STENCIL_F64, .size = {3, 2, 2}, PERIODIC_X, STENCIL_CELL_CENTRED}},
     {run_poisson, {STENCIL_F64, .size = {4, 3, 3}, .method = STENCIL_POISSON_CG, .varies = true}},
+    /* In groups too small for clFFT, our own Fourier kernels stand in. */
+    {run_poisson,
+     {STENCIL_F64, .size = {3, 3}, PERIODIC_X | PERIODIC_Y, .method = STENCIL_POISSON_DIRECT}},
     {run_acoustic, {STENCIL_F32, .size = {9, 9}, .order = 8, .allocation_limit = 2048}},
     {run_acoustic, {STENCIL_F32, .size = {3, 3, 3}, .order = 2, .varies = true}},
     {run_user_kernel, {STENCIL_F32, .size = {4, 3}, PERIODIC_Y}},

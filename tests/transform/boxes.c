@@ -1,6 +1,5 @@
 #include "boxes.h"
 
-#include "base/error.h"
 #include "grid/launch.h"
 #include "support/random.h"
 
@@ -271,15 +270,20 @@ static void keep_warning(stencil_log_level level, const char *message, void *kep
     }
 }
 
+stencil_status keep_warnings(stencil_context *context, char *warning)
+{
+    *warning = 0;
+    return stencil_context_set_log(context, keep_warning, warning);
+}
+
 void check_without_clfft(stencil_context *context, int64_t period, const char *reason)
 {
     const struct st_box_axis axis = nth_axis(PERIODIC_ENDS, period);
     const struct st_box_problem problem = {
         offered(STENCIL_F64), 2, {axis, axis, nth_axis(0, 1)}, .boxes = 3};
     static char warning[ST_MESSAGE_SIZE];
-    *warning = 0;
     assert_ok(stencil_context_set_mapping(context, STENCIL_MAPPING_CELL));
-    assert_ok(stencil_context_set_log(context, keep_warning, warning));
+    assert_ok(keep_warnings(context, warning));
     check_boxes(context, &problem, IN_PLACE);
     assert_non_null(strstr(warning, reason));
     assert_non_null(strstr(warning, "own Fourier kernels"));

@@ -2,6 +2,7 @@
 #ifndef TESTS_TRANSFORM_BOXES_H
 #define TESTS_TRANSFORM_BOXES_H
 
+#include "base/error.h"
 #include "support/mirror.h"
 #include "transform/box_solver.h"
 
@@ -36,7 +37,11 @@ void check_residual(const struct st_box_problem *problem, const double *right_si
 void check_boxes(stencil_context *context, const struct st_box_problem *problem,
                  enum arrangement arrangement);
 
-/* The same for a periodic square in the cell mapping, which must warn that it does without clFFT
+/* Keeps the latest warning in `warning`, which has ST_MESSAGE_SIZE bytes. A test of clFFT looks at
+ * it, or else the library's own kernels could pass in clFFT's place. */
+stencil_status keep_warnings(stencil_context *context, char *warning);
+
+/* Checks a periodic square in the cell mapping, which must warn that it does without clFFT
  * for `reason`. */
 void check_without_clfft(stencil_context *context, int64_t period, const char *reason);
 

@@ -10,7 +10,7 @@ boxes_dep = declare_dependency(
 )
 
 exe = executable('test_boxes', 'test_boxes.c', dependencies: [boxes_dep, driver_dep])
-foreach mapping : ['row', 'cell']
+foreach mapping : clfft_dep.found() ? ['row', 'cell'] : ['row']
   test('boxes in the @0@ mapping'.format(mapping), exe,
     args: mapping, env: all_cores_env, protocol: 'tap', suite: 'transform',
     priority: compiles_first, timeout: 300,

@@ -10,10 +10,12 @@
 
 static const stencil_type types[] = {STENCIL_F64, STENCIL_F32};
 static stencil_mapping mapping;
+static char warning[ST_MESSAGE_SIZE];
 
 static int open_in_mapping(void **state)
 {
-    return open_context(state) || stencil_context_set_mapping(*state, mapping) != STENCIL_OK;
+    return open_context(state) || stencil_context_set_mapping(*state, mapping) != STENCIL_OK ||
+           keep_warnings(*state, warning) != STENCIL_OK;
 }
 
 /* clFFT compiles for seconds for each length, and one length serves all periods below 32. */
@@ -188,6 +190,12 @@ static void bad_axes_are_refused(void **state)
     assert_problem_refused(*state, (struct st_box_axis){.size = 4, .weight = NAN}, "nan");
 }
 
+static void none_of_these_fell_back_from_clfft(void **state)
+{
+    (void)state;
+    assert_string_equal(warning, "");
+}
+
 int main(int argc, char **argv)
 {
     mapping = argc > 1 && strcmp(argv[1], "cell") == 0 ? STENCIL_MAPPING_CELL : STENCIL_MAPPING_ROW;
@@ -201,6 +209,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_scratch_is_a_fraction_of_a_large_box),
         cmocka_unit_test(a_solve_allocates_nothing_and_a_failed_set_up_leaks_nothing),
         cmocka_unit_test(bad_axes_are_refused),
+        cmocka_unit_test(none_of_these_fell_back_from_clfft),
     };
     return run_tap(tests, open_in_mapping, close_context);
 }

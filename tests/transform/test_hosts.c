@@ -1,7 +1,6 @@
 /* Hosts that clFFT on its own would fail: with threads, with a decimal comma, or using it too. */
 #include "boxes.h"
 
-#include "base/error.h"
 #include "support/driver.h"
 
 #include <clFFT.h>
@@ -31,10 +30,11 @@ static void *work(void *outcome)
     stencil_context *context = NULL;
     struct st_box_array array = {.view.stride = {1, 1030}};
     stencil_status *status = outcome;
+    char warning[ST_MESSAGE_SIZE];
     *status = stencil_context_create(NULL, &context);
-    if (*status == STENCIL_OK) {
-        *status = set_up_and_solve(context, &array);
-    }
+    *status = *status == STENCIL_OK ? keep_warnings(context, warning) : *status;
+    *status = *status == STENCIL_OK ? set_up_and_solve(context, &array) : *status;
+    *status = *status == STENCIL_OK && *warning ? STENCIL_ERROR_DEVICE : *status;
     st_buffer_destroy(array.buffer);
     stencil_context_destroy(context);
     return NULL;
@@ -62,7 +62,10 @@ static void a_decimal_comma(void **state)
         skip_because("no locale with a decimal comma could be made");
     }
     assert_ok(stencil_context_set_mapping(*state, STENCIL_MAPPING_CELL));
+    static char warning[ST_MESSAGE_SIZE];
+    assert_ok(keep_warnings(*state, warning));
     check_boxes(*state, &long_problem, IN_PLACE);
+    assert_string_equal(warning, "");
     assert_string_equal(localeconv()->decimal_point, ",");
     assert_non_null(setlocale(LC_NUMERIC, "C"));
 }
