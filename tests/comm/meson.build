@@ -31,12 +31,18 @@ foreach name, counts : rank_counts
     acoustic_harness_dep,
   ])
   foreach ranks : counts
+    suites = ['comm']
+    if ranks > 3
+      suites += 'crowd'
+    elif ranks < 3 and 3 in counts
+      suites += 'repeat'
+    endif
     # Few ranks first: they leave compiled kernels, which many ranks would each compile anew.
     test('@0@ on @1@'.format(name, ranks), mpirun,
       args: [mpirun_args, ranks.to_string(), exe],
       env: ranks == 2 ? all_cores_env : test_env,
       protocol: 'tap',
-      suite: ranks > 3 ? ['comm', 'crowd'] : 'comm',
+      suite: suites,
       priority: 1 - ranks,
       timeout: 300,
     )

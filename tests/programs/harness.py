@@ -19,6 +19,10 @@ FAULT_HEADER = "lon_deg,lat_deg,top_depth_km,length_km,width_km,strike_deg,dip_d
 
 needs_mpi = unittest.skipUnless(MPIRUN, "this build has no MPI")
 
+# As is_brief() in C: the sanitizers need each path on the host only once.
+BRIEF = "STENCIL_TEST_BRIEF" in os.environ
+in_full = unittest.skipIf(BRIEF, "another case takes the same path on the host")
+
 
 def execute(command, env=None, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300, **options}

@@ -43,5 +43,6 @@ foreach name, programs : programs_under_test
     env.set('POCL_MEMORY_LIMIT', '1')
   endif
   test(name.replace('_', '-'), python, args: [tap_runner, files('test_@0@.py'.format(name))],
-    depends: programs, protocol: 'tap', env: env, suite: 'programs', timeout: 300)
+    depends: programs, protocol: 'tap', env: env, timeout: 300,
+    suite: name in ['maule', 'tsunami_physics'] ? ['programs', 'repeat'] : 'programs')
 endforeach

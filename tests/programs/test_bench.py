@@ -1,6 +1,6 @@
 """stencil-bench: its figures are consistent and its checks pass. No speed is asserted."""
 
-from harness import ProgramTest, needs_mpi
+from harness import ProgramTest, in_full, needs_mpi
 
 SMALL = "--size 203x157 --steps 5"
 CAVITY = "d3q19 --size 37x23x9 --steps 3"
@@ -24,6 +24,7 @@ class Bench(ProgramTest):
         self.assert_ratio(swe, "over_unblocked", "mcells_per_s", "unblocked_mcells_per_s")
         self.assert_ratio(swe, "soa_over_aos", "soa_mcells_per_s", "aos_mcells_per_s")
 
+    @in_full
     @needs_mpi
     def test_ranks_race_both_transports_to_the_same_bits(self):
         alone = self.results(f"{SMALL} --alone")["swe"]
@@ -33,6 +34,7 @@ class Bench(ProgramTest):
         self.assertIn(swe["mcells_per_s"], (swe["staged_mcells_per_s"], swe["direct_mcells_per_s"]))
         self.assert_ratio(swe, "over_no_exchange", "mcells_per_s", "no_exchange_mcells_per_s")
 
+    @in_full
     def test_the_cavity_with_the_papers_comparisons(self):
         flow = self.results(f"{CAVITY} --paper")
         self.assertEqual((flow["cells"], flow["steps"]), (37 * 23 * 9, 7 * 3))

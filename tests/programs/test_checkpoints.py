@@ -7,9 +7,8 @@ import shutil
 import signal
 import subprocess
 import time
-import unittest
 
-from harness import MPIRUN, PROGRAMS, ProgramTest, read_netcdf
+from harness import BRIEF, MPIRUN, PROGRAMS, ProgramTest, in_full, read_netcdf
 from shapes import box, write_stl
 
 PATIENCE = 100  # seconds for a run to get going, which may mean compiling its kernels
@@ -18,10 +17,6 @@ SURVEY = (
     "--velocity 1500 --size 40x30 --absorb 8 --steps 90 --snapshot-every 0.05 "
     "--source-line 100,50:300,50:3 --receiver 50,30 --receiver 250,100"
 )
-
-# The sanitizers cannot report on a process that is killed, and need each path only once.
-BRIEF = "STENCIL_TEST_BRIEF" in os.environ
-in_full = unittest.skipIf(BRIEF, "another case takes the same path on the host")
 
 
 class Interrupted(ProgramTest):

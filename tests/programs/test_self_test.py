@@ -4,11 +4,10 @@ import json
 import os
 import unittest
 
-from harness import PROGRAMS, ProgramTest, execute, needs_mpi
+from harness import BRIEF, PROGRAMS, ProgramTest, execute, needs_mpi
 
 SOLVERS = {"user kernel", "heat", "wave", "relaxation", "shallow water", "flow", "acoustic"}
 SOLVERS |= {"fields", "poisson"}
-BRIEF = "STENCIL_TEST_BRIEF" in os.environ
 
 
 def verdicts(report):
