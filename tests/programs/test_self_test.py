@@ -1,7 +1,6 @@
 """stencil-info --self-test, on the device as it is and on drivers with a fault."""
 
 import json
-import os
 import unittest
 
 from harness import BRIEF, PROGRAMS, ProgramTest, execute, needs_mpi
