@@ -23,9 +23,13 @@ void empty_folder(const char *path)
     }
 }
 
+/* By name, since cmocka also calls this after a set-up that failed before it entered the folder. */
 int leave_scratch_folder(void **state)
 {
     (void)state;
-    empty_folder(".");
-    return chdir("..") == 0 ? rmdir(folder) : -1;
+    if (chdir("..") != 0) {
+        return -1;
+    }
+    empty_folder(folder);
+    return rmdir(folder);
 }

@@ -18,6 +18,6 @@ __attribute__((constructor)) static void break_the_driver(void)
     driver.on_launch = getenv("BROKEN_CRASH") ? crash : NULL;
     driver.prologue = getenv("BROKEN_PROLOGUE");
     if (getenv("BROKEN_F64") && !wear_disguises(&without_f64, 1)) {
-        exit(EXIT_FAILURE);
+        exit(77); /* the test skips: disguises need PoCL */
     }
 }

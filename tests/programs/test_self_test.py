@@ -20,6 +20,8 @@ class SelfTest(ProgramTest):
         program = PROGRAMS.parent / "tests/programs/broken-info"
         env = {f"BROKEN_{name.upper()}": value for name, value in faults.items()}
         done = execute([program, "--self-test", *flags.split()], {**env, "STENCIL_CACHE_DIR": ""})
+        if done.returncode == 77:
+            self.skipTest("PoCL is not installed")
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return json.loads(done.stdout) if "--json" in flags else done.stdout
 

@@ -185,6 +185,9 @@ static void an_unstable_step_is_refused_with_the_largest_stable_one(void **state
 static void a_nan_is_refused_at_the_start_and_reported_later(void **state)
 {
     (void)state;
+    /* Fused steps are checked together: 16 of them in the row mapping, and here 5 in the other. */
+    const char *fused =
+        stencil_context_mapping(context) == STENCIL_MAPPING_ROW ? "step 26" : "step 15";
     for (int i = 0; i < 3; i++) {
         assert_ok(stencil_context_set_blocking(context, i == 1, 0));
         struct fd_run run = plain(i < 2 ? FD_HEAT : FD_WAVE);
@@ -195,7 +198,7 @@ static void a_nan_is_refused_at_the_start_and_reported_later(void **state)
         take_steps(&run.run, 10);
         spoil(run.u, NAN);
         assert_refused(stencil_solver_advance(run.run.solver, 1000), STENCIL_ERROR_BLOW_UP,
-                       i == 0 ? "step 26" : "step 11");
+                       i == 0 ? fused : "step 11");
         fd_end(&run);
     }
 }
