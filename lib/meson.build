@@ -9,7 +9,7 @@ subdir('solvers')
 lib_deps = [opencl_dep, mpi_dep, clfft_dep, dependency('threads'), math_dep]
 lib_include = [public_include, include_directories('.', '..')]
 libstencil = library('stencil', lib_sources, kernel_sources,
-  c_args: [strict_warnings, '-DSTENCIL_VERSION="@0@"'.format(meson.project_version())],
+  c_args: strict_warnings,
   include_directories: lib_include,
   dependencies: lib_deps,
   gnu_symbol_visibility: 'hidden',

@@ -141,7 +141,8 @@ static stencil_status check_shape(struct ceiling *c, int shape)
 static stencil_status prepare(const struct program *program, struct ceiling *c)
 {
     c->queue = stencil_context_queue(program->context);
-    c->on_cpu = stencil_device_type(stencil_context_device(program->context)) == STENCIL_DEVICE_CPU;
+    c->on_cpu =
+        stencil_device_hardware(stencil_context_device(program->context)) == STENCIL_HARDWARE_CPU;
     TRY(checked(
         clGetCommandQueueInfo(c->queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &c->context, NULL),
         "query the queue"));

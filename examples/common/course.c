@@ -103,7 +103,7 @@ stencil_status course_restore(struct course *course, stencil_status status)
     if (status == STENCIL_OK && course->checkpoint) {
         status = restore(course);
     }
-    stencil_checkpoint_close(course->checkpoint);
+    stencil_checkpoint_destroy(course->checkpoint);
     course->checkpoint = NULL;
     return status;
 }

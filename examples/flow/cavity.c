@@ -80,7 +80,7 @@ static stencil_status update_profile(const struct simulation *simulation,
         high[axis] = simulation->size[axis] - low[axis];
         samples[axis] = axis == along ? cells : 1;
     }
-    TRY(stencil_sample_field(velocity, component, low, high, samples, STENCIL_SAMPLE_MEAN, cells,
+    TRY(stencil_field_sample(velocity, component, low, high, samples, STENCIL_SAMPLING_MEAN, cells,
                              profile->latest));
     TRY(stencil_grid_broadcast(simulation->grid, 0, cells * (int64_t)sizeof(double),
                                profile->latest));

@@ -25,10 +25,10 @@ stencil_status forces_record(const struct simulation *simulation, struct forces 
     forces->count = (step - 1) / forces->interval; /* so far, in a resumed run too */
     double force[3];
     TRY(stencil_flow_get_force_on_body(simulation->solver, STENCIL_ALL_BODIES, force));
-    forces->time[forces->count] = (double)step * simulation_unit(simulation, STENCIL_TIME);
+    forces->time[forces->count] = (double)step * simulation_unit(simulation, STENCIL_QUANTITY_TIME);
     for (int axis = 0; axis < 3; axis++) {
         forces->force[axis][forces->count] =
-            force[axis] * simulation_unit(simulation, STENCIL_FORCE);
+            force[axis] * simulation_unit(simulation, STENCIL_QUANTITY_FORCE);
     }
     forces->count++;
     return STENCIL_OK;
@@ -53,8 +53,9 @@ static stencil_status write_table(const struct simulation *simulation, const str
     stencil_csv_end_row(table);
     const stencil_type type = simulation->program->precision;
     for (int64_t i = 0; i < forces->count; i++) {
-        stencil_csv_add_number(table, STENCIL_F64,
-                               round(forces->time[i] / simulation_unit(simulation, STENCIL_TIME)));
+        stencil_csv_add_number(
+            table, STENCIL_F64,
+            round(forces->time[i] / simulation_unit(simulation, STENCIL_QUANTITY_TIME)));
         stencil_csv_add_number(table, type, forces->time[i]);
         for (int axis = 0; axis < 3; axis++) {
             stencil_csv_add_number(table, type, forces->force[axis][i]);

@@ -93,8 +93,9 @@ static stencil_status measure_rows(const struct simulation *simulation, double *
     const int64_t count = size[1] * size[2];
     stencil_field *labels;
     TRY(stencil_solver_get_field(simulation->solver, "solids", &labels));
-    const stencil_status status = stencil_sample_field(
-        labels, 0, NULL, NULL, (int64_t[]){1, size[1], size[2]}, STENCIL_SAMPLE_MEAN, count, rows);
+    const stencil_status status =
+        stencil_field_sample(labels, 0, NULL, NULL, (int64_t[]){1, size[1], size[2]},
+                             STENCIL_SAMPLING_MEAN, count, rows);
     stencil_field_destroy(labels);
     TRY(status);
     TRY(stencil_grid_broadcast(simulation->grid, 0, count * (int64_t)sizeof *rows, rows));
@@ -143,7 +144,8 @@ static stencil_status check_thickness(const struct simulation *simulation,
     double share;
     int refinement;
     char remedy[TITLE_SIZE] = "give its sheets a thickness";
-    TRY(find_thin_parts(model, simulation_unit(simulation, STENCIL_LENGTH), &share, &refinement));
+    TRY(find_thin_parts(model, simulation_unit(simulation, STENCIL_QUANTITY_LENGTH), &share,
+                        &refinement));
     if (refinement > 0) {
         (void)snprintf(remedy, sizeof remedy, "use --cells %g, in a --size %d times as large",
                        model->length * refinement, refinement);

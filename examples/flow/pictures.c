@@ -27,7 +27,7 @@ static stencil_status sample(const struct slice *slice, const char *name, double
     TRY(stencil_solver_get_field(slice->simulation->solver, name, &field));
     stencil_status status = STENCIL_OK;
     for (int i = 0; i < stencil_field_components(field) && status == STENCIL_OK; i++) {
-        status = stencil_sample_field(field, i, low, high, slice->size, STENCIL_SAMPLE_MEAN,
+        status = stencil_field_sample(field, i, low, high, slice->size, STENCIL_SAMPLING_MEAN,
                                       slice->count, values[i]);
     }
     stencil_field_destroy(field);
@@ -38,7 +38,7 @@ static stencil_status draw_plane(stencil_picture *picture, const struct slice *s
                                  const char *label, stencil_colours colours)
 {
     const struct simulation *simulation = slice->simulation;
-    const double cell = simulation_unit(simulation, STENCIL_LENGTH);
+    const double cell = simulation_unit(simulation, STENCIL_QUANTITY_LENGTH);
     const double *origin = simulation->origin;
     const double edges[4] = {cell * origin[0], cell * (origin[0] + (double)simulation->size[0]),
                              cell * origin[1], cell * (origin[1] + (double)simulation->size[1])};
@@ -119,7 +119,7 @@ static stencil_status sample_and_draw(const struct slice *slice)
     const struct program *program = simulation->program;
     TRY(sample(slice, "velocity", slice->velocity));
     TRY(sample(slice, "solids", &slice->solid));
-    const double unit = simulation_unit(simulation, STENCIL_VELOCITY);
+    const double unit = simulation_unit(simulation, STENCIL_QUANTITY_VELOCITY);
     for (int64_t k = 0; k < slice->count; k++) {
         slice->solid[k] -= 0.5;
         for (int axis = 0; axis < 3; axis++) {
@@ -141,8 +141,8 @@ stencil_status draw_slices(const struct simulation *simulation)
     for (int axis = 0; axis < 2; axis++) {
         const int64_t cells = simulation->size[axis];
         slice.size[axis] = cells < MOST_SAMPLES ? cells : MOST_SAMPLES;
-        slice.step[axis] =
-            simulation_unit(simulation, STENCIL_LENGTH) * (double)cells / (double)slice.size[axis];
+        slice.step[axis] = simulation_unit(simulation, STENCIL_QUANTITY_LENGTH) * (double)cells /
+                           (double)slice.size[axis];
         slice.count *= slice.size[axis];
     }
 

@@ -20,8 +20,8 @@ static stencil_status add_snapshot(const struct run *run)
     const struct simulation *simulation = run->simulation;
     static const char *const results[] = {"velocity", "density", "solids"};
     static const char *const names[] = {"velocity", "pressure", "solid"};
-    const double pressure = simulation_unit(simulation, STENCIL_PRESSURE) / 3;
-    const double scales[] = {simulation_unit(simulation, STENCIL_VELOCITY), pressure, 1};
+    const double pressure = simulation_unit(simulation, STENCIL_QUANTITY_PRESSURE) / 3;
+    const double scales[] = {simulation_unit(simulation, STENCIL_QUANTITY_VELOCITY), pressure, 1};
     const double offsets[] = {0, -pressure, 0};
     const int count = simulation->has_solids ? 3 : 2;
 
@@ -32,7 +32,7 @@ static stencil_status add_snapshot(const struct run *run)
     }
     if (status == STENCIL_OK) {
         const double time = (double)stencil_solver_steps(simulation->solver) *
-                            simulation_unit(simulation, STENCIL_TIME);
+                            simulation_unit(simulation, STENCIL_QUANTITY_TIME);
         const stencil_field *const written[] = {fields[0], fields[1], fields[2]};
         status = stencil_vtk_write(run->series, time, count, names, written, scales, offsets);
     }
@@ -102,8 +102,8 @@ static void report_plan(const struct run *run)
                 may_settle ? "until steady, at most " : "", run->steps);
     if (simulation->in_si) {
         program_say(program, " of %.4g s, on cells of %.4g m",
-                    simulation_unit(simulation, STENCIL_TIME),
-                    simulation_unit(simulation, STENCIL_LENGTH));
+                    simulation_unit(simulation, STENCIL_QUANTITY_TIME),
+                    simulation_unit(simulation, STENCIL_QUANTITY_LENGTH));
     }
     program_say(program, "\n");
     report_device(program, simulation_storage(simulation));
@@ -115,10 +115,10 @@ static stencil_status open_series(struct run *run)
     const double step = (double)stencil_solver_steps(simulation->solver);
     char path[PATH_SIZE];
     TRY(program_out_path(simulation->program, SERIES_FILE, path));
-    return step > 0
-               ? stencil_vtk_reopen(simulation->grid, path,
-                                    step * simulation_unit(simulation, STENCIL_TIME), &run->series)
-               : stencil_vtk_create(simulation->grid, path, &run->series);
+    return step > 0 ? stencil_vtk_reopen(simulation->grid, path,
+                                         step * simulation_unit(simulation, STENCIL_QUANTITY_TIME),
+                                         &run->series)
+                    : stencil_vtk_create(simulation->grid, path, &run->series);
 }
 
 stencil_status run_to_the_end(struct run *run)

@@ -74,7 +74,7 @@ stencil_status simulation_choose_tau(struct simulation *simulation, double reyno
 {
     const struct scales *lattice = &simulation->lattice;
     const stencil_status status =
-        stencil_lattice_tau(reynolds, lattice->length, lattice->speed, &simulation->tau);
+        stencil_lattice_get_tau(reynolds, lattice->length, lattice->speed, &simulation->tau);
     if (status != STENCIL_OK) {
         return FAIL(status, "%s %g at Reynolds number %g: %s", speed_flag, lattice->speed, reynolds,
                     error_text());
@@ -94,7 +94,7 @@ static stencil_status find_unit(const struct simulation *simulation, stencil_qua
 {
     const double cell = simulation->real.length / simulation->lattice.length;
     const double step = cell * simulation->lattice.speed / simulation->real.speed;
-    return stencil_lattice_unit(quantity, cell, step, simulation->real.density, unit);
+    return stencil_lattice_get_unit(quantity, cell, step, simulation->real.density, unit);
 }
 
 double simulation_unit(const struct simulation *simulation, stencil_quantity quantity)
@@ -106,11 +106,11 @@ double simulation_unit(const struct simulation *simulation, stencil_quantity qua
 static stencil_status create_grid(struct simulation *simulation)
 {
     double cell;
-    TRY(find_unit(simulation, STENCIL_LENGTH, &cell));
+    TRY(find_unit(simulation, STENCIL_QUANTITY_LENGTH, &cell));
     const double *corner = simulation->origin;
     TRY(stencil_grid_create(simulation->program->context, 3, simulation->size,
                             (double[]){cell, cell, cell}, &simulation->grid));
-    TRY(stencil_grid_set_centring(simulation->grid, STENCIL_CELL_CENTRED));
+    TRY(stencil_grid_set_centring(simulation->grid, STENCIL_CENTRING_CELL));
     TRY(stencil_grid_set_origin(simulation->grid,
                                 (double[]){corner[0] * cell, corner[1] * cell, corner[2] * cell}));
     for (int axis = 0; axis < 3; axis++) {

@@ -73,7 +73,7 @@ static stencil_status observe(void *problem, double *change)
     stencil_field *velocity;
     double sum;
     TRY(stencil_solver_get_field(simulation->solver, "velocity", &velocity));
-    const stencil_status status = stencil_field_reduce(velocity, 0, STENCIL_SUM, &sum);
+    const stencil_status status = stencil_field_reduce(velocity, 0, STENCIL_REDUCE_SUM, &sum);
     stencil_field_destroy(velocity);
     TRY(status);
 

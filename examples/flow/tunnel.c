@@ -126,7 +126,8 @@ static stencil_status observe(void *problem, double *change)
 
 static double frontal_area(const struct tunnel *tunnel)
 {
-    return tunnel->model.area * pow(simulation_unit(tunnel->simulation, STENCIL_LENGTH), 2);
+    return tunnel->model.area *
+           pow(simulation_unit(tunnel->simulation, STENCIL_QUANTITY_LENGTH), 2);
 }
 
 /* The force whose coefficient is 1. */
@@ -244,7 +245,7 @@ static stencil_status solve(struct tunnel *tunnel)
     struct json json;
     TRY(run_report(&run, &json));
     json_real(&json, "reynolds", tunnel->reynolds);
-    json_real(&json, "dt", simulation_unit(simulation, STENCIL_TIME));
+    json_real(&json, "dt", simulation_unit(simulation, STENCIL_QUANTITY_TIME));
     json_real(&json, "model_cells", tunnel->model.length);
     json_integer(&json, "solid_cells", (int64_t)tunnel->model.volume);
     json_integer(&json, "open_edges", stencil_mesh_open_edges(tunnel->model.mesh));

@@ -24,7 +24,7 @@ stencil_status check_transfers(struct trial *trial)
     TRY(trial_field(trial, COMPONENTS, NULL, &copy));
     TRY(stencil_field_create(trial->grid, STENCIL_F16, COMPONENTS, other, narrow));
     TRY(program_agree(trial->program, stencil_field_copy(*narrow, original)));
-    TRY(stencil_field_set_rows(*narrow, STENCIL_ROWS_PACKED));
+    TRY(stencil_field_set_row_layout(*narrow, STENCIL_ROWS_PACKED));
     TRY(program_agree(trial->program, stencil_field_copy(copy, *narrow)));
     return trial_compare(trial, copy, 1, speckle);
 }
@@ -44,8 +44,9 @@ stencil_status check_reductions(struct trial *trial)
     const struct {
         stencil_reduction reduction;
         double exact;
-    } answers[] = {{STENCIL_SUM, -sum},   {STENCIL_MIN, -n},     {STENCIL_MAX, -1},
-                   {STENCIL_NORM_1, sum}, {STENCIL_NORM_MAX, n}, {STENCIL_NORM_2, sqrt(squares)}};
+    } answers[] = {{STENCIL_REDUCE_SUM, -sum},   {STENCIL_REDUCE_MIN, -n},
+                   {STENCIL_REDUCE_MAX, -1},     {STENCIL_REDUCE_NORM_1, sum},
+                   {STENCIL_REDUCE_NORM_MAX, n}, {STENCIL_REDUCE_NORM_2, sqrt(squares)}};
     stencil_field *field;
     double found;
     TRY(trial_grid(trial, (struct shape){2, .size = {NX, NY}}));

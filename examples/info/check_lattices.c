@@ -20,7 +20,7 @@ static stencil_status create_basin(struct trial *trial, bool periodic, formula *
     stencil_field *depth;
     stencil_field *surface;
     TRY(trial_grid(trial,
-                   (struct shape){2, {141, 71}, STENCIL_CELL_CENTRED, {periodic, periodic}}));
+                   (struct shape){2, {141, 71}, STENCIL_CENTRING_CELL, {periodic, periodic}}));
     TRY(trial_field(trial, 1, depths, &depth));
     TRY(trial_field(trial, 1, heights, &surface));
     TRY(stencil_swe_create(depth, &trial->solver));
@@ -81,8 +81,8 @@ static double parabola(const struct place *at)
 stencil_status check_channel(struct trial *trial)
 {
     enum { WIDTH = 4, STEPS = 401 };
-    TRY(create_flow(trial,
-                    (struct shape){3, {141, WIDTH, 3}, STENCIL_CELL_CENTRED, {true, false, true}}));
+    TRY(create_flow(
+        trial, (struct shape){3, {141, WIDTH, 3}, STENCIL_CENTRING_CELL, {true, false, true}}));
     TRY(stencil_flow_set_trt(trial->solver, 3.0 / 16));
     TRY(stencil_flow_set_force(trial->solver,
                                (const double[]){8 * viscosity * speed / (WIDTH * WIDTH), 0, 0}));
@@ -113,7 +113,7 @@ stencil_status check_vortices(struct trial *trial)
     stencil_field *density;
     stencil_field *velocity;
     TRY(create_flow(trial,
-                    (struct shape){3, {5, SIDE, SIDE}, STENCIL_CELL_CENTRED, {true, true, true}}));
+                    (struct shape){3, {5, SIDE, SIDE}, STENCIL_CENTRING_CELL, {true, true, true}}));
     TRY(trial_field(trial, 1, density_of_vortices, &density));
     TRY(trial_field(trial, 3, velocity_of_vortices, &velocity));
     TRY(stencil_flow_set_state(trial->solver, density, velocity));

@@ -24,12 +24,12 @@ struct placement {
 
 static const char *kind_name(const stencil_device *device)
 {
-    switch (stencil_device_type(device)) {
-    case STENCIL_DEVICE_CPU:
+    switch (stencil_device_hardware(device)) {
+    case STENCIL_HARDWARE_CPU:
         return "cpu";
-    case STENCIL_DEVICE_GPU:
+    case STENCIL_HARDWARE_GPU:
         return "gpu";
-    case STENCIL_DEVICE_ACCELERATOR:
+    case STENCIL_HARDWARE_ACCELERATOR:
         return "accelerator";
     default:
         return "other";
@@ -70,7 +70,7 @@ static void report_device(const struct program *program, struct json *json, int 
 static stencil_status report_devices(const struct program *program, struct json *json)
 {
     int count;
-    TRY(stencil_device_count(&count));
+    TRY(stencil_device_get_count(&count));
     json_begin_array(json, "devices");
     for (int index = 0; index < count; index++) {
         stencil_device *device;

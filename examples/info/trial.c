@@ -11,7 +11,7 @@ struct sheet {
 
 double length_along(const struct shape *shape, int axis)
 {
-    const bool has_wall_nodes = shape->centring == STENCIL_NODE_CENTRED && !shape->periodic[axis];
+    const bool has_wall_nodes = shape->centring == STENCIL_CENTRING_NODE && !shape->periodic[axis];
     return (double)(shape->size[axis] - has_wall_nodes);
 }
 
@@ -42,7 +42,7 @@ static double evaluate(formula *values, const struct shape *shape, const struct 
                        int64_t cell, int component)
 {
     struct place at = {shape, .x = {0.5, 0.5, 0.5}, .component = component};
-    const double inset = shape->centring == STENCIL_CELL_CENTRED ? 0.5 : 0;
+    const double inset = shape->centring == STENCIL_CENTRING_CELL ? 0.5 : 0;
     for (int axis = 0; axis < shape->axes; axis++) {
         const int64_t extent = sheet->high[axis] - sheet->low[axis];
         at.index[axis] = sheet->low[axis] + cell % extent;

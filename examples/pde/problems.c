@@ -70,8 +70,10 @@ static double plate_exact(const struct settings *settings, double x, double y, d
 static stencil_status plate_solver(const struct settings *settings, stencil_field *field,
                                    stencil_solver **solver)
 {
-    static const stencil_relaxation_method methods[] = {
-        [SOR] = STENCIL_SOR, [GAUSS_SEIDEL] = STENCIL_GAUSS_SEIDEL, [JACOBI] = STENCIL_JACOBI};
+    static const stencil_relaxation_method methods[] = {[SOR] = STENCIL_RELAXATION_SOR,
+                                                        [GAUSS_SEIDEL] =
+                                                            STENCIL_RELAXATION_GAUSS_SEIDEL,
+                                                        [JACOBI] = STENCIL_RELAXATION_JACOBI};
     TRY(stencil_relaxation_create(stencil_field_grid(field), stencil_field_type(field),
                                   methods[settings->method], solver));
     for (stencil_face face = STENCIL_FACE_X_LOW; face <= STENCIL_FACE_Y_HIGH; face++) {

@@ -66,7 +66,7 @@ static stencil_status plan_image(struct simulation *simulation)
 static stencil_status sample(const struct simulation *simulation, int64_t first_row, int64_t rows)
 {
     const int64_t size[2] = {simulation->columns, rows};
-    return stencil_sample_field(simulation->field, 0, NULL, NULL, size, STENCIL_SAMPLE_CENTRE,
+    return stencil_field_sample(simulation->field, 0, NULL, NULL, size, STENCIL_SAMPLING_CENTRE,
                                 size[0] * rows, simulation->image + first_row * size[0]);
 }
 

@@ -22,7 +22,7 @@ static stencil_status sample(const struct slice *slice, const stencil_field *fie
     const int64_t middle = stencil_grid_size(grid, 2) / 2;
     const int64_t low[3] = {0, 0, middle};
     const int64_t high[3] = {stencil_grid_size(grid, 0), stencil_grid_size(grid, 1), middle + 1};
-    return stencil_sample_field(field, 0, low, high, slice->size, sampling, slice->count, values);
+    return stencil_field_sample(field, 0, low, high, slice->size, sampling, slice->count, values);
 }
 
 /* Where the cell around the first value begins, or that around the last ends. */
@@ -77,9 +77,9 @@ static stencil_status draw_slice(struct slice *slice, const char *subtitle)
     const int axes = run->settings->size.axes;
     TRY(program_agree(run->program, allocate_reals(2 * slice->count, &slice->values)));
     slice->spare = slice->values + slice->count;
-    TRY(sample(slice, run->problem.solution, STENCIL_SAMPLE_MEAN, slice->values));
+    TRY(sample(slice, run->problem.solution, STENCIL_SAMPLING_MEAN, slice->values));
     if (run->problem.mask) {
-        TRY(sample(slice, run->problem.mask, STENCIL_SAMPLE_CENTRE, slice->spare));
+        TRY(sample(slice, run->problem.mask, STENCIL_SAMPLING_CENTRE, slice->spare));
     }
     return write_picture(run->program, "solution.png",
                          axes == 3 ? "The solution in the middle plane" : "The solution", subtitle,

@@ -141,7 +141,7 @@ static stencil_status create_grid(const struct program *program, const struct se
     for (int axis = 0; axis < axes; axis++) {
         const int64_t unknowns = settings->size.cells[axis];
         const bool has_wall_nodes =
-            settings->centring == STENCIL_NODE_CENTRED && wall_at(settings, axis, 0) != PERIODIC;
+            settings->centring == STENCIL_CENTRING_NODE && wall_at(settings, axis, 0) != PERIODIC;
         const int held =
             (wall_at(settings, axis, 0) == DIRICHLET) + (wall_at(settings, axis, 1) == DIRICHLET);
         const int fewest = has_wall_nodes && held == 0 ? 2 : 1;
@@ -200,7 +200,7 @@ stencil_status problem_error(const struct settings *settings, const struct probl
                              &difference));
     stencil_status status = evaluate(settings, wave, problem->solution, difference);
     if (status == STENCIL_OK) {
-        status = stencil_field_reduce(difference, 0, STENCIL_NORM_MAX, error);
+        status = stencil_field_reduce(difference, 0, STENCIL_REDUCE_NORM_MAX, error);
     }
     stencil_field_destroy(difference);
     return status;

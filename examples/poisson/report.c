@@ -3,14 +3,14 @@
 #include <inttypes.h>
 
 static const struct {
-    stencil_poisson_part part;
+    stencil_poisson_timer part;
     const char *name;
 } parts[] = {
-    {STENCIL_POISSON_TIME_DOT, "dot"},
-    {STENCIL_POISSON_TIME_AXPY, "axpy"},
-    {STENCIL_POISSON_TIME_HALO, "halo"},
-    {STENCIL_POISSON_TIME_OPERATOR, "operator"},
-    {STENCIL_POISSON_TIME_PRECONDITIONER, "preconditioner"},
+    {STENCIL_POISSON_TIMER_DOT, "dot"},
+    {STENCIL_POISSON_TIMER_AXPY, "axpy"},
+    {STENCIL_POISSON_TIMER_HALO, "halo"},
+    {STENCIL_POISSON_TIMER_OPERATOR, "operator"},
+    {STENCIL_POISSON_TIMER_PRECONDITIONER, "preconditioner"},
 };
 enum { PARTS = sizeof parts / sizeof *parts };
 
@@ -35,7 +35,7 @@ static stencil_status gather_figures(const struct run *run, struct figures *figu
         .bytes_per_unknown = (double)stencil_context_memory_held(program->context) *
                              program->ranks / (double)unknowns_in(run->settings->size),
     };
-    TRY(stencil_field_reduce(run->problem.solution, 0, STENCIL_MAX, &figures->largest));
+    TRY(stencil_field_reduce(run->problem.solution, 0, STENCIL_REDUCE_MAX, &figures->largest));
     return run->settings->source == SOURCE_WAVE
                ? problem_error(run->settings, &run->problem, &figures->error)
                : STENCIL_OK;

@@ -32,7 +32,7 @@ static stencil_status set_method(const struct program *program, const struct set
                                                 settings->local_f64 ? STENCIL_F64 : STENCIL_F32));
     }
     TRY(stencil_poisson_set_scaling(solver, settings->scales));
-    TRY(stencil_poisson_set_timing(solver, settings->times));
+    TRY(stencil_poisson_set_profiling(solver, settings->times));
     TRY(stencil_solver_set_tolerance(solver, settings->rtol, settings->atol));
     return stencil_solver_set_iteration_limit(solver, settings->most_iterations);
 }
@@ -61,7 +61,7 @@ stencil_status run_solve(struct run *run)
         stencil_solver_solve(run->solver, problem->source, problem->solution);
 
     /* The first solve finishes the set-up. */
-    const double late = stencil_poisson_seconds(run->solver, STENCIL_POISSON_TIME_SET_UP);
+    const double late = stencil_poisson_seconds(run->solver, STENCIL_POISSON_TIMER_SET_UP);
     run->set_up_seconds = created - start + late;
     run->solve_seconds = wall_clock() - created - late;
     if (status != STENCIL_ERROR_NOT_CONVERGED) {

@@ -75,7 +75,7 @@ int64_t unknowns_in(struct size size)
 static bool changes_problem(const struct settings *s)
 {
     return s->lengths.axes > 0 || s->walls.faces > 0 || s->walls.kind[0] != DIRICHLET ||
-           s->centring != STENCIL_NODE_CENTRED || s->source != SOURCE_ONE ||
+           s->centring != STENCIL_CENTRING_NODE || s->source != SOURCE_ONE ||
            s->obstacle != NO_OBSTACLE || s->shift > 0 || s->contrast > 0;
 }
 

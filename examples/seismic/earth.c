@@ -180,9 +180,9 @@ static stencil_status fill_velocity(const struct program *program, const struct 
 
 static stencil_status check_velocity(const struct program *program, struct earth *earth)
 {
-    TRY(stencil_field_reduce(earth->velocity, 0, STENCIL_MIN, &earth->slowest));
-    TRY(stencil_field_reduce(earth->velocity, 0, STENCIL_MAX, &earth->fastest));
-    TRY(stencil_field_reduce(earth->velocity, 0, STENCIL_SUM, &earth->mean));
+    TRY(stencil_field_reduce(earth->velocity, 0, STENCIL_REDUCE_MIN, &earth->slowest));
+    TRY(stencil_field_reduce(earth->velocity, 0, STENCIL_REDUCE_MAX, &earth->fastest));
+    TRY(stencil_field_reduce(earth->velocity, 0, STENCIL_REDUCE_SUM, &earth->mean));
     earth->mean /= (double)earth_cells(earth);
     if (earth->fastest < slowest_sound) {
         return REFUSE("the velocities run from %g to %g, which looks like km/s; give them in m/s, "

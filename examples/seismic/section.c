@@ -13,7 +13,7 @@ static stencil_status sample(const struct section *section, const stencil_field 
 {
     const bool is_flat = stencil_grid_axes(stencil_field_grid(field)) == 2;
     const int64_t size[] = {section->columns, is_flat ? section->rows : 1, section->rows};
-    return stencil_sample_field(field, 0, section->low, section->high, size, STENCIL_SAMPLE_MEAN,
+    return stencil_field_sample(field, 0, section->low, section->high, size, STENCIL_SAMPLING_MEAN,
                                 section->columns * section->rows, values);
 }
 

@@ -236,7 +236,7 @@ void simulation_state_premises(const struct simulation *simulation, struct premi
 stencil_status simulation_aim(const struct simulation *simulation, int64_t shot)
 {
     const int64_t sources = simulation->settings->sources.count / simulation->shots;
-    TRY(stencil_acoustic_reset(simulation->solver));
+    TRY(stencil_acoustic_set_state(simulation->solver, NULL, NULL));
     TRY(stencil_acoustic_clear_sources(simulation->solver));
     return add_sources(simulation, shot, shot + sources);
 }

@@ -86,7 +86,7 @@ static stencil_status check_hump(const struct domain *domain, const struct hump 
 static stencil_status check_fault(const struct domain *domain)
 {
     double fault[4];
-    TRY(stencil_fault_extent(domain->fault, fault));
+    TRY(stencil_fault_get_extent(domain->fault, fault));
     const double west = domain_limit(domain, WEST);
     const double east = domain_limit(domain, EAST);
     const bool shares_longitudes = longitude_from(west, fault[WEST]) <= east ||

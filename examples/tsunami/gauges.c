@@ -124,8 +124,8 @@ stencil_status gauges_read(const struct simulation *simulation, struct gauge_lis
 {
     for (int i = 0; i < gauges->count; i++) {
         struct gauge *gauge = &gauges->items[i];
-        TRY(stencil_swe_read_gauge(simulation->solver, i, 0, simulation->steps + 1,
-                                   gauge->samples));
+        TRY(stencil_solver_read_record(simulation->solver, i, 0, simulation->steps + 1,
+                                       gauge->samples));
         summarise(simulation, gauge);
     }
     return STENCIL_OK;

@@ -21,7 +21,7 @@ static bool goes_round(const double *limits)
 /* The file's extent, moved by whole turns to start at or before the longitude `west`. */
 static stencil_status file_extent(const struct domain *domain, double west, double *extent)
 {
-    TRY(stencil_raster_extent(domain->raster, extent));
+    TRY(stencil_raster_get_extent(domain->raster, extent));
     const double turns = floor((west + slack - extent[WEST]) / 360);
     extent[WEST] += 360 * turns;
     extent[EAST] += 360 * turns;
@@ -128,7 +128,7 @@ static stencil_status sample_uplift(const struct domain *domain, const struct pi
             surface[i] = 0;
         }
         if (domain->fault) {
-            TRY(stencil_fault_uplift(domain->fault, columns, longitudes, latitudes, surface));
+            TRY(stencil_fault_get_uplift(domain->fault, columns, longitudes, latitudes, surface));
         }
     }
     return STENCIL_OK;

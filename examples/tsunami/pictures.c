@@ -116,8 +116,8 @@ static stencil_status draw_arrival(stencil_picture *picture, const void *user)
 
 static stencil_status shrink(const struct scene *scene, const stencil_field *field, double *values)
 {
-    return stencil_sample_field(field, 0, scene->low, scene->high, scene->size,
-                                STENCIL_SAMPLE_CENTRE, scene->count, values);
+    return stencil_field_sample(field, 0, scene->low, scene->high, scene->size,
+                                STENCIL_SAMPLING_CENTRE, scene->count, values);
 }
 
 static stencil_status shrink_result(const struct scene *scene, const char *name, double *values)

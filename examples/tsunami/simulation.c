@@ -83,9 +83,9 @@ static stencil_status load_own_box(const struct simulation *simulation, stencil_
 static stencil_status create_solver(struct simulation *simulation, stencil_field *surface)
 {
     TRY(program_agree(simulation->program, load_own_box(simulation, surface)));
-    TRY(stencil_field_reduce(simulation->depth, 0, STENCIL_MAX, &simulation->max_depth));
-    TRY(stencil_field_reduce(surface, 0, STENCIL_MIN, &simulation->lowest_start));
-    TRY(stencil_field_reduce(surface, 0, STENCIL_MAX, &simulation->highest_start));
+    TRY(stencil_field_reduce(simulation->depth, 0, STENCIL_REDUCE_MAX, &simulation->max_depth));
+    TRY(stencil_field_reduce(surface, 0, STENCIL_REDUCE_MIN, &simulation->lowest_start));
+    TRY(stencil_field_reduce(surface, 0, STENCIL_REDUCE_MAX, &simulation->highest_start));
     if (simulation->max_depth <= 0) {
         return REFUSE("the region (%s) is all land; choose one with sea in it, and check that "
                       "the file's elevations are negative there",

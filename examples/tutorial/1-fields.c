@@ -20,7 +20,7 @@ int main(void)
     stencil_grid *grid;
     check(
         stencil_grid_create(context, 2, (int64_t[]){NX, NY}, (double[]){spacing, spacing}, &grid));
-    check(stencil_grid_set_centring(grid, STENCIL_CELL_CENTRED));
+    check(stencil_grid_set_centring(grid, STENCIL_CENTRING_CELL));
 
     /* A field holds values on a grid: here one float per cell. */
     stencil_field *field;
@@ -40,8 +40,8 @@ int main(void)
     /* Reductions run on the device, and only the answer comes back. */
     double sum;
     double max;
-    check(stencil_field_reduce(field, 0, STENCIL_SUM, &sum));
-    check(stencil_field_reduce(field, 0, STENCIL_MAX, &max));
+    check(stencil_field_reduce(field, 0, STENCIL_REDUCE_SUM, &sum));
+    check(stencil_field_reduce(field, 0, STENCIL_REDUCE_MAX, &max));
     printf("integral of x y: %.6f\n", sum * spacing * spacing);
     printf("largest value: %.6f\n", max);
 

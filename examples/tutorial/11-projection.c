@@ -135,7 +135,7 @@ int main(int argc, char **argv)
     stencil_grid *grid;
     check(stencil_context_create_on_node(NULL, MPI_COMM_WORLD, &context));
     check(stencil_grid_create(context, 2, (int64_t[]){NX, NY}, (double[]){h, h}, &grid));
-    check(stencil_grid_set_centring(grid, STENCIL_CELL_CENTRED));
+    check(stencil_grid_set_centring(grid, STENCIL_CENTRING_CELL));
     check(stencil_grid_set_periodic(grid, 0, true));
     check(stencil_grid_distribute_boxes(grid, MPI_COMM_WORLD, (int64_t[]){0, first_row},
                                         (int64_t[]){NX, first_row + rows}));

@@ -45,7 +45,7 @@ int main(void)
 
     /* The gauge kept a sample of every step. One period on, the water is back at the left wall. */
     double samples[STEPS + 1];
-    check(stencil_swe_read_gauge(water, gauge, 0, STEPS + 1, samples));
+    check(stencil_solver_read_record(water, gauge, 0, STEPS + 1, samples));
     int crest = STEPS / 2;
     for (int step = crest; step <= STEPS; step++) {
         crest = samples[step] > samples[crest] ? step : crest;

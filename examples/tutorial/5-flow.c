@@ -20,8 +20,9 @@ int main(void)
     const double step = (tau - 0.5) / 3 * cell * cell / viscosity;
     double force_unit;
     double speed_unit;
-    check(stencil_lattice_unit(STENCIL_FORCE_DENSITY, cell, step, density, &force_unit));
-    check(stencil_lattice_unit(STENCIL_VELOCITY, cell, step, density, &speed_unit));
+    check(
+        stencil_lattice_get_unit(STENCIL_QUANTITY_FORCE_DENSITY, cell, step, density, &force_unit));
+    check(stencil_lattice_get_unit(STENCIL_QUANTITY_VELOCITY, cell, step, density, &speed_unit));
 
     /* Faces are walls unless their axis is periodic. One periodic cell along z makes it 2-D. */
     stencil_context *context;

@@ -32,7 +32,7 @@ int main(void)
     /* Faces start at 0. The mask keeps the first guess wherever it is not 0, so here the first
      * guess can be its own mask. Without a right side the equation is Laplace's. */
     stencil_solver *laplace;
-    check(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_SOR, &laplace));
+    check(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_RELAXATION_SOR, &laplace));
     check(stencil_relaxation_set_mask(laplace, potential));
     check(stencil_solver_set_tolerance(laplace, 1e-5, 0));
     check(stencil_solver_solve(laplace, NULL, potential));

@@ -71,7 +71,7 @@ int main(int argc, char **argv)
     uint64_t checksum;
     check(stencil_field_gather(c, 1, (int64_t[]){0, 0}, (int64_t[]){NX, NY}, 0, STENCIL_F32,
                                (int64_t)NX * NY, values));
-    check(stencil_field_reduce(c, 1, STENCIL_SUM, &total));
+    check(stencil_field_reduce(c, 1, STENCIL_REDUCE_SUM, &total));
     check(stencil_field_checksum(c, &checksum));
     if (stencil_grid_rank(grid) == 0) {
         draw(values);

@@ -11,7 +11,7 @@
  *
  * The run starts with the first advance, checksum, trace reading or request for a state field.
  * From then on every call that changes the problem is refused, boundaries included, until
- * stencil_acoustic_reset or stencil_acoustic_set_state.
+ * stencil_acoustic_set_state.
  *
  * Names for stencil_solver_get_field:
  *   "pressure"     result: p on the model's grid
@@ -78,13 +78,10 @@ STENCIL_API stencil_status stencil_acoustic_add_receiver(stencil_solver *solver,
 STENCIL_API stencil_status stencil_acoustic_clear_sources(stencil_solver *solver);
 STENCIL_API stencil_status stencil_acoustic_clear_receivers(stencil_solver *solver);
 
-/* Collective. Back to rest at time 0, for the next shot. Settings, sources and receivers stay, and
- * so does the device's memory unless a later call changes the order, the density or a face. Traces
- * and a blow-up are forgotten. */
-STENCIL_API stencil_status stencil_acoustic_reset(stencil_solver *solver);
-
-/* Collective. As stencil_acoustic_reset, but the run starts from `pressure` at time 0 and
- * `previous` one step earlier, with the layers at rest. They are copied; NULL stands for zeros. */
+/* Collective. Starts again at time 0 from `pressure`, and `previous` one step earlier, with the
+ * layers at rest. They are copied. NULL stands for zeros, so two NULLs ready the next shot.
+ * Settings, sources and receivers stay, and so does the device's memory unless a later call changes
+ * the order, the density or a face. Traces and a blow-up are forgotten. */
 STENCIL_API stencil_status stencil_acoustic_set_state(stencil_solver *solver,
                                                       const stencil_field *pressure,
                                                       const stencil_field *previous);

@@ -13,15 +13,15 @@ extern "C" {
 
 typedef struct stencil_device stencil_device;
 
-typedef enum stencil_device_kind {
-    STENCIL_DEVICE_OTHER = 0,
-    STENCIL_DEVICE_CPU = 1,
-    STENCIL_DEVICE_GPU = 2,
-    STENCIL_DEVICE_ACCELERATOR = 3
-} stencil_device_kind;
+typedef enum stencil_hardware {
+    STENCIL_HARDWARE_OTHER = 0,
+    STENCIL_HARDWARE_CPU = 1,
+    STENCIL_HARDWARE_GPU = 2,
+    STENCIL_HARDWARE_ACCELERATOR = 3
+} stencil_hardware;
 
 /* Counts the usable devices of all platforms. Finding none is STENCIL_ERROR_NO_DEVICE. */
-STENCIL_API stencil_status stencil_device_count(int *count);
+STENCIL_API stencil_status stencil_device_get_count(int *count);
 
 /* Describes device `index`, from 0 to the count less one. The caller destroys the description. */
 STENCIL_API stencil_status stencil_device_describe(int index, stencil_device **device);
@@ -32,7 +32,7 @@ STENCIL_API const char *stencil_device_name(const stencil_device *device);
 STENCIL_API const char *stencil_device_platform(const stencil_device *device);
 STENCIL_API const char *stencil_device_driver(const stencil_device *device);
 
-STENCIL_API stencil_device_kind stencil_device_type(const stencil_device *device);
+STENCIL_API stencil_hardware stencil_device_hardware(const stencil_device *device);
 STENCIL_API bool stencil_device_has_f64(const stencil_device *device);
 STENCIL_API int stencil_device_compute_units(const stencil_device *device);
 

@@ -44,15 +44,15 @@ STENCIL_API int64_t stencil_fault_patches(const stencil_fault *fault);
 /* The west, east, south and north limits of the patches as seen from above, in that order. West is
  * in [-180, 180) and east is not less than west, so east is above 180 for a fault that crosses the
  * date line. Refused for a fault without patches. */
-STENCIL_API stencil_status stencil_fault_extent(const stencil_fault *fault, double *extent);
+STENCIL_API stencil_status stencil_fault_get_extent(const stencil_fault *fault, double *extent);
 
 /* The sea floor's vertical displacement, positive up, at `count` points. Each result depends on its
  * own point alone, to the last bit. On the trace of a patch that breaks the surface, where the
  * floor has a step, it is the mean of the two sides. Far from a patch its share is
  * approximated, to about 2e-6 of its slip. */
-STENCIL_API stencil_status stencil_fault_uplift(const stencil_fault *fault, int64_t count,
-                                                const double *longitudes, const double *latitudes,
-                                                double *uplift);
+STENCIL_API stencil_status stencil_fault_get_uplift(const stencil_fault *fault, int64_t count,
+                                                    const double *longitudes,
+                                                    const double *latitudes, double *uplift);
 
 #ifdef __cplusplus
 }

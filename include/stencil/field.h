@@ -22,10 +22,10 @@ typedef enum stencil_layout {
     STENCIL_AOS = 2  /* the components of a cell are adjacent */
 } stencil_layout;
 
-typedef enum stencil_rows {
+typedef enum stencil_row_layout {
     STENCIL_ROWS_ALIGNED = 1, /* rows are padded, so that each starts on a cache line */
     STENCIL_ROWS_PACKED = 2   /* no padding */
-} stencil_rows;
+} stencil_row_layout;
 
 /* Collective. Creates a field of zeros with 1 to 64 components per cell, aligned rows and no halo.
  * It may be larger than the device's largest single allocation. */
@@ -37,7 +37,8 @@ STENCIL_API void stencil_field_destroy(stencil_field *field);
 /* Collective. Each moves the values to new storage, and needs room for both while it does. Halos
  * restart as zeros. Refused for a solver's state and for a field that wraps the caller's buffer. */
 STENCIL_API stencil_status stencil_field_set_layout(stencil_field *field, stencil_layout layout);
-STENCIL_API stencil_status stencil_field_set_rows(stencil_field *field, stencil_rows rows);
+STENCIL_API stencil_status stencil_field_set_row_layout(stencil_field *field,
+                                                        stencil_row_layout rows);
 /* The halo is `width` layers of cells around this rank's box, along each axis of the grid. */
 STENCIL_API stencil_status stencil_field_set_halo(stencil_field *field, int width);
 
@@ -46,7 +47,7 @@ STENCIL_API stencil_grid *stencil_field_grid(const stencil_field *field);
 STENCIL_API stencil_type stencil_field_type(const stencil_field *field);
 STENCIL_API int stencil_field_components(const stencil_field *field);
 STENCIL_API stencil_layout stencil_field_layout(const stencil_field *field);
-STENCIL_API stencil_rows stencil_field_rows(const stencil_field *field);
+STENCIL_API stencil_row_layout stencil_field_row_layout(const stencil_field *field);
 STENCIL_API int stencil_field_halo(const stencil_field *field);
 
 /* Transfers block, and convert between the field's type and the host array's `type`.
@@ -103,12 +104,12 @@ STENCIL_API stencil_status stencil_field_exchange_begin(stencil_field *field);
 STENCIL_API stencil_status stencil_field_exchange_end(stencil_field *field);
 
 typedef enum stencil_reduction {
-    STENCIL_SUM = 1,
-    STENCIL_MIN = 2,
-    STENCIL_MAX = 3,
-    STENCIL_NORM_1 = 4,  /* sum of |v|, not weighted by cell volume */
-    STENCIL_NORM_2 = 5,  /* square root of the sum of v^2, not weighted by cell volume */
-    STENCIL_NORM_MAX = 6 /* largest |v| */
+    STENCIL_REDUCE_SUM = 1,
+    STENCIL_REDUCE_MIN = 2,
+    STENCIL_REDUCE_MAX = 3,
+    STENCIL_REDUCE_NORM_1 = 4,  /* sum of |v|, not weighted by cell volume */
+    STENCIL_REDUCE_NORM_2 = 5,  /* square root of the sum of v^2, not weighted by cell volume */
+    STENCIL_REDUCE_NORM_MAX = 6 /* largest |v| */
 } stencil_reduction;
 
 /* Collective. Reduces over the whole grid, on the device, and blocks. Sums are accumulated in fixed

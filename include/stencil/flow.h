@@ -2,7 +2,7 @@
  *
  * Everything here is in lattice units: a cell is 1 long, a step lasts 1, and the fluid at rest has
  * density 1. The viscosity is (tau - 1/2)/3, and the pressure (density - 1)/3. The grid's spacing
- * is not used; stencil_lattice_unit converts to and from SI.
+ * is not used; stencil_lattice_get_unit converts to and from SI.
  *
  * Walls lie half a cell beyond the outermost fluid cells. Faces start as no-slip walls, which is
  * also what stencil_solver_set_wall gives. For a 2-D flow make z periodic and one cell thick.
@@ -31,8 +31,8 @@ extern "C" {
  * relaxation time `tau` > 1/2. `storage` is STENCIL_F32, STENCIL_F64, or STENCIL_F16 for 16-bit
  * populations with fp32 arithmetic. SoA with aligned rows is the fastest. */
 STENCIL_API stencil_status stencil_flow_create(stencil_grid *grid, stencil_type storage,
-                                               stencil_layout layout, stencil_rows rows, double tau,
-                                               stencil_solver **solver);
+                                               stencil_layout layout, stencil_row_layout rows,
+                                               double tau, stencil_solver **solver);
 
 /* Collective. Starts again at step 0, in equilibrium at `density` (one component; NULL: 1) and
  * `velocity` (three components; NULL: 0) under the force now set. Settings stay, and a blow-up is
@@ -104,24 +104,24 @@ STENCIL_API stencil_status stencil_flow_run_to_steady(stencil_solver *solver, do
 
 /* The relaxation time that gives the Reynolds number `reynolds` to a length of `cells` cells at the
  * lattice speed `speed`. Refuses a speed that the solver would, with the resolution that works. */
-STENCIL_API stencil_status stencil_lattice_tau(double reynolds, double cells, double speed,
-                                               double *tau);
+STENCIL_API stencil_status stencil_lattice_get_tau(double reynolds, double cells, double speed,
+                                                   double *tau);
 
 typedef enum stencil_quantity {
-    STENCIL_LENGTH = 1,       /* m */
-    STENCIL_TIME = 2,         /* s */
-    STENCIL_DENSITY = 3,      /* kg/m^3 */
-    STENCIL_VELOCITY = 4,     /* m/s */
-    STENCIL_VISCOSITY = 5,    /* kinematic, m^2/s */
-    STENCIL_PRESSURE = 6,     /* Pa */
-    STENCIL_FORCE = 7,        /* N */
-    STENCIL_FORCE_DENSITY = 8 /* N/m^3 */
+    STENCIL_QUANTITY_LENGTH = 1,       /* m */
+    STENCIL_QUANTITY_TIME = 2,         /* s */
+    STENCIL_QUANTITY_DENSITY = 3,      /* kg/m^3 */
+    STENCIL_QUANTITY_VELOCITY = 4,     /* m/s */
+    STENCIL_QUANTITY_VISCOSITY = 5,    /* kinematic, m^2/s */
+    STENCIL_QUANTITY_PRESSURE = 6,     /* Pa */
+    STENCIL_QUANTITY_FORCE = 7,        /* N */
+    STENCIL_QUANTITY_FORCE_DENSITY = 8 /* N/m^3 */
 } stencil_quantity;
 
 /* The SI value of one lattice unit of `quantity`, for cells of `metres`, steps of `seconds` and a
  * fluid of `density` kg/m^3. Multiply by it to get SI, and divide to get lattice units. */
-STENCIL_API stencil_status stencil_lattice_unit(stencil_quantity quantity, double metres,
-                                                double seconds, double density, double *unit);
+STENCIL_API stencil_status stencil_lattice_get_unit(stencil_quantity quantity, double metres,
+                                                    double seconds, double density, double *unit);
 
 #ifdef __cplusplus
 }

@@ -11,8 +11,8 @@ extern "C" {
 typedef struct stencil_grid stencil_grid;
 
 typedef enum stencil_centring {
-    STENCIL_NODE_CENTRED = 0, /* value i lies at origin + i spacing; the ends are wall nodes */
-    STENCIL_CELL_CENTRED = 1  /* value i lies at origin + (i + 1/2) spacing */
+    STENCIL_CENTRING_NODE = 0, /* value i lies at origin + i spacing; the ends are wall nodes */
+    STENCIL_CENTRING_CELL = 1  /* value i lies at origin + (i + 1/2) spacing */
 } stencil_centring;
 
 typedef enum stencil_face {

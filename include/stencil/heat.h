@@ -5,7 +5,7 @@
 #ifndef STENCIL_HEAT_H
 #define STENCIL_HEAT_H
 
-#include <stencil/solver.h>
+#include <stencil/conditions.h>
 
 #ifdef __cplusplus
 extern "C" {

@@ -28,7 +28,7 @@ typedef struct stencil_checkpoint stencil_checkpoint;
  * its format is a newer one. `grid` is that of the solver to be restored. */
 STENCIL_API stencil_status stencil_checkpoint_open(stencil_grid *grid, const char *path,
                                                    stencil_checkpoint **checkpoint);
-STENCIL_API void stencil_checkpoint_close(stencil_checkpoint *checkpoint);
+STENCIL_API void stencil_checkpoint_destroy(stencil_checkpoint *checkpoint);
 
 /* The clock of the saved run. */
 STENCIL_API int64_t stencil_checkpoint_steps(const stencil_checkpoint *checkpoint);

@@ -33,7 +33,7 @@ STENCIL_API void stencil_raster_destroy(stencil_raster *raster);
 /* The west, east, south and north limits of what can be sampled, in that order and in the file's
  * own longitudes. They lie half a spacing beyond the outermost values, but not beyond a pole. East
  * is exactly west + 360 for a file that goes round the globe. */
-STENCIL_API stencil_status stencil_raster_extent(const stencil_raster *raster, double *extent);
+STENCIL_API stencil_status stencil_raster_get_extent(const stencil_raster *raster, double *extent);
 
 /* The mean distance between values in longitude (`axis` 0) or latitude (1), in degrees. */
 STENCIL_API double stencil_raster_spacing(const stencil_raster *raster, int axis);

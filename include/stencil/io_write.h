@@ -224,15 +224,15 @@ STENCIL_API stencil_status stencil_picture_add_marker(stencil_picture *picture, 
                                                       stencil_marker marker, double x, double y);
 
 typedef enum stencil_sampling {
-    STENCIL_SAMPLE_CENTRE = 0, /* the middle cell of each block: for masks and special values */
-    STENCIL_SAMPLE_MEAN = 1    /* the mean of each block: for fine detail that would alias */
+    STENCIL_SAMPLING_CENTRE = 0, /* the middle cell of each block: for masks and special values */
+    STENCIL_SAMPLING_MEAN = 1    /* the mean of each block: for fine detail that would alias */
 } stencil_sampling;
 
 /* Collective. Shrinks one component over the box [low, high) (both NULL: the whole grid) to picture
  * size. The box is cut evenly into `size` blocks along each axis of the grid, at most one per cell,
  * and rank 0 gets a value per block in `values`, x fastest, without ever holding the box. A box one
  * cell thick takes a slice. On the other ranks, only `field` and `component` matter. */
-STENCIL_API stencil_status stencil_sample_field(const stencil_field *field, int component,
+STENCIL_API stencil_status stencil_field_sample(const stencil_field *field, int component,
                                                 const int64_t *low, const int64_t *high,
                                                 const int64_t *size, stencil_sampling sampling,
                                                 int64_t count, double *values);

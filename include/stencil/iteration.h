@@ -23,9 +23,10 @@ STENCIL_API stencil_status stencil_solver_set_iteration_limit(stencil_solver *so
 
 /* Called with each residual that a solve measures, on every rank that has set it. It must not use
  * the solver. */
-typedef void (*stencil_monitor)(void *user, int64_t iteration, double residual);
+typedef void (*stencil_monitor_callback)(int64_t iteration, double residual, void *user);
 STENCIL_API stencil_status stencil_solver_set_monitor(stencil_solver *solver,
-                                                      stencil_monitor monitor, void *user);
+                                                      stencil_monitor_callback callback,
+                                                      void *user);
 
 /* Collective. Solves for `solution`, whose values are the first guess. A NULL `right_side` is 0.
  * Both have one component, and any type and layout. Blocks. STENCIL_ERROR_NOT_CONVERGED leaves the

@@ -89,14 +89,15 @@ STENCIL_API stencil_poisson_method stencil_poisson_method_used(const stencil_sol
  * default is 1. */
 STENCIL_API stencil_status stencil_poisson_set_subdomains(stencil_solver *solver, int count);
 
-enum stencil_poisson_choice { STENCIL_POISSON_AUTOMATIC = -1 };
+/* Leaves a number to the library where 0 has a meaning of its own. */
+enum stencil_choice { STENCIL_AUTOMATIC = -1 };
 
 /* Each subdomain grows by `layers` across each cut, so that twice as many are shared. A solve
- * refuses more than the narrowest subdomain has. The default is STENCIL_POISSON_AUTOMATIC. */
+ * refuses more than the narrowest subdomain has. The default is STENCIL_AUTOMATIC. */
 STENCIL_API stencil_status stencil_poisson_set_overlap(stencil_solver *solver, int layers);
 
 /* 2 adds a coarse grid to Schwarz, which keeps the iterations from growing with the number of
- * subdomains, and 1 does not. The default, STENCIL_POISSON_AUTOMATIC, is 2 for several subdomains.
+ * subdomains, and 1 does not. The default, STENCIL_AUTOMATIC, is 2 for several subdomains.
  */
 STENCIL_API stencil_status stencil_poisson_set_levels(stencil_solver *solver, int levels);
 
@@ -109,26 +110,28 @@ STENCIL_API stencil_status stencil_poisson_set_local_precision(stencil_solver *s
 
 /* Scales the preconditioner by 1/sqrt(k) on both sides. That saves most of the iterations where k
  * is smooth, and multiplies them where it jumps. The default is false. */
-STENCIL_API stencil_status stencil_poisson_set_scaling(stencil_solver *solver, bool scales);
+STENCIL_API stencil_status stencil_poisson_set_scaling(stencil_solver *solver, bool enabled);
 
 /* Where the time goes. */
 
-typedef enum stencil_poisson_part {
-    STENCIL_POISSON_TIME_SET_UP = 0,
-    STENCIL_POISSON_TIME_DOT = 1,      /* finishing sums, over the ranks too */
-    STENCIL_POISSON_TIME_AXPY = 2,     /* vector updates, with the products fused into them */
-    STENCIL_POISSON_TIME_HALO = 3,     /* the operator's exchange */
-    STENCIL_POISSON_TIME_OPERATOR = 4, /* with the product fused into it */
-    STENCIL_POISSON_TIME_PRECONDITIONER = 5
-} stencil_poisson_part;
+typedef enum stencil_poisson_timer {
+    STENCIL_POISSON_TIMER_SET_UP = 0,
+    STENCIL_POISSON_TIMER_DOT = 1,      /* finishing sums, over the ranks too */
+    STENCIL_POISSON_TIMER_AXPY = 2,     /* vector updates, with the products fused into them */
+    STENCIL_POISSON_TIMER_HALO = 3,     /* the operator's exchange */
+    STENCIL_POISSON_TIMER_OPERATOR = 4, /* with the product fused into it */
+    STENCIL_POISSON_TIMER_PRECONDITIONER = 5
+} stencil_poisson_timer;
 
 /* Makes solves wait for the device after each part, and time it. That slows them. The default is
  * false. */
-STENCIL_API stencil_status stencil_poisson_set_timing(stencil_solver *solver, bool times);
+STENCIL_API stencil_status stencil_poisson_set_profiling(stencil_solver *solver, bool enabled);
 
-/* This rank's seconds in `part` during the latest solve. Without timing, only the set-up has any.
+/* This rank's seconds in `part` during the latest solve. Without profiling, only the set-up has
+ * any.
  */
-STENCIL_API double stencil_poisson_seconds(const stencil_solver *solver, stencil_poisson_part part);
+STENCIL_API double stencil_poisson_seconds(const stencil_solver *solver,
+                                           stencil_poisson_timer part);
 
 #ifdef __cplusplus
 }

@@ -6,16 +6,17 @@
 #ifndef STENCIL_RELAXATION_H
 #define STENCIL_RELAXATION_H
 
-#include <stencil/solver.h>
+#include <stencil/conditions.h>
+#include <stencil/iteration.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 typedef enum stencil_relaxation_method {
-    STENCIL_JACOBI = 1,
-    STENCIL_GAUSS_SEIDEL = 2, /* in red-black order */
-    STENCIL_SOR = 3           /* in red-black order; a periodic axis needs an even size */
+    STENCIL_RELAXATION_JACOBI = 1,
+    STENCIL_RELAXATION_GAUSS_SEIDEL = 2, /* in red-black order */
+    STENCIL_RELAXATION_SOR = 3 /* in red-black order; a periodic axis needs an even size */
 } stencil_relaxation_method;
 
 /* Collective. `type` is the precision, STENCIL_F32 or STENCIL_F64. Unless it is given a limit, a

@@ -51,7 +51,8 @@ STENCIL_API stencil_status stencil_swe_set_linear(stencil_solver *solver, bool l
 STENCIL_API stencil_status stencil_swe_track_maxima(stencil_solver *solver, double threshold);
 
 /* Collective. Records the surface at every step in the cell nearest to `position` (x and y in
- * metres), which must be wet. Gauges are numbered from 0; `gauge` may be NULL. */
+ * metres), which must be wet. `gauge`, which may be NULL, gets its number for
+ * stencil_solver_read_record, counting from 0. */
 STENCIL_API stencil_status stencil_swe_add_gauge(stencil_solver *solver, const double *position,
                                                  int *gauge);
 
@@ -75,8 +76,8 @@ STENCIL_API stencil_status stencil_swe_set_force(stencil_solver *solver,
                                                  const stencil_field *force);
 
 /* Water enters through `face` at `discharge` m^2/s, normal to it; a negative one leaves. */
-STENCIL_API stencil_status stencil_swe_set_inflow(stencil_solver *solver, stencil_face face,
-                                                  double discharge);
+STENCIL_API stencil_status stencil_swe_set_inlet(stencil_solver *solver, stencil_face face,
+                                                 double discharge);
 
 /* The surface at `face` is held at `surface` metres above still water. */
 STENCIL_API stencil_status stencil_swe_set_level(stencil_solver *solver, stencil_face face,
@@ -85,11 +86,6 @@ STENCIL_API stencil_status stencil_swe_set_level(stencil_solver *solver, stencil
 /* The open edge of Salinas, Torres and others (2018): a population that would come from outside
  * keeps the cell's own value. It is here for comparison; stencil_solver_set_open reflects less. */
 STENCIL_API stencil_status stencil_swe_set_zero_gradient(stencil_solver *solver, stencil_face face);
-
-/* Collective. Copies `count` samples of `gauge`, from sample `first`, to every rank. Sample n is
- * the surface in metres after n steps, so there is one more sample than there are steps. Blocks. */
-STENCIL_API stencil_status stencil_swe_read_gauge(stencil_solver *solver, int gauge, int64_t first,
-                                                  int64_t count, double *samples);
 
 #ifdef __cplusplus
 }

@@ -60,6 +60,15 @@ STENCIL_API double stencil_solver_time(const stencil_solver *solver);
 STENCIL_API stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name,
                                                     stencil_field **field);
 
+/* The number of records: a series of samples for each gauge or receiver. */
+STENCIL_API int stencil_solver_records(const stencil_solver *solver);
+
+/* Collective. Gives every rank `count` samples of `record`, from number `first` on. Sample n is of
+ * the state after n steps, so there is one more than there have been steps. Blocks. */
+STENCIL_API stencil_status stencil_solver_read_record(stencil_solver *solver, int record,
+                                                      int64_t first, int64_t count,
+                                                      double *samples);
+
 /* The name of state field `index`, counting from 0, or NULL past the last one. */
 STENCIL_API const char *stencil_solver_state_name(const stencil_solver *solver, int index);
 

@@ -25,16 +25,9 @@ STENCIL_API stencil_status stencil_solver_get_state_shape(const stencil_solver *
                                                           stencil_type *type, int *components,
                                                           int64_t *size);
 
-/* The number of gauges or receivers, and the cell of the solver's grid that each belongs to. */
-STENCIL_API int stencil_solver_records(const stencil_solver *solver);
+/* The cell of the solver's grid that a gauge or receiver belongs to. */
 STENCIL_API stencil_status stencil_solver_get_record_cell(const stencil_solver *solver, int record,
                                                           int64_t *index);
-
-/* Collective. Gives every rank `count` samples from number `first` on. Sample n is of the state
- * after n steps, so there is one more than there have been steps. */
-STENCIL_API stencil_status stencil_solver_read_record(stencil_solver *solver, int record,
-                                                      int64_t first, int64_t count,
-                                                      double *samples);
 
 /* Collective. Gives up the solver's state, if any, and sets its clock to `steps` steps of
  * `time_step`. Refuses a time step that is unstable, or that differs from one that was set.

@@ -1,4 +1,4 @@
-/* Statuses, error text and the library's version. */
+/* Statuses and error text. */
 #ifndef STENCIL_STATUS_H
 #define STENCIL_STATUS_H
 
@@ -39,9 +39,6 @@ STENCIL_API const char *stencil_last_error(void);
 /* Makes a copy of `message` the thread's latest failure and returns `status`. It lets code built
  * on the library report errors the same way, and share them through stencil_grid_agree. */
 STENCIL_API stencil_status stencil_set_last_error(stencil_status status, const char *message);
-
-/* The version of the linked library, as "major.minor.patch". */
-STENCIL_API const char *stencil_version(void);
 
 #ifdef __cplusplus
 }

@@ -7,11 +7,17 @@
  *  - x varies fastest. Indices are global and zero-based. Boxes are half-open, [low, high).
  *    An array argument that describes a point or a box has one entry per axis of the grid.
  *  - Units are SI.
+ *  - A function is named after what it works on, and takes that first. An array follows its
+ *    length, and a callback's `user` comes last.
  *  - A call that can fail returns a stencil_status and puts its outputs last. A handle that was
  *    asked for is NULL after a failure. A refused call changes nothing.
+ *  - A getter that can fail has "get" in its name. One that cannot is a noun and returns its value,
+ *    which is 0, NULL or "" for a NULL handle.
+ *  - "destroy" frees a handle, and "close" does so for a file whose last writes can still fail.
+ *  - A later release may add values to any enum, so give a switch on one a default.
  *  - Host pointers are not kept beyond the call.
  *  - Children keep their parents alive, so handles can be destroyed in any order. Destroying NULL
- *    does nothing. Getters that cannot fail return 0, NULL or "" for a NULL handle.
+ *    does nothing.
  *  - A context and its children belong to one thread at a time. Contexts are independent.
  *  - On a distributed grid every rank must make the calls marked "Collective", in the same order,
  *    and all get the same status unless MPI itself fails. The other calls involve no other rank.
@@ -36,6 +42,7 @@
 #include <stencil/solver.h>
 #include <stencil/state.h>
 #include <stencil/status.h>
+#include <stencil/version.h>
 #include <stencil/wave.h>
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef STENCIL_WAVE_H
 #define STENCIL_WAVE_H
 
-#include <stencil/solver.h>
+#include <stencil/conditions.h>
 
 #ifdef __cplusplus
 extern "C" {

@@ -105,8 +105,3 @@ const char *stencil_status_name(stencil_status status)
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown status";
 }
-
-const char *stencil_version(void)
-{
-    return STENCIL_VERSION;
-}

@@ -1,1 +1,1 @@
-lib_sources += files('checked.c', 'error.c', 'pages.c')
+lib_sources += files('checked.c', 'error.c', 'pages.c', 'version.c')

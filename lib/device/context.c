@@ -40,7 +40,7 @@ static stencil_status set_defaults(stencil_context *context)
 {
     const stencil_device *device = context->device;
     context->traits = (struct st_traits){
-        .is_cpu = device->kind == STENCIL_DEVICE_CPU,
+        .is_cpu = device->kind == STENCIL_HARDWARE_CPU,
         .has_f64 = device->has_f64,
         .shares_host_memory = device->shares_host_memory,
         .compute_units = device->compute_units,

@@ -108,15 +108,16 @@ static stencil_status query_names(stencil_device *device)
     return query_text(device, PLATFORM, CL_PLATFORM_VERSION, &device->platform_version);
 }
 
-static stencil_device_kind kind_of(cl_device_type type)
+static stencil_hardware kind_of(cl_device_type type)
 {
     if (type & CL_DEVICE_TYPE_GPU) {
-        return STENCIL_DEVICE_GPU;
+        return STENCIL_HARDWARE_GPU;
     }
     if (type & CL_DEVICE_TYPE_CPU) {
-        return STENCIL_DEVICE_CPU;
+        return STENCIL_HARDWARE_CPU;
     }
-    return type & CL_DEVICE_TYPE_ACCELERATOR ? STENCIL_DEVICE_ACCELERATOR : STENCIL_DEVICE_OTHER;
+    return type & CL_DEVICE_TYPE_ACCELERATOR ? STENCIL_HARDWARE_ACCELERATOR
+                                             : STENCIL_HARDWARE_OTHER;
 }
 
 static stencil_status query_bytes(cl_device_id id, cl_device_info what, int64_t *bytes)
@@ -194,7 +195,7 @@ uint64_t st_device_hash(const stencil_device *device)
     return hash;
 }
 
-stencil_status stencil_device_count(int *count)
+stencil_status stencil_device_get_count(int *count)
 {
     ST_ENTER();
     ST_NEED(count);
@@ -245,9 +246,9 @@ const char *stencil_device_driver(const stencil_device *device)
     return device ? device->driver : "";
 }
 
-stencil_device_kind stencil_device_type(const stencil_device *device)
+stencil_hardware stencil_device_hardware(const stencil_device *device)
 {
-    return device ? device->kind : STENCIL_DEVICE_OTHER;
+    return device ? device->kind : STENCIL_HARDWARE_OTHER;
 }
 
 bool stencil_device_has_f64(const stencil_device *device)

@@ -12,7 +12,7 @@ struct stencil_device {
     cl_device_id id;
     cl_platform_id platform_id;
     char *name, *platform, *driver, *platform_version;
-    stencil_device_kind kind;
+    stencil_hardware kind;
     bool has_f64, shares_host_memory;
     int compute_units, vector_bytes;
     int64_t memory, max_allocation, cache_bytes, max_group_extent[3];

@@ -8,7 +8,7 @@
 enum { ANY = -1 };
 
 struct wish {
-    int kind;         /* a stencil_device_kind, or ANY */
+    int kind;         /* a stencil_hardware, or ANY */
     int index;        /* among the devices of that kind, or ANY */
     const char *part; /* of a name */
 };
@@ -49,10 +49,10 @@ static int parse_index(const char *text)
 
 static struct wish parse_wish(const char *spec)
 {
-    static const char *const kinds[] = {[STENCIL_DEVICE_CPU] = "cpu",
-                                        [STENCIL_DEVICE_GPU] = "gpu",
-                                        [STENCIL_DEVICE_ACCELERATOR] = "accelerator"};
-    for (int kind = STENCIL_DEVICE_CPU; kind < ST_COUNT_OF(kinds); kind++) {
+    static const char *const kinds[] = {[STENCIL_HARDWARE_CPU] = "cpu",
+                                        [STENCIL_HARDWARE_GPU] = "gpu",
+                                        [STENCIL_HARDWARE_ACCELERATOR] = "accelerator"};
+    for (int kind = STENCIL_HARDWARE_CPU; kind < ST_COUNT_OF(kinds); kind++) {
         const char *rest = after(spec, kinds[kind]);
         if (rest && !*rest) {
             return (struct wish){kind, ANY, ""};
@@ -69,10 +69,10 @@ static struct wish parse_wish(const char *spec)
 /* Higher is better. A card with memory of its own goes before an integrated one. */
 static int merit(const stencil_device *device)
 {
-    static const int of_kind[] = {[STENCIL_DEVICE_OTHER] = 0,
-                                  [STENCIL_DEVICE_CPU] = 1,
-                                  [STENCIL_DEVICE_ACCELERATOR] = 2,
-                                  [STENCIL_DEVICE_GPU] = 3};
+    static const int of_kind[] = {[STENCIL_HARDWARE_OTHER] = 0,
+                                  [STENCIL_HARDWARE_CPU] = 1,
+                                  [STENCIL_HARDWARE_ACCELERATOR] = 2,
+                                  [STENCIL_HARDWARE_GPU] = 3};
     return 2 * of_kind[device->kind] + !device->shares_host_memory;
 }
 

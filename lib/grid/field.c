@@ -209,7 +209,7 @@ stencil_status stencil_field_set_layout(stencil_field *field, stencil_layout lay
     return reshape(field, shape);
 }
 
-stencil_status stencil_field_set_rows(stencil_field *field, stencil_rows rows)
+stencil_status stencil_field_set_row_layout(stencil_field *field, stencil_row_layout rows)
 {
     ST_ENTER();
     ST_NEED(field);
@@ -284,9 +284,9 @@ stencil_layout stencil_field_layout(const stencil_field *field)
     return field ? field->shape.layout : (stencil_layout)0;
 }
 
-stencil_rows stencil_field_rows(const stencil_field *field)
+stencil_row_layout stencil_field_row_layout(const stencil_field *field)
 {
-    return field ? field->shape.rows : (stencil_rows)0;
+    return field ? field->shape.rows : (stencil_row_layout)0;
 }
 
 int stencil_field_halo(const stencil_field *field)

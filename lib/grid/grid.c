@@ -153,7 +153,7 @@ int st_grid_owner(const stencil_grid *grid, struct st_box cell)
 
 double st_grid_coordinate(const stencil_grid *grid, int axis, int64_t index)
 {
-    const double offset = grid->centring == STENCIL_CELL_CENTRED ? 0.5 : 0;
+    const double offset = grid->centring == STENCIL_CENTRING_CELL ? 0.5 : 0;
     return grid->origin[axis] + ((double)index + offset) * grid->spacing[axis];
 }
 
@@ -174,8 +174,8 @@ stencil_status stencil_grid_set_centring(stencil_grid *grid, stencil_centring ce
 {
     ST_ENTER();
     ST_TRY(st_grid_check_unfrozen(grid));
-    ST_REQUIRE((unsigned)centring <= STENCIL_CELL_CENTRED,
-               "centring %d is not STENCIL_NODE_CENTRED or STENCIL_CELL_CENTRED", (int)centring);
+    ST_REQUIRE((unsigned)centring <= STENCIL_CENTRING_CELL,
+               "centring %d is not STENCIL_CENTRING_NODE or STENCIL_CENTRING_CELL", (int)centring);
     grid->centring = centring;
     return STENCIL_OK;
 }
@@ -271,7 +271,7 @@ int stencil_grid_axes(const stencil_grid *grid)
 
 stencil_centring stencil_grid_centring(const stencil_grid *grid)
 {
-    return grid ? grid->centring : STENCIL_NODE_CENTRED;
+    return grid ? grid->centring : STENCIL_CENTRING_NODE;
 }
 
 int stencil_grid_rank(const stencil_grid *grid)

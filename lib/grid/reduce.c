@@ -127,19 +127,19 @@ static stencil_status euclidean_norm(struct terms terms, struct st_interval magn
 
 static stencil_status compute(struct terms terms, stencil_reduction reduction, double *result)
 {
-    if (reduction == STENCIL_NORM_1 || reduction == STENCIL_NORM_2 ||
-        reduction == STENCIL_NORM_MAX) {
+    if (reduction == STENCIL_REDUCE_NORM_1 || reduction == STENCIL_REDUCE_NORM_2 ||
+        reduction == STENCIL_REDUCE_NORM_MAX) {
         terms.term = ST_TERM_MAGNITUDE;
     }
-    if (reduction == STENCIL_SUM || reduction == STENCIL_NORM_1) {
+    if (reduction == STENCIL_REDUCE_SUM || reduction == STENCIL_REDUCE_NORM_1) {
         return sum_of(terms, result);
     }
     struct st_interval range;
     ST_TRY(range_of(terms, &range));
-    if (reduction == STENCIL_NORM_2) {
+    if (reduction == STENCIL_REDUCE_NORM_2) {
         return euclidean_norm(terms, range, result);
     }
-    *result = reduction == STENCIL_MIN ? range.least : range.greatest;
+    *result = reduction == STENCIL_REDUCE_MIN ? range.least : range.greatest;
     return STENCIL_OK;
 }
 
@@ -150,7 +150,7 @@ static stencil_status check_request(struct terms *terms, int component, stencil_
     const stencil_field *b = terms->b;
     ST_NEED(b);
     ST_NEED(result);
-    ST_REQUIRE(reduction >= STENCIL_SUM && reduction <= STENCIL_NORM_MAX,
+    ST_REQUIRE(reduction >= STENCIL_REDUCE_SUM && reduction <= STENCIL_REDUCE_NORM_MAX,
                "reduction %d is not a stencil_reduction", (int)reduction);
     ST_REQUIRE(a->grid == b->grid, "the fields are on different grids");
     ST_REQUIRE(a->shape.type == b->shape.type,
@@ -183,8 +183,8 @@ stencil_status stencil_field_dot(const stencil_field *a, const stencil_field *b,
 {
     ST_ENTER();
     ST_NEED(a);
-    return serve((struct terms){.a = a, .b = b, .term = ST_TERM_PRODUCT}, component, STENCIL_SUM,
-                 result);
+    return serve((struct terms){.a = a, .b = b, .term = ST_TERM_PRODUCT}, component,
+                 STENCIL_REDUCE_SUM, result);
 }
 
 static struct terms every_value(const stencil_field *field)
@@ -199,7 +199,7 @@ stencil_status st_field_range(const stencil_field *field, struct st_interval *ra
 
 stencil_status st_field_norm(const stencil_field *field, double *norm)
 {
-    return compute(every_value(field), STENCIL_NORM_2, norm);
+    return compute(every_value(field), STENCIL_REDUCE_NORM_2, norm);
 }
 
 static void push_grid_size(const struct st_rule *rule, const stencil_grid *grid)

@@ -11,7 +11,7 @@ struct st_shape {
     stencil_type type;
     int components;
     stencil_layout layout;
-    stencil_rows rows;
+    stencil_row_layout rows;
     int halo;
     /* A periodic y or z axis of one cell then has stride 0 instead of a halo. Each cell is its own
      * neighbour there, and a 2-D problem on a 3-D lattice needs no exchange along that axis. */

@@ -16,7 +16,7 @@ bool st_has_wall(const stencil_grid *grid, int face)
 
 bool st_is_held(const struct st_conditions *conditions, const stencil_grid *grid, int face)
 {
-    return st_has_wall(grid, face) && grid->centring == STENCIL_NODE_CENTRED &&
+    return st_has_wall(grid, face) && grid->centring == STENCIL_CENTRING_NODE &&
            conditions->on[face].b == 0;
 }
 
@@ -49,7 +49,7 @@ static int64_t table_offset(const stencil_grid *grid, int face)
 static double gain_of(struct st_condition condition, const stencil_grid *grid, int axis)
 {
     const double spacing = grid->spacing[axis];
-    if (grid->centring == STENCIL_CELL_CENTRED) {
+    if (grid->centring == STENCIL_CENTRING_CELL) {
         return 1 / (condition.b / spacing + condition.a / 2);
     }
     return condition.b > 0 ? 2 * spacing / condition.b : 1 / condition.a;
@@ -58,7 +58,7 @@ static double gain_of(struct st_condition condition, const stencil_grid *grid, i
 struct st_walls st_walls_of(const struct st_conditions *conditions, const stencil_grid *grid)
 {
     struct st_walls walls = {.details = {.box = grid->box},
-                             .places = {.is_node_centred = grid->centring == STENCIL_NODE_CENTRED},
+                             .places = {.is_node_centred = grid->centring == STENCIL_CENTRING_NODE},
                              .values = conditions->table};
     struct st_wall_numbers *numbers = &walls.details.numbers;
     for (int face = 0; face < ST_FACES; face++) {

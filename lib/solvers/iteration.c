@@ -21,7 +21,7 @@ void st_iteration_record(struct st_iteration *iteration, double residual)
     }
     iteration->has_gap |= !history;
     if (iteration->monitor) {
-        iteration->monitor(iteration->user, iteration->count, residual);
+        iteration->monitor(iteration->count, residual, iteration->user);
     }
 }
 
@@ -63,12 +63,12 @@ stencil_status stencil_solver_set_iteration_limit(stencil_solver *solver, int64_
     return STENCIL_OK;
 }
 
-stencil_status stencil_solver_set_monitor(stencil_solver *solver, stencil_monitor monitor,
+stencil_status stencil_solver_set_monitor(stencil_solver *solver, stencil_monitor_callback callback,
                                           void *user)
 {
     ST_ENTER();
     ST_TRY(check_iterates(solver));
-    solver->iteration.monitor = monitor;
+    solver->iteration.monitor = callback;
     solver->iteration.user = user;
     return STENCIL_OK;
 }

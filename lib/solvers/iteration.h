@@ -12,7 +12,7 @@ struct st_measurement {
 struct st_iteration {
     double relative, absolute;
     int64_t limit; /* 0: the method's choice */
-    stencil_monitor monitor;
+    stencil_monitor_callback monitor;
     void *user;
 
     /* A method's `solve` sets these three. */

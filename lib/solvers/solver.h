@@ -156,10 +156,6 @@ void st_solver_rewind(stencil_solver *solver);
  * `time_step` before it changes anything. */
 stencil_status st_solver_start_over(stencil_solver *solver, double time_step);
 
-/* Collective. As stencil_solver_read_record. Messages call the record a `kind`. */
-stencil_status st_solver_read_record(stencil_solver *solver, const char *kind, int record,
-                                     int64_t first, int64_t count, double *samples);
-
 /* Collective. */
 stencil_status st_solver_advance(stencil_solver *solver, int64_t steps);
 

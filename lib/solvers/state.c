@@ -42,10 +42,10 @@ int stencil_solver_records(const stencil_solver *solver)
     return solver ? (int)solver->recorder.count : 0;
 }
 
-static stencil_status check_record(const stencil_solver *solver, const char *kind, int record)
+static stencil_status check_record(const stencil_solver *solver, int record)
 {
     ST_REQUIRE(record >= 0 && record < solver->recorder.count,
-               "there is no %s %d; the solver has %" PRId64 ", numbered from 0", kind, record,
+               "there is no record %d; the solver has %" PRId64 ", numbered from 0", record,
                solver->recorder.count);
     return STENCIL_OK;
 }
@@ -56,17 +56,17 @@ stencil_status stencil_solver_get_record_cell(const stencil_solver *solver, int 
     ST_ENTER();
     ST_NEED(solver);
     ST_NEED(index);
-    ST_TRY(check_record(solver, "record", record));
+    ST_TRY(check_record(solver, record));
     for (int axis = 0; axis < solver->grid->axes; axis++) {
         index[axis] = solver->recorder.points[record].cell[axis];
     }
     return STENCIL_OK;
 }
 
-static stencil_status check_samples(const stencil_solver *solver, const char *kind, int record,
-                                    int64_t first, int64_t count, const double *samples)
+static stencil_status check_samples(const stencil_solver *solver, int record, int64_t first,
+                                    int64_t count, const double *samples)
 {
-    ST_TRY(check_record(solver, kind, record));
+    ST_TRY(check_record(solver, record));
     ST_REQUIRE(first >= 0 && count >= 0 && count <= solver->steps + 1 - first,
                "%" PRId64 " samples from number %" PRId64 " are not within 0 to %" PRId64
                ", the steps taken",
@@ -75,23 +75,11 @@ static stencil_status check_samples(const stencil_solver *solver, const char *ki
 }
 
 /* Collective. */
-static stencil_status agree_on_samples(const stencil_solver *solver, const char *kind, int record,
-                                       int64_t first, int64_t count, const double *samples)
+static stencil_status agree_on_samples(const stencil_solver *solver, int record, int64_t first,
+                                       int64_t count, const double *samples)
 {
-    char what[48];
-    st_format(what, sizeof what, "the %s or the samples", kind);
-    return st_agree_alike(solver->grid->comm,
-                          check_samples(solver, kind, record, first, count, samples), what, 3,
-                          (const int64_t[]){record, first, count});
-}
-
-stencil_status st_solver_read_record(stencil_solver *solver, const char *kind, int record,
-                                     int64_t first, int64_t count, double *samples)
-{
-    ST_TRY(agree_on_samples(solver, kind, record, first, count, samples));
-    ST_TRY(st_solver_catch_up(solver));
-    return count > 0 ? st_recorder_read(&solver->recorder, record, first, count, samples)
-                     : STENCIL_OK;
+    return st_agree_alike(solver->grid->comm, check_samples(solver, record, first, count, samples),
+                          "the record or the samples", 3, (const int64_t[]){record, first, count});
 }
 
 stencil_status stencil_solver_read_record(stencil_solver *solver, int record, int64_t first,
@@ -99,7 +87,10 @@ stencil_status stencil_solver_read_record(stencil_solver *solver, int record, in
 {
     ST_ENTER();
     ST_TRY(st_solver_check_steps_in_time(solver));
-    return st_solver_read_record(solver, "record", record, first, count, samples);
+    ST_TRY(agree_on_samples(solver, record, first, count, samples));
+    ST_TRY(st_solver_catch_up(solver));
+    return count > 0 ? st_recorder_read(&solver->recorder, record, first, count, samples)
+                     : STENCIL_OK;
 }
 
 static stencil_status check_clock(const stencil_solver *solver, int64_t steps, double time_step)
@@ -163,7 +154,7 @@ stencil_status stencil_solver_write_record(stencil_solver *solver, int record, i
 {
     ST_ENTER();
     ST_TRY(check_restoring(solver));
-    ST_TRY(agree_on_samples(solver, "record", record, first, count, samples));
+    ST_TRY(agree_on_samples(solver, record, first, count, samples));
     if (count > 0) {
         st_recorder_write(&solver->recorder, record, first, count, samples);
     }

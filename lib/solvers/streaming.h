@@ -19,7 +19,7 @@ stencil_status st_streaming_create(stencil_solver *solver, struct st_shape shape
 
 /* The shape that a lattice's populations, and the fields that describe its cells, have. */
 static inline struct st_shape st_lattice_shape(stencil_type type, int components,
-                                               stencil_layout layout, stencil_rows rows)
+                                               stencil_layout layout, stencil_row_layout rows)
 {
     return (struct st_shape){type, components, layout, rows, .halo = 1, .flattens = true};
 }

@@ -117,7 +117,7 @@ static void a_layers_memory_can_be_gathered(void **state)
     double greatest = 0;
     assert_ok(stencil_field_gather(memory, 2, (int64_t[]){0, 0}, (int64_t[]){LAYER, ROWS}, 0,
                                    STENCIL_F64, COUNT(values), values));
-    assert_ok(stencil_field_reduce(memory, 2, STENCIL_NORM_MAX, &greatest));
+    assert_ok(stencil_field_reduce(memory, 2, STENCIL_REDUCE_NORM_MAX, &greatest));
     assert_that(greatest > 0 && (rank > 0 || largest(values, COUNT(values)) == greatest));
     stencil_field_destroy(memory);
     end_run(&run);

@@ -16,8 +16,8 @@ static stencil_grid *grid_for(const struct fd_problem *problem, bool is_split,
     }
     stencil_grid *grid = is_split ? make_distributed_grid(context, size, periodic, partition)
                                   : make_grid(context, size, periodic);
-    assert_ok(stencil_grid_set_centring(grid, problem->is_cell_centred ? STENCIL_CELL_CENTRED
-                                                                       : STENCIL_NODE_CENTRED));
+    assert_ok(stencil_grid_set_centring(grid, problem->is_cell_centred ? STENCIL_CENTRING_CELL
+                                                                       : STENCIL_CENTRING_NODE));
     return grid;
 }
 

@@ -85,7 +85,7 @@ static void exchanges_overlap_and_repeat(void **state)
         mirror_upload(&a);
         assert_ok(stencil_field_exchange_begin(a.field));
         assert_ok(stencil_field_exchange_begin(b.field));
-        assert_true(reduced(b.field, 0, STENCIL_NORM_MAX) <= 2048);
+        assert_true(reduced(b.field, 0, STENCIL_REDUCE_NORM_MAX) <= 2048);
         assert_ok(stencil_field_exchange_end(b.field));
         assert_ok(stencil_field_exchange_end(a.field));
         mirror_expect_exchange(&a);
@@ -179,10 +179,10 @@ static void compare_reductions(stencil_context *context, int n, double first_val
         make_rough_field(nth_grid(context, n, 0), n, first_value),
     };
     const int component = n % 2 ? 0 : STENCIL_ALL_COMPONENTS;
-    double results[2][STENCIL_NORM_MAX + 1];
+    double results[2][STENCIL_REDUCE_NORM_MAX + 1];
     for (int f = 0; f < 2; f++) {
         assert_ok(stencil_field_dot(fields[f], fields[f], component, &results[f][0]));
-        for (stencil_reduction r = STENCIL_SUM; r <= STENCIL_NORM_MAX; r++) {
+        for (stencil_reduction r = STENCIL_REDUCE_SUM; r <= STENCIL_REDUCE_NORM_MAX; r++) {
             results[f][r] = reduced(fields[f], component, r);
         }
     }

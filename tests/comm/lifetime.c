@@ -79,7 +79,7 @@ static void the_refused_grid_can_be_distributed_now(void **state)
     assert_ok(stencil_field_fill(field, 0, 2));
     assert_ok(stencil_field_exchange_begin(field));
     assert_ok(stencil_field_exchange_end(field));
-    assert_exactly(reduced(field, 0, STENCIL_SUM), 32);
+    assert_exactly(reduced(field, 0, STENCIL_REDUCE_SUM), 32);
 }
 
 static void after_mpi_finalize_only_collective_calls_are_refused(void **state)
@@ -87,7 +87,7 @@ static void after_mpi_finalize_only_collective_calls_are_refused(void **state)
     (void)state;
     MPI_Finalize();
     double value = 0;
-    assert_refused(stencil_field_reduce(field, 0, STENCIL_SUM, &value), STENCIL_ERROR_STATE,
+    assert_refused(stencil_field_reduce(field, 0, STENCIL_REDUCE_SUM, &value), STENCIL_ERROR_STATE,
                    "MPI_Finalize");
     const stencil_status begun = stencil_field_exchange_begin(field);
     assert_refused(begun ? begun : stencil_field_exchange_end(field), STENCIL_ERROR_STATE,

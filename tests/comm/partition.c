@@ -114,7 +114,7 @@ static void any_communicator_serves_and_may_be_freed_at_once(void **state)
     mirror_exchange(&mirror);
     assert_mirrored(&mirror);
     assert_ok(stencil_field_fill(mirror.field, 0, 1));
-    assert_exactly(reduced(mirror.field, 0, STENCIL_SUM), (double)width * 11);
+    assert_exactly(reduced(mirror.field, 0, STENCIL_REDUCE_SUM), (double)width * 11);
     mirror_destroy(&mirror);
     stencil_grid_destroy(grid);
 }

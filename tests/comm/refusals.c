@@ -45,7 +45,7 @@ static void ranks_disagree_on_the_grid(void **state)
     assert_ok(stencil_grid_set_origin(grid, (double[]){0, odd}));
     expect_disagreement(grid);
     grid = make_grid(*state, size, 0);
-    assert_ok(stencil_grid_set_centring(grid, odd ? STENCIL_CELL_CENTRED : STENCIL_NODE_CENTRED));
+    assert_ok(stencil_grid_set_centring(grid, odd ? STENCIL_CENTRING_CELL : STENCIL_CENTRING_NODE));
     expect_disagreement(grid);
 }
 
@@ -175,10 +175,11 @@ static void one_rank_passes_something_else_to_a_collective_call(void **state)
     assert_all_refused(stencil_field_probe(field, 0, (int64_t[]){0, odd ? 77 : 0}, data), ARGUMENT,
                        "77");
     assert_all_refused(stencil_field_probe(field, 0, odd ? low : high, data), ARGUMENT, "disagree");
-    assert_all_refused(stencil_field_reduce(field, 0, odd ? STENCIL_MAX : STENCIL_SUM, data),
-                       ARGUMENT, "disagree");
-    assert_all_refused(stencil_field_reduce(field, 0, STENCIL_SUM, odd ? NULL : data), ARGUMENT,
-                       "NULL");
+    assert_all_refused(
+        stencil_field_reduce(field, 0, odd ? STENCIL_REDUCE_MAX : STENCIL_REDUCE_SUM, data),
+        ARGUMENT, "disagree");
+    assert_all_refused(stencil_field_reduce(field, 0, STENCIL_REDUCE_SUM, odd ? NULL : data),
+                       ARGUMENT, "NULL");
     assert_all_refused(stencil_field_dot(field, field, odd ? 5 : 0, data), ARGUMENT, "5");
     assert_all_refused(stencil_field_checksum(field, odd ? NULL : &(uint64_t){0}), ARGUMENT,
                        "NULL");

@@ -90,7 +90,7 @@ static void set_edges(stencil_solver *solver, enum edges edges)
         assert_ok(stencil_solver_set_open(solver, STENCIL_FACE_Y_LOW, 3));
         assert_ok(stencil_swe_set_zero_gradient(solver, STENCIL_FACE_Y_HIGH));
     } else if (edges == CHANNEL) {
-        assert_ok(stencil_swe_set_inflow(solver, STENCIL_FACE_X_LOW, 0.5));
+        assert_ok(stencil_swe_set_inlet(solver, STENCIL_FACE_X_LOW, 0.5));
         assert_ok(stencil_swe_set_level(solver, STENCIL_FACE_X_HIGH, -0.02));
     }
 }
@@ -138,7 +138,7 @@ static struct outcome simulate(stencil_grid *grid, const struct sea *sea, struct
     assert_ok(stencil_solver_checksum(solver, &outcome.checksums[4]));
     assert_ok(stencil_solver_finish(solver));
     for (int gauge = 0; gauge < GAUGES; gauge++) {
-        assert_ok(stencil_swe_read_gauge(solver, gauge, 0, STEPS + 1, outcome.gauges[gauge]));
+        assert_ok(stencil_solver_read_record(solver, gauge, 0, STEPS + 1, outcome.gauges[gauge]));
         assert_true(outcome.gauges[gauge][STEPS] != outcome.gauges[gauge][0]);
     }
     stencil_solver_destroy(solver);

@@ -74,7 +74,7 @@ static void null_handles_give_zeros_and_refusals(void **state)
     assert_string_equal(stencil_device_name(NULL), "");
     assert_string_equal(stencil_device_platform(NULL), "");
     assert_string_equal(stencil_device_driver(NULL), "");
-    assert_int_equal(stencil_device_type(NULL), 0);
+    assert_int_equal(stencil_device_hardware(NULL), 0);
     assert_false(stencil_device_has_f64(NULL));
     assert_int_equal(stencil_device_compute_units(NULL), 0);
     assert_int_equal(stencil_device_memory(NULL), 0);
@@ -83,7 +83,7 @@ static void null_handles_give_zeros_and_refusals(void **state)
     stencil_context *context = NULL;
     double seconds = 0;
     const stencil_status statuses[] = {
-        stencil_device_count(NULL),
+        stencil_device_get_count(NULL),
         stencil_device_describe(0, NULL),
         stencil_context_create(NULL, NULL),
         stencil_context_create_from_queue(NULL, &context),
@@ -121,7 +121,7 @@ static void the_log_hears_of_each_program_once_until_it_is_removed(void **state)
     assert_int_equal(programs, heard);
 
     assert_ok(stencil_context_set_log(context, NULL, NULL));
-    assert_exactly(reduced(field, 0, STENCIL_MAX), 2);
+    assert_exactly(reduced(field, 0, STENCIL_REDUCE_MAX), 2);
     assert_int_equal(programs, heard);
     stencil_field_destroy(field);
     stencil_context_destroy(context);
@@ -237,7 +237,7 @@ static void an_adopted_queue_is_retained_and_orders_both_parties_work(void **sta
     assert_int_equal(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, (size_t)offset * sizeof five,
                                           sizeof five, &five, 0, NULL, NULL),
                      0);
-    assert_exactly(reduced(field, 0, STENCIL_SUM), CELLS + 4);
+    assert_exactly(reduced(field, 0, STENCIL_REDUCE_SUM), CELLS + 4);
     stencil_field_destroy(field);
     stencil_context_destroy(context);
 }

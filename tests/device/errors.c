@@ -46,7 +46,7 @@ static void a_long_message_is_cut_short(void **state)
 static void *fail_in_a_thread(void *started_blank)
 {
     *(bool *)started_blank = *stencil_last_error() == '\0';
-    (void)stencil_device_count(NULL);
+    (void)stencil_device_get_count(NULL);
     return NULL;
 }
 

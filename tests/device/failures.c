@@ -74,7 +74,7 @@ static void a_field_too_large_for_one_fill_starts_as_zeros(void **state)
     stencil_field *field = NULL;
     assert_ok(stencil_field_create(grid, STENCIL_F32, 1, STENCIL_SOA, &field));
     driver.longest_fill = 0;
-    assert_exactly(reduced(field, 0, STENCIL_MAX), 0);
+    assert_exactly(reduced(field, 0, STENCIL_REDUCE_MAX), 0);
     stencil_field_destroy(field);
     stencil_grid_destroy(grid);
 }
@@ -91,7 +91,7 @@ static void a_failed_launch_is_reported_by_all_later_work(void **state)
     assert_refused(stencil_field_fill(field, 0, 1), failed, cause);
     assert_refused(stencil_field_fill(field, 0, 1), failed, cause);
     assert_refused(stencil_field_probe(field, 0, (int64_t[]){0}, &value), failed, cause);
-    assert_refused(stencil_field_reduce(field, 0, STENCIL_SUM, &value), failed, cause);
+    assert_refused(stencil_field_reduce(field, 0, STENCIL_REDUCE_SUM, &value), failed, cause);
     assert_refused(stencil_field_create(grid, STENCIL_F32, 1, STENCIL_SOA, &second), failed, cause);
     assert_refused(stencil_context_finish(*state), failed, cause);
     stencil_field_destroy(field);

@@ -73,7 +73,7 @@ static void narrow_boxes_keep_most_work_items_busy(void **state)
         seen.most_items = 0;
         assert_ok(stencil_field_fill(field, 0, 3));
         assert_that(allows_only_rows(context) || 4 * seen.most_items <= 5 * cells);
-        assert_ok(stencil_field_reduce(field, 0, STENCIL_SUM, &sum));
+        assert_ok(stencil_field_reduce(field, 0, STENCIL_REDUCE_SUM, &sum));
         assert_exactly(sum, 3.0 * (double)cells);
         stencil_field_destroy(field);
         stencil_grid_destroy(grid);

@@ -15,7 +15,7 @@ static void every_way_to_a_device_says_what_to_install(void **state)
     assert_int_equal(unsetenv("OCL_ICD_FILENAMES"), 0);
 
     int count = -1;
-    const stencil_status counted = stencil_device_count(&count);
+    const stencil_status counted = stencil_device_get_count(&count);
     assert_int_equal(rmdir(empty), 0);
     assert_refused(counted, STENCIL_ERROR_NO_DEVICE, "no OpenCL platform", "install");
     assert_int_equal(count, 0);

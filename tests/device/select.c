@@ -26,11 +26,11 @@ static void expect(const char *spec, const char *name)
 static void usable_devices_are_listed_and_described(void **state)
 {
     (void)state;
-    const stencil_device_kind kinds[] = {STENCIL_DEVICE_CPU, STENCIL_DEVICE_GPU,
-                                         STENCIL_DEVICE_ACCELERATOR, STENCIL_DEVICE_GPU,
-                                         STENCIL_DEVICE_GPU};
+    const stencil_hardware kinds[] = {STENCIL_HARDWARE_CPU, STENCIL_HARDWARE_GPU,
+                                      STENCIL_HARDWARE_ACCELERATOR, STENCIL_HARDWARE_GPU,
+                                      STENCIL_HARDWARE_GPU};
     int count = 0;
-    assert_ok(stencil_device_count(&count));
+    assert_ok(stencil_device_get_count(&count));
     assert_that(count == COUNT(kinds));
     stencil_device *device = NULL;
     for (int n = 0; n < count; n++) {
@@ -38,7 +38,7 @@ static void usable_devices_are_listed_and_described(void **state)
         assert_ok(stencil_device_describe(n, &device));
         assert_string_equal(stencil_device_name(device), disguise->name);
         assert_string_equal(stencil_device_platform(device), "Portable Computing Language");
-        assert_int_equal(stencil_device_type(device), kinds[n]);
+        assert_int_equal(stencil_device_hardware(device), kinds[n]);
         assert_int_equal(stencil_device_has_f64(device), !disguise->lacks_f64);
         stencil_device_destroy(device);
     }

@@ -57,7 +57,8 @@ static void start_writing(cl_command_queue on, const float *value, cl_event *don
 static void the_library_takes_the_device_for_a_gpu(void **state)
 {
     stencil_grid *grid = make_grid(*state, (int64_t[3]){8}, 0);
-    assert_int_equal(stencil_device_type(stencil_context_device(context)), STENCIL_DEVICE_GPU);
+    assert_int_equal(stencil_device_hardware(stencil_context_device(context)),
+                     STENCIL_HARDWARE_GPU);
     assert_int_equal(stencil_context_mapping(context), STENCIL_MAPPING_CELL);
     assert_int_equal(stencil_grid_transport(grid), STENCIL_TRANSPORT_STAGED);
     stencil_grid_destroy(grid);

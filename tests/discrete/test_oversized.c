@@ -41,8 +41,8 @@ static void heat_crosses_the_seam_between_two_allocations(void **state)
     /* Two equal slabs meet between the hot cells. */
     assert_int_equal(stencil_field_slabs(large), 2);
     assert_memory_equal(actual, expected, sizeof actual);
-    assert_that(reduced(small, 0, STENCIL_MAX) < 1);
-    assert_near(reduced(large, 0, STENCIL_SUM), 4, 1e-6);
+    assert_that(reduced(small, 0, STENCIL_REDUCE_MAX) < 1);
+    assert_near(reduced(large, 0, STENCIL_REDUCE_SUM), 4, 1e-6);
     stencil_field_destroy(large);
     stencil_field_destroy(small);
 }

@@ -163,7 +163,7 @@ static void create_solvers(stencil_solver **solvers)
     CHECK(stencil_wave_create, need(world.displacement), fitting(world.scalar), real(1),
           output(&solvers[POND]));
     CHECK(stencil_acoustic_create, need(world.speed), output(&solvers[SHOT]));
-    CHECK(stencil_relaxation_create, need(world.plane), STENCIL_F32, STENCIL_SOR,
+    CHECK(stencil_relaxation_create, need(world.plane), STENCIL_F32, STENCIL_RELAXATION_SOR,
           output(&solvers[RELAXATION]));
     CHECK(stencil_poisson_create, need(world.plane), STENCIL_F32, output(&solvers[POISSON]));
 }

@@ -1,7 +1,7 @@
 /* Makes a valid call wrong in one argument at a time, and expects each attempt to be refused. The
  * last attempt is the call as it is written, which must succeed.
  *
- *     CHECK(stencil_field_reduce, need(field), 0, STENCIL_SUM, need(&sum));
+ *     CHECK(stencil_field_reduce, need(field), 0, STENCIL_REDUCE_SUM, need(&sum));
  */
 #ifndef TESTS_FAULTS_CALLS_H
 #define TESTS_FAULTS_CALLS_H

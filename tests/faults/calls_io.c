@@ -22,8 +22,8 @@ static void checkpoints(void)
     for (int kind = TUNNEL; kind < KINDS; kind++) {
         assert_int_not_equal(stencil_checkpoint_restore(saved, world.solvers[kind]), STENCIL_OK);
     }
-    stencil_checkpoint_close(saved);
-    IGNORES_NULL(stencil_checkpoint_close);
+    stencil_checkpoint_destroy(saved);
+    IGNORES_NULL(stencil_checkpoint_destroy);
     YIELDS(stencil_checkpoint_steps, 0, NULL);
     YIELDS(stencil_checkpoint_time_step, 0, NULL);
 }
@@ -61,8 +61,8 @@ static void vtk_files(void)
     CHECK(stencil_vtk_reopen, need(world.plane), need("u.pvd"), or_nan(1), output(&series));
     stencil_vtk_destroy(series);
     IGNORES_NULL(stencil_vtk_destroy);
-    CHECK(stencil_sample_field, need(world.scalar), 0, need(origin), need(corner), need(corner),
-          STENCIL_SAMPLE_MEAN, 1, need(values));
+    CHECK(stencil_field_sample, need(world.scalar), 0, need(origin), need(corner), need(corner),
+          STENCIL_SAMPLING_MEAN, 1, need(values));
 }
 
 static void tables(void)
@@ -127,7 +127,7 @@ static void rasters(void)
 {
     stencil_raster *raster = NULL;
     CHECK(stencil_raster_open, need(SEEDS "/raster/seed0"), output(&raster));
-    CHECK(stencil_raster_extent, need(raster), need(values));
+    CHECK(stencil_raster_get_extent, need(raster), need(values));
     CHECK(stencil_raster_sample, need(raster), 1, REALS(-72), 1, REALS(-36), real(0), need(values));
     stencil_raster_destroy(raster);
     IGNORES_NULL(stencil_raster_destroy);

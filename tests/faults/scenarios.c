@@ -28,14 +28,14 @@ static void fields(struct run *run)
     double values[PLANE_CELLS] = {0};
     double results[4] = {0};
     uint64_t checksum = 0;
-    TOGETHER(stencil_field_reduce(b, 0, STENCIL_NORM_2, &results[0]));
+    TOGETHER(stencil_field_reduce(b, 0, STENCIL_REDUCE_NORM_2, &results[0]));
     TOGETHER(stencil_field_set_halo(a, 2));
     TOGETHER(exchange(a));
     ALONE(stencil_field_copy(b, a));
-    TOGETHER(stencil_field_set_rows(b, STENCIL_ROWS_PACKED));
+    TOGETHER(stencil_field_set_row_layout(b, STENCIL_ROWS_PACKED));
     ALONE(stencil_field_fill(b, 1, 3));
     TOGETHER(stencil_field_dot(a, b, STENCIL_ALL_COMPONENTS, &results[1]));
-    TOGETHER(stencil_field_reduce(a, 1, STENCIL_MIN, &results[2]));
+    TOGETHER(stencil_field_reduce(a, 1, STENCIL_REDUCE_MIN, &results[2]));
     TOGETHER(stencil_field_gather(a, 1, origin, plane, 0, STENCIL_F64, PLANE_CELLS, values));
     TOGETHER(stencil_field_scatter(b, 0, origin, plane, 0, STENCIL_F64, PLANE_CELLS, values));
     TOGETHER(stencil_field_checksum(b, &checksum));
@@ -77,9 +77,9 @@ static void shallow_water(struct run *run)
     TOGETHER(stencil_solver_advance(sea, 2));
     TOGETHER(stencil_swe_set_force(sea, vectors));
     ALONE(stencil_swe_set_manning(sea, 0.02));
-    ALONE(stencil_swe_set_inflow(sea, STENCIL_FACE_X_LOW, 0.1));
+    ALONE(stencil_swe_set_inlet(sea, STENCIL_FACE_X_LOW, 0.1));
     TOGETHER(stencil_solver_advance(sea, 1));
-    TOGETHER(stencil_swe_read_gauge(sea, 1, 1, 3, samples));
+    TOGETHER(stencil_solver_read_record(sea, 1, 1, 3, samples));
     note(run, samples, sizeof samples);
     note_result(run, sea, "velocity");
     note_state(run, sea);
@@ -181,7 +181,7 @@ static void acoustic(struct run *run)
     TOGETHER(stencil_solver_advance(shot, 2));
     TOGETHER(stencil_acoustic_read_trace(shot, 0, 1e-4, 3, trace));
     note(run, trace, sizeof trace);
-    TOGETHER(stencil_acoustic_reset(shot));
+    TOGETHER(stencil_acoustic_set_state(shot, NULL, NULL));
     TOGETHER(stencil_acoustic_set_density(shot, density));
     TOGETHER(stencil_acoustic_set_state(shot, density, NULL));
     TOGETHER(stencil_solver_advance(shot, 1));
@@ -218,7 +218,7 @@ static void relaxation(struct run *run)
     stencil_field *mask = field_of(run, grid, STENCIL_U8, 1, block);
     stencil_field *right_side = field_of(run, grid, STENCIL_F32, 1, ripples);
     stencil_solver *solver = NULL;
-    TOGETHER(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_SOR, &solver));
+    TOGETHER(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_RELAXATION_SOR, &solver));
     keep(run, SOLVER, solver);
     solve(run, solver, NULL, STENCIL_OK);
     TOGETHER(stencil_relaxation_set_mask(solver, mask));
@@ -315,7 +315,7 @@ static void devices(struct run *run)
 {
     int count = 0;
     stencil_device *device = NULL;
-    ALONE(stencil_device_count(&count));
+    ALONE(stencil_device_get_count(&count));
     ALONE(stencil_device_describe(0, &device));
     const bool has_f64 = stencil_device_has_f64(device);
     note(run, &has_f64, sizeof has_f64);
@@ -325,7 +325,7 @@ static void devices(struct run *run)
 static void the_callers_objects(struct run *run)
 {
     stencil_field *own = field_of(run, grid_of(run, plane, 0), STENCIL_F32, 1, positive);
-    TOGETHER(stencil_field_set_rows(own, STENCIL_ROWS_PACKED));
+    TOGETHER(stencil_field_set_row_layout(own, STENCIL_ROWS_PACKED));
     cl_mem buffer = NULL;
     int64_t shape[8];
     ALONE(
@@ -384,7 +384,7 @@ static void earthquake(struct run *run)
     ALONE(
         stencil_fault_add_patch(fault, STENCIL_FAULT_TOP_CENTRE, 0, 0, 0, 4e4, 2e4, 0, 90, 90, 1));
     ALONE(stencil_fault_add_patch(fault, STENCIL_FAULT_CENTROID, 1, 0, 9e3, 4e4, 2e4, 0, 0, 0, 1));
-    ALONE(stencil_fault_uplift(fault, 2, (double[]){0, 1.1}, (double[]){0, 0.1}, uplift));
+    ALONE(stencil_fault_get_uplift(fault, 2, (double[]){0, 1.1}, (double[]){0, 0.1}, uplift));
     note(run, uplift, sizeof uplift);
     stencil_fault_destroy(fault);
 }

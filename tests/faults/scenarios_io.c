@@ -33,7 +33,7 @@ static void checkpoint(struct run *run)
     stencil_solver *sea = NULL;
     TOGETHER(stencil_swe_create(depth, &sea));
     keep(run, SOLVER, sea);
-    ALONE(stencil_swe_set_inflow(sea, STENCIL_FACE_X_LOW, 0.1));
+    ALONE(stencil_swe_set_inlet(sea, STENCIL_FACE_X_LOW, 0.1));
     TOGETHER(stencil_swe_add_gauge(sea, (double[]){0, 10}, NULL));
     TOGETHER(stencil_solver_advance(sea, 1));
     const double *own = (double[]){1, NAN};
@@ -45,7 +45,7 @@ static void checkpoint(struct run *run)
     TOGETHER(stencil_checkpoint_open(grid, "saved.nc", &saved));
     TOGETHER(stencil_checkpoint_read_array(saved, "own", 2, values));
     TOGETHER(stencil_checkpoint_restore(saved, sea));
-    stencil_checkpoint_close(saved);
+    stencil_checkpoint_destroy(saved);
     TOGETHER(stencil_solver_read_record(sea, 0, 0, 2, values + 2));
     note(run, values, sizeof values);
     note_state(run, sea);
@@ -102,7 +102,7 @@ static void vtk(struct run *run)
     note_file(run, "u_000001.vti");
 
     double values[6] = {0};
-    TOGETHER(stencil_sample_field(field, 1, NULL, NULL, (int64_t[]){3, 2}, STENCIL_SAMPLE_MEAN, 6,
+    TOGETHER(stencil_field_sample(field, 1, NULL, NULL, (int64_t[]){3, 2}, STENCIL_SAMPLING_MEAN, 6,
                                   values));
     note(run, values, sizeof values);
 }
@@ -186,7 +186,7 @@ static void rasters(struct run *run)
         double extent[4] = {0};
         double elevation[2] = {0};
         ALONE(stencil_raster_open(seed("raster", n).text, &raster));
-        ALONE(stencil_raster_extent(raster, extent));
+        ALONE(stencil_raster_get_extent(raster, extent));
         const double x = (2 * extent[0] + extent[1]) / 3;
         const double y = (2 * extent[2] + extent[3]) / 3;
         ALONE(stencil_raster_sample(raster, 1, &x, 1, &y, 0, &elevation[0]));
@@ -219,7 +219,7 @@ static void text_files(struct run *run)
         stencil_fault *fault = NULL;
         double extent[4] = {0};
         ALONE(stencil_fault_read(seed("fault", n).text, &fault));
-        ALONE(stencil_fault_extent(fault, extent));
+        ALONE(stencil_fault_get_extent(fault, extent));
         stencil_fault_destroy(fault);
         note(run, extent, sizeof extent);
     }

@@ -25,18 +25,22 @@ static void statuses_and_devices(void **state)
     YIELDS(stencil_set_last_error, STENCIL_ERROR_FILE, STENCIL_ERROR_FILE, NULL);
     YIELDS_TEXT(stencil_last_error, );
     YIELDS_TEXT(stencil_version, );
+    YIELDS(stencil_version_at_least, true, 0, STENCIL_VERSION_MINOR + 1);
+    YIELDS(stencil_version_at_least, true, STENCIL_VERSION_MAJOR, STENCIL_VERSION_MINOR);
+    YIELDS(stencil_version_at_least, false, STENCIL_VERSION_MAJOR, STENCIL_VERSION_MINOR + 1);
+    YIELDS(stencil_version_at_least, false, STENCIL_VERSION_MAJOR + 1, 0);
     YIELDS_TEXT(stencil_mpi_library, );
     YIELDS(stencil_mpi_is_cuda_aware, false, );
 
     stencil_device *device = NULL;
-    CHECK(stencil_device_count, need(&(int){0}));
+    CHECK(stencil_device_get_count, need(&(int){0}));
     CHECK(stencil_device_describe, 0, output(&device));
     stencil_device_destroy(device);
     IGNORES_NULL(stencil_device_destroy);
     YIELDS_TEXT(stencil_device_name, NULL);
     YIELDS_TEXT(stencil_device_platform, NULL);
     YIELDS_TEXT(stencil_device_driver, NULL);
-    YIELDS(stencil_device_type, STENCIL_DEVICE_OTHER, NULL);
+    YIELDS(stencil_device_hardware, STENCIL_HARDWARE_OTHER, NULL);
     YIELDS(stencil_device_has_f64, false, NULL);
     YIELDS(stencil_device_compute_units, 0, NULL);
     YIELDS(stencil_device_memory, 0, NULL);
@@ -73,7 +77,7 @@ static void grids(void **state)
     CHECK(stencil_grid_create, need(world.context), 2, need(size), (double[]){real(1), real(1)},
           output(&grid));
     CHECK(stencil_grid_set_origin, need(grid), REALS(0, 0));
-    CHECK(stencil_grid_set_centring, need(grid), STENCIL_CELL_CENTRED);
+    CHECK(stencil_grid_set_centring, need(grid), STENCIL_CENTRING_CELL);
     CHECK(stencil_grid_set_periodic, need(grid), 0, true);
     CHECK(stencil_grid_set_transport, need(grid), STENCIL_TRANSPORT_STAGED);
     CHECK(stencil_grid_get_box, need(grid), 0, need(low), need(high));
@@ -84,7 +88,7 @@ static void grids(void **state)
     YIELDS(stencil_grid_retain, NULL, NULL);
     YIELDS(stencil_grid_context, NULL, NULL);
     YIELDS(stencil_grid_axes, 0, NULL);
-    YIELDS(stencil_grid_centring, STENCIL_NODE_CENTRED, NULL);
+    YIELDS(stencil_grid_centring, STENCIL_CENTRING_NODE, NULL);
     YIELDS(stencil_grid_size, 0, NULL, 0);
     YIELDS(stencil_grid_spacing, 0, NULL, 0);
     YIELDS(stencil_grid_is_periodic, false, NULL, 0);
@@ -101,7 +105,7 @@ static void fields(void **state)
     stencil_field *field = NULL;
     CHECK(stencil_field_create, need(world.plane), STENCIL_F32, 1, STENCIL_SOA, output(&field));
     CHECK(stencil_field_set_layout, need(field), STENCIL_SOA);
-    CHECK(stencil_field_set_rows, need(field), STENCIL_ROWS_PACKED);
+    CHECK(stencil_field_set_row_layout, need(field), STENCIL_ROWS_PACKED);
     CHECK(stencil_field_set_halo, need(field), 1);
     CHECK(stencil_field_write, need(field), 0, f64, CELLS, need(values));
     CHECK(stencil_field_read, need(field), 0, f64, CELLS, need(values));
@@ -117,7 +121,7 @@ static void fields(void **state)
     CHECK(stencil_field_fill, need(field), 0, NAN);
     CHECK(stencil_field_exchange_begin, need(field));
     CHECK(stencil_field_exchange_end, need(field));
-    CHECK(stencil_field_reduce, need(field), 0, STENCIL_SUM, need(&number));
+    CHECK(stencil_field_reduce, need(field), 0, STENCIL_REDUCE_SUM, need(&number));
     CHECK(stencil_field_dot, need(fitting(field)), need(fitting(world.scalar)), 0, need(&number));
     CHECK(stencil_field_copy, need(fitting(field)), need(fitting(world.scalar)));
     CHECK(stencil_field_checksum, need(field), need(&(uint64_t){0}));
@@ -135,7 +139,7 @@ static void fields(void **state)
     YIELDS(stencil_field_type, 0, NULL);
     YIELDS(stencil_field_components, 0, NULL);
     YIELDS(stencil_field_layout, 0, NULL);
-    YIELDS(stencil_field_rows, 0, NULL);
+    YIELDS(stencil_field_row_layout, 0, NULL);
     YIELDS(stencil_field_halo, 0, NULL);
     YIELDS(stencil_field_slabs, 0, NULL);
 }
@@ -153,10 +157,9 @@ static void shallow_water(void **state)
     CHECK(stencil_swe_set_manning, only(SEA), real(0.02));
     CHECK(stencil_swe_set_coriolis, only(SEA), real(1e-4), real(0));
     CHECK(stencil_swe_set_force, only(SEA), fitting(world.vector));
-    CHECK(stencil_swe_set_inflow, only(SEA), x_low, real(0.1));
+    CHECK(stencil_swe_set_inlet, only(SEA), x_low, real(0.1));
     CHECK(stencil_swe_set_level, only(SEA), x_high, real(0));
     CHECK(stencil_swe_set_zero_gradient, only(SEA), x_high);
-    CHECK(stencil_swe_read_gauge, only(SEA), 0, 0, 1, need(values));
 }
 
 static void stepping(void **state)
@@ -208,8 +211,9 @@ static void flow(void **state)
     CHECK(stencil_flow_set_outlet, only(TUNNEL), x_high, real(1));
     CHECK(stencil_flow_run_to_steady, only(TUNNEL), real(0.1), 1, 2, NULL);
     CHECK(stencil_flow_get_force_on_body, only(TUNNEL), STENCIL_ALL_BODIES, need((double[3]){0}));
-    CHECK(stencil_lattice_tau, real(100), real(50), real(0.1), need(&number));
-    CHECK(stencil_lattice_unit, STENCIL_FORCE, real(1), real(1), real(1), need(&number));
+    CHECK(stencil_lattice_get_tau, real(100), real(50), real(0.1), need(&number));
+    CHECK(stencil_lattice_get_unit, STENCIL_QUANTITY_FORCE, real(1), real(1), real(1),
+          need(&number));
 }
 
 static void finite_differences(void **state)
@@ -245,7 +249,6 @@ static void acoustics(void **state)
     CHECK(stencil_acoustic_set_state, only(SHOT), fitting(world.scalar), fitting(world.scalar));
     CHECK(stencil_acoustic_get_resolution, only(SHOT), NULL, NULL);
     CHECK(stencil_acoustic_read_trace, only(SHOT), 0, real(0), 1, need(values));
-    CHECK(stencil_acoustic_reset, only(SHOT));
 }
 
 static void iterations(void **state)
@@ -272,12 +275,12 @@ static void iterations(void **state)
     CHECK(stencil_poisson_set_levels, only(POISSON), 1);
     CHECK(stencil_poisson_set_local_precision, only(POISSON), STENCIL_F32);
     CHECK(stencil_poisson_set_scaling, only(POISSON), true);
-    CHECK(stencil_poisson_set_timing, only(POISSON), true);
+    CHECK(stencil_poisson_set_profiling, only(POISSON), true);
     for (int kind = -1; kind < POISSON; kind++) {
         const stencil_solver *other = kind < 0 ? NULL : world.solvers[kind];
         YIELDS(stencil_poisson_removed_mean, 0, other);
         YIELDS(stencil_poisson_method_used, STENCIL_POISSON_AUTO, other);
-        YIELDS(stencil_poisson_seconds, 0, other, STENCIL_POISSON_TIME_SET_UP);
+        YIELDS(stencil_poisson_seconds, 0, other, STENCIL_POISSON_TIMER_SET_UP);
     }
 }
 
@@ -313,8 +316,8 @@ static void earthquakes(void **state)
     CHECK(stencil_fault_create, output(&fault));
     CHECK(stencil_fault_add_patch, need(fault), STENCIL_FAULT_TOP_CENTRE, real(0), real(0),
           real(1e3), real(1e4), real(1e4), real(0), real(45), real(90), real(1));
-    CHECK(stencil_fault_extent, need(fault), need((double[4]){0}));
-    CHECK(stencil_fault_uplift, need(fault), 1, REALS(0), REALS(0), need(&number));
+    CHECK(stencil_fault_get_extent, need(fault), need((double[4]){0}));
+    CHECK(stencil_fault_get_uplift, need(fault), 1, REALS(0), REALS(0), need(&number));
     stencil_fault_destroy(fault);
     IGNORES_NULL(stencil_fault_destroy);
     YIELDS(stencil_fault_patches, 0, NULL);

@@ -40,7 +40,7 @@ static stencil_solver *make_solver(int method, stencil_field *input, stencil_fie
         assert_ok(stencil_acoustic_set_frequency(solver, 1));
         break;
     case 5:
-        assert_ok(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_SOR, &solver));
+        assert_ok(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_RELAXATION_SOR, &solver));
         break;
     default:
         assert_ok(stencil_poisson_create(grid, STENCIL_F32, &solver));

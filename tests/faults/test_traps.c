@@ -108,7 +108,7 @@ static void jacobi_between_walls(struct run *run)
 {
     stencil_solver *solver = NULL;
     ALONE(stencil_relaxation_create(grid_of(run, (int64_t[3]){19, 3}, 0), STENCIL_F32,
-                                    STENCIL_JACOBI, &solver));
+                                    STENCIL_RELAXATION_JACOBI, &solver));
     keep(run, SOLVER, solver);
     ALONE(stencil_solver_set_wall(solver, STENCIL_FACE_X_LOW));
     ALONE(stencil_solver_set_robin(solver, STENCIL_FACE_X_HIGH, 1, 1, 0));

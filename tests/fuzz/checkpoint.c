@@ -52,7 +52,7 @@ static void restore(stencil_solver *solver, const char *path)
                     "a restored solver has the checkpoint's clock");
         }
     }
-    stencil_checkpoint_close(checkpoint);
+    stencil_checkpoint_destroy(checkpoint);
 }
 
 void exercise(const char *path)

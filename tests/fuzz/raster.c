@@ -27,7 +27,7 @@ void exercise(const char *path)
     stencil_raster *raster = NULL;
     double extent[4];
     if (accepted(stencil_raster_open(path, &raster)) &&
-        accepted(stencil_raster_extent(raster, extent))) {
+        accepted(stencil_raster_get_extent(raster, extent))) {
         require_finite(4, extent);
         sample(raster, extent, 0);
         sample(raster, extent, 2);

@@ -13,7 +13,7 @@ static void a_new_grid_has_the_documented_defaults(void **state)
     assert_int_equal(stencil_grid_axes(grid), 2);
     assert_int_equal(stencil_grid_size(grid, 0), 7);
     assert_int_equal(stencil_grid_size(grid, 1), 5);
-    assert_int_equal(stencil_grid_centring(grid), STENCIL_NODE_CENTRED);
+    assert_int_equal(stencil_grid_centring(grid), STENCIL_CENTRING_NODE);
     assert_exactly(stencil_grid_spacing(grid, 1), 1);
     assert_exactly(stencil_grid_coordinate(grid, 1, 3), 3);
     assert_false(stencil_grid_is_periodic(grid, 0));
@@ -38,7 +38,7 @@ static void coordinates_follow_origin_spacing_and_centring(void **state)
     assert_exactly(stencil_grid_coordinate(grid, 0, far), 0x1p32 - 1);
     assert_exactly(stencil_grid_coordinate(grid, 1, -1), 8);
     assert_exactly(stencil_grid_coordinate(grid, 2, 2), 116);
-    assert_ok(stencil_grid_set_centring(grid, STENCIL_CELL_CENTRED));
+    assert_ok(stencil_grid_set_centring(grid, STENCIL_CENTRING_CELL));
     assert_exactly(stencil_grid_coordinate(grid, 2, 2), 120);
     stencil_grid_destroy(grid);
 }
@@ -80,7 +80,7 @@ static void refused_settings_change_nothing(void **state)
     stencil_field_destroy(make_field(grid, nth_storage(0, 1, 0)));
     const stencil_status late = STENCIL_ERROR_STATE;
     assert_refused(stencil_grid_set_origin(grid, (double[]){5, 5}), late, "field");
-    assert_refused(stencil_grid_set_centring(grid, STENCIL_CELL_CENTRED), late, "field");
+    assert_refused(stencil_grid_set_centring(grid, STENCIL_CENTRING_CELL), late, "field");
     assert_refused(stencil_grid_set_periodic(grid, 0, true), late, "field");
     assert_refused(stencil_grid_set_transport(grid, STENCIL_TRANSPORT_DIRECT), late, "field");
 
@@ -155,7 +155,7 @@ static void a_null_grid_gives_zeros_and_refusals(void **state)
 
     int64_t box[3];
     assert_refused(stencil_grid_set_origin(NULL, (double[]){0}), ARGUMENT, "NULL");
-    assert_refused(stencil_grid_set_centring(NULL, STENCIL_CELL_CENTRED), ARGUMENT, "NULL");
+    assert_refused(stencil_grid_set_centring(NULL, STENCIL_CENTRING_CELL), ARGUMENT, "NULL");
     assert_refused(stencil_grid_set_periodic(NULL, 0, true), ARGUMENT, "NULL");
     assert_refused(stencil_grid_set_transport(NULL, STENCIL_TRANSPORT_AUTO), ARGUMENT, "NULL");
     assert_refused(stencil_grid_get_box(NULL, 0, box, box), ARGUMENT, "NULL");
@@ -170,7 +170,7 @@ static void a_null_field_gives_zeros_and_refusals(void **state)
     assert_int_equal(stencil_field_type(NULL), 0);
     assert_int_equal(stencil_field_components(NULL), 0);
     assert_int_equal(stencil_field_layout(NULL), 0);
-    assert_int_equal(stencil_field_rows(NULL), 0);
+    assert_int_equal(stencil_field_row_layout(NULL), 0);
     assert_int_equal(stencil_field_halo(NULL), 0);
 
     const int64_t low[] = {0};
@@ -179,7 +179,7 @@ static void a_null_field_gives_zeros_and_refusals(void **state)
     uint64_t checksum = 0;
     const stencil_status statuses[] = {
         stencil_field_set_layout(NULL, STENCIL_AOS),
-        stencil_field_set_rows(NULL, STENCIL_ROWS_PACKED),
+        stencil_field_set_row_layout(NULL, STENCIL_ROWS_PACKED),
         stencil_field_set_halo(NULL, 1),
         stencil_field_write(NULL, 0, STENCIL_F64, 1, &x),
         stencil_field_read(NULL, 0, STENCIL_F64, 1, &x),
@@ -192,7 +192,7 @@ static void a_null_field_gives_zeros_and_refusals(void **state)
         stencil_field_copy(NULL, NULL),
         stencil_field_exchange_begin(NULL),
         stencil_field_exchange_end(NULL),
-        stencil_field_reduce(NULL, 0, STENCIL_SUM, &x),
+        stencil_field_reduce(NULL, 0, STENCIL_REDUCE_SUM, &x),
         stencil_field_dot(NULL, NULL, 0, &x),
         stencil_field_checksum(NULL, &checksum),
     };

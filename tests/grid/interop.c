@@ -32,7 +32,7 @@ static void *download(stencil_context *context, cl_mem buffer)
 static void check_slab(const stencil_field *field, const struct slab *slab)
 {
     const bool single = stencil_field_type(field) == STENCIL_F32;
-    const bool aligned = stencil_field_rows(field) == STENCIL_ROWS_ALIGNED;
+    const bool aligned = stencil_field_row_layout(field) == STENCIL_ROWS_ALIGNED;
     void *data = download(stencil_grid_context(stencil_field_grid(field)), slab->buffer);
     for (int64_t n = 0; n < box_cells(slab->box); n++) {
         int64_t index[3];
@@ -127,9 +127,9 @@ static void check_wrapped(stencil_grid *grid, stencil_layout layout)
     stencil_field *field = NULL;
     assert_ok(stencil_field_wrap(grid, STENCIL_F32, 2, layout, 1, buffer, &field));
     assert_int_equal(clReleaseMemObject(buffer), 0);
-    assert_int_equal(stencil_field_rows(field), STENCIL_ROWS_PACKED);
-    assert_exactly(reduced(field, 1, STENCIL_MIN), element(layout, 1, 0, 0));
-    assert_exactly(reduced(field, 1, STENCIL_MAX), element(layout, 1, 4, 2));
+    assert_int_equal(stencil_field_row_layout(field), STENCIL_ROWS_PACKED);
+    assert_exactly(reduced(field, 1, STENCIL_REDUCE_MIN), element(layout, 1, 0, 0));
+    assert_exactly(reduced(field, 1, STENCIL_REDUCE_MAX), element(layout, 1, 4, 2));
 
     assert_ok(stencil_field_fill(field, 0, -1));
     assert_ok(stencil_field_exchange_begin(field));
@@ -175,7 +175,7 @@ static void unsuitable_buffers_and_changes_are_refused(void **state)
 
     assert_ok(stencil_field_wrap(grid, STENCIL_F32, 2, STENCIL_SOA, 1, buffers[0], &field));
     assert_refused(stencil_field_set_layout(field, STENCIL_AOS), STENCIL_ERROR_STATE, "buffer");
-    assert_refused(stencil_field_set_rows(field, STENCIL_ROWS_ALIGNED), STENCIL_ERROR_STATE,
+    assert_refused(stencil_field_set_row_layout(field, STENCIL_ROWS_ALIGNED), STENCIL_ERROR_STATE,
                    "buffer");
     assert_refused(stencil_field_set_halo(field, 0), STENCIL_ERROR_STATE, "buffer");
     struct slab slab;

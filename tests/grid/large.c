@@ -32,8 +32,8 @@ static void check_size(stencil_context *context, const int64_t size[3])
     for (stencil_mapping mapping = STENCIL_MAPPING_CELL; mapping <= STENCIL_MAPPING_ROW;
          mapping++) {
         assert_ok(stencil_context_set_mapping(context, mapping));
-        assert_exactly(reduced(field, 0, STENCIL_SUM), (double)(cells - 4));
-        assert_exactly(reduced(field, 0, STENCIL_MIN), -3);
+        assert_exactly(reduced(field, 0, STENCIL_REDUCE_SUM), (double)(cells - 4));
+        assert_exactly(reduced(field, 0, STENCIL_REDUCE_MIN), -3);
     }
 
     /* The same values, with the odd one 2^31 cells earlier. */

@@ -30,10 +30,10 @@ static void check_reductions(const struct mirror *mirror)
         least = fmin(least, value);
         most = fmax(most, value);
     }
-    assert_exactly(reduced(mirror->field, 1, STENCIL_SUM), sum);
-    assert_exactly(reduced(mirror->field, 1, STENCIL_NORM_2), sqrt(squares));
-    assert_exactly(reduced(mirror->field, 1, STENCIL_MIN), least);
-    assert_exactly(reduced(mirror->field, 1, STENCIL_MAX), most);
+    assert_exactly(reduced(mirror->field, 1, STENCIL_REDUCE_SUM), sum);
+    assert_exactly(reduced(mirror->field, 1, STENCIL_REDUCE_NORM_2), sqrt(squares));
+    assert_exactly(reduced(mirror->field, 1, STENCIL_REDUCE_MIN), least);
+    assert_exactly(reduced(mirror->field, 1, STENCIL_REDUCE_MAX), most);
 }
 
 static void check_round_trip(const struct mirror *mirror)
@@ -42,7 +42,8 @@ static void check_round_trip(const struct mirror *mirror)
     stencil_field *wide = make_field(stencil_field_grid(mirror->field), nth_storage(0, 2, 0));
     assert_ok(stencil_field_copy(wide, mirror->field));
     assert_ok(stencil_field_fill(mirror->field, STENCIL_ALL_COMPONENTS, 7));
-    assert_exactly(reduced(mirror->field, 0, STENCIL_SUM), 7 * (double)box_cells(mirror->own));
+    assert_exactly(reduced(mirror->field, 0, STENCIL_REDUCE_SUM),
+                   7 * (double)box_cells(mirror->own));
     assert_that(checksum_of(mirror->field) != checksum);
     assert_ok(stencil_field_copy(mirror->field, wide));
     assert_mirrored(mirror);
@@ -160,7 +161,7 @@ static void a_host_array_may_be_bytes_but_not_halves(void **state)
                        STENCIL_ERROR_ARGUMENT, "STENCIL_F16", "STENCIL_F32");
         assert_refused(stencil_field_read(field, 0, STENCIL_F16, COUNT(bytes), back),
                        STENCIL_ERROR_ARGUMENT, "STENCIL_F16", "STENCIL_F32");
-        assert_exactly(reduced(field, 0, STENCIL_SUM), 511);
+        assert_exactly(reduced(field, 0, STENCIL_REDUCE_SUM), 511);
         assert_ok(stencil_field_read(field, 0, STENCIL_U8, COUNT(bytes), back));
         assert_memory_equal(back, bytes, sizeof bytes);
         stencil_field_destroy(field);

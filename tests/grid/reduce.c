@@ -39,12 +39,12 @@ static void check_components(const struct mirror *mirror, int first, int last, i
             most = fmax(most, value);
         }
     }
-    assert_exactly(reduced(field, component, STENCIL_SUM), sum);
-    assert_exactly(reduced(field, component, STENCIL_MIN), least);
-    assert_exactly(reduced(field, component, STENCIL_MAX), most);
-    assert_exactly(reduced(field, component, STENCIL_NORM_1), absolute);
-    assert_exactly(reduced(field, component, STENCIL_NORM_2), sqrt(squares));
-    assert_exactly(reduced(field, component, STENCIL_NORM_MAX), fmax(most, -least));
+    assert_exactly(reduced(field, component, STENCIL_REDUCE_SUM), sum);
+    assert_exactly(reduced(field, component, STENCIL_REDUCE_MIN), least);
+    assert_exactly(reduced(field, component, STENCIL_REDUCE_MAX), most);
+    assert_exactly(reduced(field, component, STENCIL_REDUCE_NORM_1), absolute);
+    assert_exactly(reduced(field, component, STENCIL_REDUCE_NORM_2), sqrt(squares));
+    assert_exactly(reduced(field, component, STENCIL_REDUCE_NORM_MAX), fmax(most, -least));
 }
 
 static void check_reductions(struct mirror *mirror)
@@ -153,9 +153,9 @@ static void check_extreme(stencil_field *field, const struct extreme *extreme)
     const double expected[] = {extreme->sum,    extreme->min,    extreme->max,
                                extreme->norm_1, extreme->norm_2, extreme->norm_max};
     for (int n = 0; n < COUNT(expected); n++) {
-        const double actual = reduced(field, 0, STENCIL_SUM + n);
+        const double actual = reduced(field, 0, STENCIL_REDUCE_SUM + n);
         if (isnan(expected[n]) ? !isnan(actual) : actual != expected[n]) {
-            fail_with("reduction %d of %a, %a, %a in type %d is %a, not %a", STENCIL_SUM + n,
+            fail_with("reduction %d of %a, %a, %a in type %d is %a, not %a", STENCIL_REDUCE_SUM + n,
                       extreme->values[0], extreme->values[1], extreme->values[2],
                       stencil_field_type(field), actual, expected[n]);
         }
@@ -260,7 +260,7 @@ static void a_long_sum_is_exact(void **state)
         assert_ok(stencil_context_set_mapping(*state, STENCIL_MAPPING_CELL + n / 2));
         stencil_field *field = make_field(grid, nth_storage(n % 2, 1, 0));
         assert_ok(stencil_field_write(field, 0, STENCIL_F64, CELLS, values));
-        assert_exactly(reduced(field, 0, STENCIL_SUM), 0x1p-60);
+        assert_exactly(reduced(field, 0, STENCIL_REDUCE_SUM), 0x1p-60);
         stencil_field_destroy(field);
     }
     free(values);
@@ -306,9 +306,10 @@ static void bad_reductions_are_refused(void **state)
         make_field(grid, nth_storage(0, 3, 0))};
     const char *const differences[] = {"grid", "type", "components"};
     double result = 0;
-    assert_refused(stencil_field_reduce(field, 2, STENCIL_SUM, &result), ARGUMENT, "component");
+    assert_refused(stencil_field_reduce(field, 2, STENCIL_REDUCE_SUM, &result), ARGUMENT,
+                   "component");
     assert_refused(stencil_field_reduce(field, 0, 7, &result), ARGUMENT, "7");
-    assert_refused(stencil_field_reduce(field, 0, STENCIL_SUM, NULL), ARGUMENT, "NULL");
+    assert_refused(stencil_field_reduce(field, 0, STENCIL_REDUCE_SUM, NULL), ARGUMENT, "NULL");
     assert_refused(stencil_field_checksum(field, NULL), ARGUMENT, "NULL");
     assert_refused(stencil_field_dot(field, NULL, 0, &result), ARGUMENT, "NULL");
     assert_refused(stencil_field_dot(field, field, -2, &result), ARGUMENT, "-2");

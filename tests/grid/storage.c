@@ -25,7 +25,7 @@ static void a_new_field_reports_its_storage(void **state)
     assert_int_equal(stencil_field_type(field), offered(STENCIL_F64));
     assert_int_equal(stencil_field_components(field), 3);
     assert_int_equal(stencil_field_layout(field), STENCIL_AOS);
-    assert_int_equal(stencil_field_rows(field), STENCIL_ROWS_ALIGNED);
+    assert_int_equal(stencil_field_row_layout(field), STENCIL_ROWS_ALIGNED);
     assert_int_equal(stencil_field_halo(field), 0);
     stencil_field_destroy(field);
     stencil_grid_destroy(grid);
@@ -37,7 +37,7 @@ static void check_zeros(struct mirror *mirror)
     stencil_field *old = mirror->field;
     stencil_grid *grid = stencil_field_grid(old);
     const struct storage storage = {stencil_field_type(old), stencil_field_components(old),
-                                    stencil_field_layout(old), stencil_field_rows(old),
+                                    stencil_field_layout(old), stencil_field_row_layout(old),
                                     stencil_field_halo(old)};
     stencil_field_destroy(old);
     mirror->field = make_field(grid, storage);
@@ -54,15 +54,16 @@ static void check_conversions(struct mirror *mirror)
 {
     stencil_field *field = mirror->field;
     const bool soa = stencil_field_layout(field) == STENCIL_SOA;
-    const bool packed = stencil_field_rows(field) == STENCIL_ROWS_PACKED;
+    const bool packed = stencil_field_row_layout(field) == STENCIL_ROWS_PACKED;
     const int halo = stencil_field_halo(field);
     expect_zeros(mirror, true);
 
     assert_ok(stencil_field_set_layout(field, soa ? STENCIL_AOS : STENCIL_SOA));
     assert_int_equal(stencil_field_layout(field), soa ? STENCIL_AOS : STENCIL_SOA);
     assert_mirrored(mirror);
-    assert_ok(stencil_field_set_rows(field, packed ? STENCIL_ROWS_ALIGNED : STENCIL_ROWS_PACKED));
-    assert_int_equal(stencil_field_rows(field),
+    assert_ok(
+        stencil_field_set_row_layout(field, packed ? STENCIL_ROWS_ALIGNED : STENCIL_ROWS_PACKED));
+    assert_int_equal(stencil_field_row_layout(field),
                      packed ? STENCIL_ROWS_ALIGNED : STENCIL_ROWS_PACKED);
     assert_mirrored(mirror);
     assert_ok(stencil_field_set_halo(field, halo + 1));
@@ -125,11 +126,12 @@ static void memory_is_accounted_for(void **state)
     stencil_grid *grid = make_grid(*state, (int64_t[3]){101, 100}, 0);
     stencil_field *field = make_field(grid, nth_storage(0, 2, 0));
     const int64_t aligned = stencil_context_memory_held(*state) - before;
-    assert_ok(stencil_field_set_rows(field, STENCIL_ROWS_PACKED));
+    assert_ok(stencil_field_set_row_layout(field, STENCIL_ROWS_PACKED));
     const int64_t packed = stencil_context_memory_held(*state) - before;
     assert_in_range(packed, 101 * 100 * 2 * 4, aligned - 1);
     /* A GPU's lines are twice as long, and pad a row of 101 to 128 in place of 112. */
-    const bool on_cpu = stencil_device_type(stencil_context_device(*state)) == STENCIL_DEVICE_CPU;
+    const bool on_cpu =
+        stencil_device_hardware(stencil_context_device(*state)) == STENCIL_HARDWARE_CPU;
     assert_in_range(aligned, packed, on_cpu ? packed * 5 / 4 : packed * 7 / 5);
     stencil_field_destroy(field);
     stencil_grid_destroy(grid);
@@ -188,7 +190,7 @@ static void refused_changes_leave_the_field_as_it_was(void **state)
     stencil_field *foreign = make_field(twin, nth_storage(0, 2, 0));
 
     assert_refused(stencil_field_set_layout(field, 7), ARGUMENT, "7");
-    assert_refused(stencil_field_set_rows(field, 8), ARGUMENT, "8");
+    assert_refused(stencil_field_set_row_layout(field, 8), ARGUMENT, "8");
     assert_refused(stencil_field_set_halo(field, -1), ARGUMENT, "-1");
     assert_int_not_equal(stencil_field_set_halo(field, INT32_MAX), STENCIL_OK);
     assert_refused(stencil_field_fill(field, 2, 1), ARGUMENT, "component", "2");

@@ -82,7 +82,7 @@ int main(int argc, char **argv)
     /* The volume has more cells than rank 0 gathers at a time. */
     stencil_grid *volume = new_grid(3, (int64_t[]){101, 67, 41});
     stencil_grid *sheet = new_grid(2, (int64_t[]){5, 4});
-    assert_ok(stencil_grid_set_centring(volume, STENCIL_CELL_CENTRED));
+    assert_ok(stencil_grid_set_centring(volume, STENCIL_CENTRING_CELL));
     assert_ok(stencil_grid_set_origin(volume, (double[]){-1, 0, 10}));
     stencil_field *fields[] = {new_field(volume, plane), new_field(sheet, plane)};
     write_volume(fields[0]);

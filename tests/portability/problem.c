@@ -46,7 +46,7 @@ stencil_field *new_field(struct problem *problem, stencil_type type, int compone
     MUST(problem->field_count < MOST_FIELDS ? STENCIL_OK : STENCIL_ERROR_MEMORY);
     stencil_field **field = &problem->fields[problem->field_count++];
     MUST(stencil_field_create(problem->grid, type, components, problem->layout, field));
-    MUST(stencil_field_set_rows(*field, problem->rows));
+    MUST(stencil_field_set_row_layout(*field, problem->rows));
     return *field;
 }
 

@@ -28,7 +28,7 @@ struct problem {
     stencil_grid *grid;
     int axes;
     stencil_layout layout;
-    stencil_rows rows;
+    stencil_row_layout rows;
     stencil_solver *solver;
     stencil_field *fields[MOST_FIELDS];
     int field_count;

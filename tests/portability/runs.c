@@ -36,13 +36,13 @@ void run_shallow_water(struct problem *problem)
     MUST(stencil_swe_set_coriolis(sea, 1e-4, 0));
     MUST(stencil_swe_set_force(sea, uneven_field(problem, 2, 1e-3)));
     MUST(stencil_solver_set_open(sea, STENCIL_FACE_X_LOW, 2));
-    MUST(stencil_swe_set_inflow(sea, STENCIL_FACE_X_HIGH, 0.1));
+    MUST(stencil_swe_set_inlet(sea, STENCIL_FACE_X_HIGH, 0.1));
     if (is_wall(problem, STENCIL_FACE_Y_LOW)) {
         MUST(stencil_swe_set_level(sea, STENCIL_FACE_Y_LOW, 0.1));
         MUST(stencil_swe_set_zero_gradient(sea, STENCIL_FACE_Y_HIGH));
     }
     MUST(stencil_solver_advance(sea, 3));
-    MUST(stencil_swe_read_gauge(sea, 0, 3, 1, &(double){0}));
+    MUST(stencil_solver_read_record(sea, 0, 3, 1, &(double){0}));
     read_result(problem, "velocity");
 }
 
@@ -133,7 +133,8 @@ static void iterate(struct problem *problem)
 void run_relaxation(struct problem *problem)
 {
     MUST(stencil_relaxation_create(problem->grid, problem->is.type,
-                                   problem->is.periodic ? STENCIL_JACOBI : STENCIL_SOR,
+                                   problem->is.periodic ? STENCIL_RELAXATION_JACOBI
+                                                        : STENCIL_RELAXATION_SOR,
                                    &problem->solver));
     set_conditions(problem, 1);
     stencil_field *mask = new_field(problem, STENCIL_U8, 1);

@@ -37,7 +37,7 @@ int main(void)
     double left;
     check(stencil_solver_advance(solver, 40));
     check(stencil_solver_get_field(solver, "surface", &field));
-    check(stencil_field_reduce(field, 0, STENCIL_SUM, &sum));
+    check(stencil_field_reduce(field, 0, STENCIL_REDUCE_SUM, &sum));
     check(stencil_field_probe(field, 0, middle, &left));
     printf("%s %.9g %.9g\n", stencil_version(), sum, left);
 

@@ -45,7 +45,7 @@ static void restore(const struct run *run)
     stencil_checkpoint *checkpoint = NULL;
     assert_ok(stencil_checkpoint_open(run->grid, path, &checkpoint));
     assert_ok(stencil_checkpoint_restore(checkpoint, run->solver));
-    stencil_checkpoint_close(checkpoint);
+    stencil_checkpoint_destroy(checkpoint);
 }
 
 enum leg { WHOLE_RUN, TO_THE_BREAK, FROM_THE_BREAK };

@@ -95,9 +95,9 @@ static void a_reduction_waits_once_per_pass(void **state)
 {
     stencil_field *field = make_ones(*state, STENCIL_F32);
     double result = 0;
-    assert_ok(stencil_field_reduce(field, 0, STENCIL_MAX, &result));
+    assert_ok(stencil_field_reduce(field, 0, STENCIL_REDUCE_MAX, &result));
     (void)take_tally();
-    assert_ok(stencil_field_reduce(field, 0, STENCIL_MAX, &result));
+    assert_ok(stencil_field_reduce(field, 0, STENCIL_REDUCE_MAX, &result));
     expect("maximum", take_tally(), 1, 2);
     assert_ok(stencil_field_dot(field, field, 0, &result));
     expect("dot product", take_tally(), 2, 3);
@@ -141,7 +141,7 @@ static void an_iteration_waits_only_for_what_the_host_needs(void **state)
     assert_ok(stencil_poisson_set_subdomains(solver, 4));
     expect("two-level Schwarz", cost_of(solver, load, 1), ranks > 1 ? 7 : 1, 4);
 
-    assert_ok(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_JACOBI, &solver));
+    assert_ok(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_RELAXATION_JACOBI, &solver));
     expect("two sweeps and a residual", cost_of(solver, load, 2), 2, 3);
     stencil_field_destroy(load);
 }

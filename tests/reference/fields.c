@@ -43,7 +43,7 @@ stencil_status field_from_function(stencil_grid *grid, struct solver_storage sto
     stencil_status status =
         stencil_field_create(grid, storage.type, components, storage.layout, field);
     if (!status) {
-        status = stencil_field_set_rows(*field, storage.rows);
+        status = stencil_field_set_row_layout(*field, storage.rows);
     }
     if (!status) {
         status = stencil_grid_agree(grid, write_values(*field, value, data));

@@ -8,7 +8,7 @@
 struct solver_storage {
     stencil_type type;
     stencil_layout layout;
-    stencil_rows rows;
+    stencil_row_layout rows;
 };
 
 static inline int type_bytes(stencil_type type)

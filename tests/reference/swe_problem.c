@@ -56,7 +56,7 @@ static stencil_status set_edge(stencil_solver *solver, stencil_face face, struct
     case SWE_OPEN:
         return stencil_solver_set_open(solver, face, edge.sponge);
     case SWE_INFLOW:
-        return stencil_swe_set_inflow(solver, face, edge.value);
+        return stencil_swe_set_inlet(solver, face, edge.value);
     case SWE_LEVEL:
         return stencil_swe_set_level(solver, face, edge.value);
     case SWE_ZERO_GRADIENT:

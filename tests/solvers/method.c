@@ -57,7 +57,7 @@ void assert_stored_as_asked(const struct run *run, struct method method)
     assert_ok(stencil_solver_get_field(run->solver, "populations", &populations));
     const struct solver_storage storage = storage_of(method, stencil_field_type(populations));
     assert_int_equal(stencil_field_layout(populations), storage.layout);
-    assert_int_equal(stencil_field_rows(populations), storage.rows);
+    assert_int_equal(stencil_field_row_layout(populations), storage.rows);
     assert_that(stencil_field_slabs(populations) >= method.slabs);
     stencil_field_destroy(populations);
 }

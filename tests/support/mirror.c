@@ -101,7 +101,7 @@ stencil_field *make_field(stencil_grid *grid, struct storage storage)
     skip_unless_offered(storage.type);
     stencil_field *field = NULL;
     assert_ok(stencil_field_create(grid, storage.type, storage.components, storage.layout, &field));
-    assert_ok(stencil_field_set_rows(field, storage.rows));
+    assert_ok(stencil_field_set_row_layout(field, storage.rows));
     assert_ok(stencil_field_set_halo(field, storage.halo));
     return field;
 }
@@ -234,7 +234,7 @@ void check_mirrored(const struct mirror *mirror, const char *file, int line)
                            ") is %.17g, not %.17g (type %d, layout %d, rows %d, halo %d, %d slabs)",
                            c, i[0], i[1], i[2], actual[n], *mirror_at(mirror, c, i),
                            stencil_field_type(field), stencil_field_layout(field),
-                           stencil_field_rows(field), stencil_field_halo(field),
+                           stencil_field_row_layout(field), stencil_field_halo(field),
                            stencil_field_slabs(field));
             }
         }

@@ -34,7 +34,7 @@ struct storage {
     stencil_type type;
     int components;
     stencil_layout layout;
-    stencil_rows rows;
+    stencil_row_layout rows;
     int halo;
 };
 

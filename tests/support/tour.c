@@ -24,7 +24,7 @@ stencil_status take_tour(stencil_grid *grid)
     s = s ? s : stencil_swe_track_maxima(solver, 0.1);
     s = s ? s : stencil_swe_add_gauge(solver, far_end, NULL);
     s = s ? s : stencil_solver_advance(solver, 3);
-    s = s ? s : stencil_swe_read_gauge(solver, 0, 3, 1, &(double){0});
+    s = s ? s : stencil_solver_read_record(solver, 0, 3, 1, &(double){0});
     s = s ? s : stencil_solver_get_field(solver, "surface", &surface);
     s = s ? s : stencil_solver_checksum(solver, &(uint64_t){0});
     s = s ? s : stencil_solver_finish(solver);

@@ -113,7 +113,7 @@ static struct flow_problem channel(int64_t diameter, double reynolds)
                                    .label = cylinder};
     problem.faces[STENCIL_FACE_X_LOW] = (struct flow_face){FLOW_INLET, .profile = parabola};
     problem.faces[STENCIL_FACE_X_HIGH] = (struct flow_face){FLOW_OUTLET, .density = 1};
-    assert_ok(stencil_lattice_tau(reynolds, (double)diameter, MEAN_SPEED, &problem.tau));
+    assert_ok(stencil_lattice_get_tau(reynolds, (double)diameter, MEAN_SPEED, &problem.tau));
     return problem;
 }
 

@@ -55,7 +55,7 @@ static const struct table cube_1000 = {
 static struct flow_problem cavity(int64_t n, double reynolds, bool is_cube)
 {
     double tau = 0;
-    assert_ok(stencil_lattice_tau(reynolds, (double)n, LID, &tau));
+    assert_ok(stencil_lattice_get_tau(reynolds, (double)n, LID, &tau));
     struct flow_problem problem = flow_cavity((int64_t[]){n, n, is_cube ? n : 1}, LID, tau);
     problem.periodic[2] = !is_cube;
     return problem;

@@ -46,7 +46,7 @@ static double strip_difference(const struct run *run)
     assert_ok(stencil_solver_get_field(run->solver, "density", &density));
     assert_ok(stencil_field_read_box(density, 0, strip.low, strip.high, NULL, STENCIL_F64,
                                      box_cells(strip), values));
-    accept_figure(reduced(density, 0, STENCIL_SUM) / (double)run->cells - 1, 1e-8,
+    accept_figure(reduced(density, 0, STENCIL_REDUCE_SUM) / (double)run->cells - 1, 1e-8,
                   "512^3, f32: relative change of mass");
     for (int64_t n = 0; n < box_cells(strip); n++) {
         int64_t index[3];

@@ -42,7 +42,8 @@ static int misses_in(stencil_context *on, struct row row)
                               : column == NO_OVERLAP     ? 2
                                                          : 1;
         misses += abs(count - expected) > margin;
-        assert_near(reduced(solving.u, 0, STENCIL_MAX), row.axes == 2 ? 0.073671 : 0.0562, 1e-4);
+        assert_near(reduced(solving.u, 0, STENCIL_REDUCE_MAX), row.axes == 2 ? 0.073671 : 0.0562,
+                    1e-4);
     }
     end_solving(&solving);
     free_problem(&problem);

@@ -202,7 +202,7 @@ static void the_coarse_grid_keeps_the_count_flat(void **state)
                                           {{4, 4, 1}, {2, 2, 4}},
                                           {{4, 8, 1}, {2, 4, 4}},
                                           {{8, 8, 1}, {4, 4, 4}}};
-    const int automatic = STENCIL_POISSON_AUTOMATIC;
+    const int automatic = STENCIL_AUTOMATIC;
     for (int i = 0; i < COUNT(parts); i++) {
         accept_figure(count_with(parts[i][0], 2, DIRICHLET, automatic), 20, "%d of 128^2", 4 << i);
         accept_figure(count_with(parts[i][1], 3, DIRICHLET, automatic), 20, "%d of 24^3", 4 << i);

@@ -77,7 +77,7 @@ stencil_status stencil_checkpoint_open(stencil_grid *grid, const char *path,
         status = stencil_grid_broadcast(grid, 0, sizeof made->clock, &made->clock);
     }
     if (status != STENCIL_OK || !checkpoint || !made) {
-        stencil_checkpoint_close(made);
+        stencil_checkpoint_destroy(made);
         return status;
     }
     made->grid = stencil_grid_retain(grid);
@@ -85,7 +85,7 @@ stencil_status stencil_checkpoint_open(stencil_grid *grid, const char *path,
     return STENCIL_OK;
 }
 
-void stencil_checkpoint_close(stencil_checkpoint *checkpoint)
+void stencil_checkpoint_destroy(stencil_checkpoint *checkpoint)
 {
     if (checkpoint) {
         sio_dataset_close(&checkpoint->dataset);

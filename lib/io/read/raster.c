@@ -172,7 +172,7 @@ void stencil_raster_destroy(stencil_raster *raster)
     free(raster);
 }
 
-stencil_status stencil_raster_extent(const stencil_raster *raster, double *extent)
+stencil_status stencil_raster_get_extent(const stencil_raster *raster, double *extent)
 {
     SIO_ENTER();
     SIO_NEED(raster);

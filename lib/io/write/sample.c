@@ -26,7 +26,7 @@ static int64_t block_of(const sampler *self, int axis, int64_t index)
     const int64_t offset = index - self->box.low[axis];
     const int64_t block = (2 * offset + 1) * blocks / (2 * cells);
     const int64_t middle = (2 * block + 1) * cells / (2 * blocks);
-    return self->sampling == STENCIL_SAMPLE_MEAN || offset == middle ? block : -1;
+    return self->sampling == STENCIL_SAMPLING_MEAN || offset == middle ? block : -1;
 }
 
 static int64_t block_start(const sampler *self, int axis, int64_t block)
@@ -79,7 +79,7 @@ static stencil_status plan_axis(sampler *self, int axis, int64_t low, int64_t hi
 {
     if (low < 0 || low >= high || high > self->box.high[axis]) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "stencil_sample_field: the box spans [%" PRId64 ", %" PRId64
+                        "stencil_field_sample: the box spans [%" PRId64 ", %" PRId64
                         ") on axis %d; it must hold a cell and lie within [0, %" PRId64 ")",
                         low, high, axis, self->box.high[axis]);
     }
@@ -88,7 +88,7 @@ static stencil_status plan_axis(sampler *self, int axis, int64_t low, int64_t hi
     const int64_t most = cells < without_overflow ? cells : without_overflow;
     if (blocks < 1 || blocks > most) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "stencil_sample_field: size is %" PRId64
+                        "stencil_field_sample: size is %" PRId64
                         " on axis %d; for this box choose from 1 to %" PRId64,
                         blocks, axis, most);
     }
@@ -102,11 +102,11 @@ static stencil_status plan(sampler *self, int axes, const int64_t *low, const in
                            const int64_t *size, int64_t count)
 {
     if (!size || !self->values || !low != !high) {
-        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "stencil_sample_field: size and values must not be "
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "stencil_field_sample: size and values must not be "
                                                 "NULL, and low and high only together");
     }
-    SIO_TRY(sio_check_choice("stencil_sample_field", "sampling", (int)self->sampling,
-                             STENCIL_SAMPLE_CENTRE, STENCIL_SAMPLE_MEAN));
+    SIO_TRY(sio_check_choice("stencil_field_sample", "sampling", (int)self->sampling,
+                             STENCIL_SAMPLING_CENTRE, STENCIL_SAMPLING_MEAN));
     for (int axis = 0; axis < 3 && axis < axes; axis++) {
         SIO_TRY(plan_axis(self, axis, low ? low[axis] : 0, high ? high[axis] : self->box.high[axis],
                           size[axis]));
@@ -114,14 +114,14 @@ static stencil_status plan(sampler *self, int axes, const int64_t *low, const in
     const int64_t blocks = self->blocks[0] * self->blocks[1] * self->blocks[2];
     if (count != blocks) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "stencil_sample_field: count is %" PRId64 ", but size makes %" PRId64
+                        "stencil_field_sample: count is %" PRId64 ", but size makes %" PRId64
                         " values",
                         count, blocks);
     }
     return STENCIL_OK;
 }
 
-stencil_status stencil_sample_field(const stencil_field *field, int component, const int64_t *low,
+stencil_status stencil_field_sample(const stencil_field *field, int component, const int64_t *low,
                                     const int64_t *high, const int64_t *size,
                                     stencil_sampling sampling, int64_t count, double *values)
 {
@@ -143,7 +143,7 @@ stencil_status stencil_sample_field(const stencil_field *field, int component, c
         values[i] = 0;
     }
     SIO_TRY(sio_visit_pieces(field, component, NULL, &self.box, add_piece, &self));
-    if (is_root && sampling == STENCIL_SAMPLE_MEAN) {
+    if (is_root && sampling == STENCIL_SAMPLING_MEAN) {
         turn_sums_into_means(&self, count);
     }
     return STENCIL_OK;

@@ -26,7 +26,7 @@ stencil_status st_acoustic_check_changeable(const stencil_solver *solver)
     if (solver->started) {
         return ST_FAIL(STENCIL_ERROR_STATE,
                        "the acoustic run has started and is at step %" PRId64 "; make this call "
-                       "before the first step, or after stencil_acoustic_reset",
+                       "before the first step, or after stencil_acoustic_set_state",
                        solver->steps);
     }
     return STENCIL_OK;

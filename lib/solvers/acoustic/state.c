@@ -122,9 +122,10 @@ stencil_status stencil_acoustic_set_density(stencil_solver *solver, const stenci
     return STENCIL_OK;
 }
 
-static stencil_status restart(stencil_solver *solver, const stencil_field *pressure,
-                              const stencil_field *previous)
+stencil_status stencil_acoustic_set_state(stencil_solver *solver, const stencil_field *pressure,
+                                          const stencil_field *previous)
 {
+    ST_ENTER();
     ST_TRY(st_solver_check_method(solver, &st_acoustic_method));
     stencil_field *now = NULL;
     stencil_field *before = NULL;
@@ -140,19 +141,6 @@ static stencil_status restart(stencil_solver *solver, const stencil_field *press
     replace_initial(acoustic_of(solver), now, before);
     st_solver_rewind(solver);
     return STENCIL_OK;
-}
-
-stencil_status stencil_acoustic_reset(stencil_solver *solver)
-{
-    ST_ENTER();
-    return restart(solver, NULL, NULL);
-}
-
-stencil_status stencil_acoustic_set_state(stencil_solver *solver, const stencil_field *pressure,
-                                          const stencil_field *previous)
-{
-    ST_ENTER();
-    return restart(solver, pressure, previous);
 }
 
 static stencil_status start(stencil_solver *solver)

@@ -39,7 +39,7 @@ stencil_status st_operator_check(const stencil_grid *grid, stencil_type type)
                "type %d is not STENCIL_F32 or STENCIL_F64, in which the solver works", (int)type);
     for (int axis = 0; axis < grid->axes; axis++) {
         ST_REQUIRE(grid->whole.high[axis] > 1 || grid->periodic[axis] ||
-                       grid->centring == STENCIL_CELL_CENTRED,
+                       grid->centring == STENCIL_CENTRING_CELL,
                    "the grid has one node along %s, where its two walls need two; leave that axis "
                    "out, or make it periodic",
                    st_axis_name(axis));

@@ -33,13 +33,13 @@ static stencil_status check_creation(const stencil_grid *grid, stencil_type type
                                      stencil_relaxation_method method, stencil_solver **solver)
 {
     ST_NEED(solver);
-    ST_REQUIRE(method >= STENCIL_JACOBI && method <= STENCIL_SOR,
-               "method %d is not STENCIL_JACOBI, _GAUSS_SEIDEL or _SOR", (int)method);
-    for (int axis = 0; method == STENCIL_SOR && axis < grid->axes; axis++) {
+    ST_REQUIRE(method >= STENCIL_RELAXATION_JACOBI && method <= STENCIL_RELAXATION_SOR,
+               "method %d is not STENCIL_RELAXATION_JACOBI, _GAUSS_SEIDEL or _SOR", (int)method);
+    for (int axis = 0; method == STENCIL_RELAXATION_SOR && axis < grid->axes; axis++) {
         const int64_t size = grid->whole.high[axis];
         ST_REQUIRE(!grid->periodic[axis] || size % 2 == 0 || size == 1,
                    "the periodic %s axis has %" PRId64 " cells, so two of one colour meet and SOR "
-                   "may diverge; use an even size, or STENCIL_GAUSS_SEIDEL",
+                   "may diverge; use an even size, or STENCIL_RELAXATION_GAUSS_SEIDEL",
                    st_axis_name(axis), size);
     }
     return st_operator_check(grid, type);
@@ -86,10 +86,11 @@ stencil_status stencil_relaxation_set_omega(stencil_solver *solver, double omega
     ST_ENTER();
     ST_TRY(st_solver_check_method(solver, &relaxation_method));
     struct relaxation *relaxation = relaxation_of(solver);
-    if (relaxation->method == STENCIL_GAUSS_SEIDEL) {
-        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED, "Gauss-Seidel has no factor; use STENCIL_SOR");
+    if (relaxation->method == STENCIL_RELAXATION_GAUSS_SEIDEL) {
+        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
+                       "Gauss-Seidel has no factor; use STENCIL_RELAXATION_SOR");
     }
-    const bool is_sor = relaxation->method == STENCIL_SOR;
+    const bool is_sor = relaxation->method == STENCIL_RELAXATION_SOR;
     ST_REQUIRE(omega >= 0 && (is_sor ? omega < 2 : omega <= 1),
                "omega is %g; it must be above 0 and %s, or 0 for automatic", omega,
                is_sor ? "below 2" : "at most 1");

@@ -25,10 +25,11 @@ double st_relaxation_omega(const struct relaxation *relaxation)
         return relaxation->chosen_omega;
     }
     const double gap = jacobi_gap(&relaxation->solver);
-    if (relaxation->method == STENCIL_JACOBI && !st_walls_fix_level(&relaxation->solver)) {
+    if (relaxation->method == STENCIL_RELAXATION_JACOBI &&
+        !st_walls_fix_level(&relaxation->solver)) {
         return 2 / (2 + gap);
     }
-    return relaxation->method == STENCIL_SOR ? 2 / (1 + sqrt(gap * (2 - gap))) : 1;
+    return relaxation->method == STENCIL_RELAXATION_SOR ? 2 / (1 + sqrt(gap * (2 - gap))) : 1;
 }
 
 /* The kernel measures in this length, since fp32 cannot hold the square of every spacing. */
@@ -60,7 +61,7 @@ static stencil_status run(const struct relaxation *relaxation, enum fd_relax_tas
 static stencil_status launch(void *solver, int64_t pass, struct st_box box)
 {
     const struct relaxation *relaxation = solver;
-    return relaxation->method == STENCIL_JACOBI
+    return relaxation->method == STENCIL_RELAXATION_JACOBI
                ? run(relaxation, FD_RELAX_ALL, (pass + 1) % 2, pass % 2, box)
                : run(relaxation, pass % 2 == 0 ? FD_RELAX_RED : FD_RELAX_BLACK, 0, 0, box);
 }
@@ -68,7 +69,7 @@ static stencil_status launch(void *solver, int64_t pass, struct st_box box)
 static int handovers(void *solver, int64_t pass, struct st_handover list[ST_MOST_HANDOVERS])
 {
     const struct relaxation *relaxation = solver;
-    const int64_t written = relaxation->method == STENCIL_JACOBI ? (pass + 1) % 2 : 0;
+    const int64_t written = relaxation->method == STENCIL_RELAXATION_JACOBI ? (pass + 1) % 2 : 0;
     list[0] = (struct st_handover){relaxation->exchanges[written], ST_FILL};
     return 1;
 }
@@ -106,7 +107,7 @@ static stencil_status take_guess(struct relaxation *relaxation, const stencil_fi
 static stencil_status take_sweeps(struct relaxation *relaxation, int64_t sweeps)
 {
     stencil_solver *solver = &relaxation->solver;
-    const bool is_jacobi = relaxation->method == STENCIL_JACOBI;
+    const bool is_jacobi = relaxation->method == STENCIL_RELAXATION_JACOBI;
     const int values =
         1 + is_jacobi + (relaxation->right_side != NULL) + (relaxation->mask != NULL);
     const struct st_sweep sweep = {.name = solver->method->name,

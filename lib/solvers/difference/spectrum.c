@@ -15,7 +15,7 @@ static struct line line_along(const stencil_solver *solver, int axis)
 {
     const stencil_grid *grid = solver->grid;
     const struct st_walls walls = st_walls_of(&solver->conditions, grid);
-    const bool nodes = grid->centring == STENCIL_NODE_CENTRED;
+    const bool nodes = grid->centring == STENCIL_CENTRING_NODE;
     struct line line = {grid->whole.high[axis], .coupling = {1, 1}};
     for (int end = 0; end < 2; end++) {
         if (st_is_held(&solver->conditions, grid, 2 * axis + end)) {
@@ -73,7 +73,7 @@ double st_greatest_eigenvalue(const stencil_solver *solver)
     const stencil_grid *grid = solver->grid;
     double sum = 0;
     for (int axis = 0; axis < grid->axes; axis++) {
-        const bool ends_in_nodes = !grid->periodic[axis] && grid->centring == STENCIL_NODE_CENTRED;
+        const bool ends_in_nodes = !grid->periodic[axis] && grid->centring == STENCIL_CENTRING_NODE;
         const double greatest =
             ends_in_nodes ? greatest_between_nodes(line_along(solver, axis)) : 4;
         sum += greatest / (grid->spacing[axis] * grid->spacing[axis]);

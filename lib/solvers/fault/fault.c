@@ -213,7 +213,7 @@ int64_t stencil_fault_patches(const stencil_fault *fault)
     return fault ? (int64_t)fault->count : 0;
 }
 
-stencil_status stencil_fault_extent(const stencil_fault *fault, double *extent)
+stencil_status stencil_fault_get_extent(const stencil_fault *fault, double *extent)
 {
     ST_ENTER();
     ST_NEED(fault);
@@ -247,9 +247,9 @@ stencil_status stencil_fault_extent(const stencil_fault *fault, double *extent)
     return STENCIL_OK;
 }
 
-stencil_status stencil_fault_uplift(const stencil_fault *fault, int64_t count,
-                                    const double *longitudes, const double *latitudes,
-                                    double *uplift)
+stencil_status stencil_fault_get_uplift(const stencil_fault *fault, int64_t count,
+                                        const double *longitudes, const double *latitudes,
+                                        double *uplift)
 {
     ST_ENTER();
     ST_NEED(fault);

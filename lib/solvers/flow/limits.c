@@ -74,7 +74,7 @@ static bool is_positive(double value)
     return isfinite(value) && value > 0;
 }
 
-stencil_status stencil_lattice_tau(double reynolds, double cells, double speed, double *tau)
+stencil_status stencil_lattice_get_tau(double reynolds, double cells, double speed, double *tau)
 {
     ST_ENTER();
     ST_NEED(tau);
@@ -97,20 +97,20 @@ stencil_status stencil_lattice_tau(double reynolds, double cells, double speed, 
     return STENCIL_OK;
 }
 
-stencil_status stencil_lattice_unit(stencil_quantity quantity, double metres, double seconds,
-                                    double density, double *unit)
+stencil_status stencil_lattice_get_unit(stencil_quantity quantity, double metres, double seconds,
+                                        double density, double *unit)
 {
     static const struct {
         int length, time, density;
     } powers[] = {
-        [STENCIL_LENGTH] = {1, 0, 0},     [STENCIL_TIME] = {0, 1, 0},
-        [STENCIL_DENSITY] = {0, 0, 1},    [STENCIL_VELOCITY] = {1, -1, 0},
-        [STENCIL_VISCOSITY] = {2, -1, 0}, [STENCIL_PRESSURE] = {2, -2, 1},
-        [STENCIL_FORCE] = {4, -2, 1},     [STENCIL_FORCE_DENSITY] = {1, -2, 1},
+        [STENCIL_QUANTITY_LENGTH] = {1, 0, 0},     [STENCIL_QUANTITY_TIME] = {0, 1, 0},
+        [STENCIL_QUANTITY_DENSITY] = {0, 0, 1},    [STENCIL_QUANTITY_VELOCITY] = {1, -1, 0},
+        [STENCIL_QUANTITY_VISCOSITY] = {2, -1, 0}, [STENCIL_QUANTITY_PRESSURE] = {2, -2, 1},
+        [STENCIL_QUANTITY_FORCE] = {4, -2, 1},     [STENCIL_QUANTITY_FORCE_DENSITY] = {1, -2, 1},
     };
     ST_ENTER();
     ST_NEED(unit);
-    ST_REQUIRE(quantity >= STENCIL_LENGTH && quantity <= STENCIL_FORCE_DENSITY,
+    ST_REQUIRE(quantity >= STENCIL_QUANTITY_LENGTH && quantity <= STENCIL_QUANTITY_FORCE_DENSITY,
                "quantity %d is not a stencil_quantity", (int)quantity);
     ST_REQUIRE(
         is_positive(metres) && is_positive(seconds) && is_positive(density),

@@ -75,7 +75,7 @@ static stencil_status set_up(struct flow *flow, struct st_shape shape)
 }
 
 stencil_status stencil_flow_create(stencil_grid *grid, stencil_type storage, stencil_layout layout,
-                                   stencil_rows rows, double tau, stencil_solver **solver)
+                                   stencil_row_layout rows, double tau, stencil_solver **solver)
 {
     ST_ENTER();
     if (solver) {

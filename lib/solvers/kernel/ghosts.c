@@ -109,7 +109,7 @@ static stencil_status fill_components(const struct job *job, struct st_component
     struct st_ghost_places places = {
         .wall = {0, last},
         .depth = {-job->region.low[axis], job->region.high[axis] - 1 - last},
-        .is_node_centred = grid->centring == STENCIL_NODE_CENTRED,
+        .is_node_centred = grid->centring == STENCIL_CENTRING_NODE,
         .components = components.count};
     const struct st_ghost_numbers numbers = numbers_of(job->binding, components.first, axis);
     struct st_slab slabs[3] = {turned_slab(*job->slab, axis)};

@@ -35,7 +35,7 @@ static stencil_status check_apart(const struct st_binding *a, const struct st_bi
 static stencil_status check_thickness(const stencil_kernel *kernel)
 {
     const stencil_grid *grid = kernel->grid;
-    const int least = kernel->radius + (grid->centring == STENCIL_NODE_CENTRED ? 2 : 0);
+    const int least = kernel->radius + (grid->centring == STENCIL_CENTRING_NODE ? 2 : 0);
     for (int axis = 0; axis < grid->axes && kernel->radius > 0; axis++) {
         ST_REQUIRE(grid->periodic[axis] || grid->whole.high[axis] >= least,
                    "the grid has %" PRId64 " values along %s, and a radius of %d needs %d; or make "

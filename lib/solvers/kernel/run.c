@@ -11,7 +11,7 @@ static stencil_status launch(void *user, int64_t pass, struct st_box box)
     const stencil_kernel *kernel = user;
     const int64_t *size = kernel->grid->whole.high;
     struct st_body_counts counts = {{size[0], size[1], size[2]},
-                                    kernel->grid->centring == STENCIL_NODE_CENTRED,
+                                    kernel->grid->centring == STENCIL_CENTRING_NODE,
                                     .step = kernel->steps + pass};
     struct st_operand operands[ST_MOST_BOUND_FIELDS];
     for (int n = 0; n < kernel->field_count; n++) {

@@ -28,7 +28,7 @@ static struct coarse_axis choose_axis(const struct model *model, const struct su
     const double per_subdomain = grid->axes == 3 ? 4 : 8;
     const int64_t unknowns = st_box_extent(model->unknowns, axis);
     const double wanted = per_subdomain * (double)unknowns / (double)plan->widest[axis];
-    const bool has_wall_nodes = grid->centring == STENCIL_NODE_CENTRED && !grid->periodic[axis];
+    const bool has_wall_nodes = grid->centring == STENCIL_CENTRING_NODE && !grid->periodic[axis];
     struct coarse_axis chosen = {.fine_size = grid->whole.high[axis],
                                  .has_wall_nodes = has_wall_nodes,
                                  .intervals = st_max(2, st_min(llround(wanted), unknowns / 2))};

@@ -42,8 +42,8 @@ static enum st_end end_of(const struct model *model, struct st_box box, int axis
     if (is_outer && (outer != ST_END_NEUMANN_NODE || st_box_extent(box, axis) > 1)) {
         return outer;
     }
-    return model->grid->centring == STENCIL_NODE_CENTRED ? ST_END_DIRICHLET_NODE
-                                                         : ST_END_DIRICHLET_FACE;
+    return model->grid->centring == STENCIL_CENTRING_NODE ? ST_END_DIRICHLET_NODE
+                                                          : ST_END_DIRICHLET_FACE;
 }
 
 struct st_box_problem st_model_on(const struct model *model, stencil_type type, struct st_box box)

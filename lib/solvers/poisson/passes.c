@@ -60,7 +60,7 @@ void st_poisson_prepare(struct poisson *poisson, const struct st_walls *walls, s
     const struct st_operand operands[] = {st_operand(poisson->medium, 0), st_operand(to, 0),
                                           st_operand(from, 0)};
     run_and_sum(poisson, (struct poisson_pass){rule, ST_COUNT_OF(operands), operands,
-                                               STENCIL_POISSON_TIME_AXPY, .slot = POISSON_GUESS});
+                                               STENCIL_POISSON_TIMER_AXPY, .slot = POISSON_GUESS});
 }
 
 /* The cells that can be done while messages travel. */
@@ -95,16 +95,16 @@ static void run_operator(struct poisson *poisson, bool is_residual, const stenci
                                           st_operand(is_residual ? room->r : room->q, 0),
                                           st_operand(room->p, 0), st_operand(right_side, 0)};
     struct poisson_pass pass = {rule, ST_COUNT_OF(operands), operands,
-                                STENCIL_POISSON_TIME_OPERATOR,
+                                STENCIL_POISSON_TIMER_OPERATOR,
                                 .slot = is_residual ? POISSON_RESIDUAL : POISSON_CURVATURE};
 
     const struct st_box inner = cells_without_halo(poisson);
     st_exchange_pack(room->halo_of_p, ST_FILL);
-    st_poisson_lap(poisson, STENCIL_POISSON_TIME_HALO);
+    st_poisson_lap(poisson, STENCIL_POISSON_TIMER_HALO);
     st_poisson_run_pass(poisson, &pass, inner);
     st_exchange_send(room->halo_of_p);
     st_poisson_note(poisson, st_exchange_finish(room->halo_of_p));
-    st_poisson_lap(poisson, STENCIL_POISSON_TIME_HALO);
+    st_poisson_lap(poisson, STENCIL_POISSON_TIMER_HALO);
 
     struct st_box shell[ST_SHELL_BOXES];
     const int boxes = st_box_subtract(grid->box, inner, shell);
@@ -164,14 +164,14 @@ static void precondition(struct poisson *poisson, int slot, double residual)
         given = preconditioner->vector;
     }
     st_poisson_note(poisson, st_preconditioner_apply(preconditioner, given));
-    st_poisson_lap(poisson, STENCIL_POISSON_TIME_PRECONDITIONER);
+    st_poisson_lap(poisson, STENCIL_POISSON_TIMER_PRECONDITIONER);
 
     const struct st_rule *rule = begin(poisson, POISSON_ALIGN, &poisson->walls_at_zero);
     st_push_index(rule->kernel, factors_after(poisson));
     const struct st_operand operands[] = {st_operand(poisson->medium, 0),
                                           st_operand(poisson->room.r, 0), preconditioner->vector};
     run_and_sum(poisson, (struct poisson_pass){rule, ST_COUNT_OF(operands), operands,
-                                               STENCIL_POISSON_TIME_DOT, .slot = slot});
+                                               STENCIL_POISSON_TIMER_DOT, .slot = slot});
 }
 
 static void push_scalars(const struct poisson *poisson, const struct st_rule *rule,
@@ -191,7 +191,7 @@ static void turn(struct poisson *poisson, struct poisson_slots slots, struct st_
                                           st_operand(poisson->room.p, 0), z};
     st_poisson_note(poisson,
                     st_rule_run(rule, poisson->solver.grid->box, ST_COUNT_OF(operands), operands));
-    st_poisson_lap(poisson, STENCIL_POISSON_TIME_AXPY);
+    st_poisson_lap(poisson, STENCIL_POISSON_TIMER_AXPY);
 }
 
 static void descend(struct poisson *poisson, stencil_field *x, struct poisson_slots slots, int slot)
@@ -204,7 +204,7 @@ static void descend(struct poisson *poisson, stencil_field *x, struct poisson_sl
                                           st_operand(room->r, 0), st_operand(room->p, 0),
                                           st_operand(room->q, 0)};
     run_and_sum(poisson, (struct poisson_pass){rule, ST_COUNT_OF(operands), operands,
-                                               STENCIL_POISSON_TIME_AXPY, .slot = slot});
+                                               STENCIL_POISSON_TIMER_AXPY, .slot = slot});
 }
 
 struct poisson_slots st_poisson_take_step(struct poisson *poisson, stencil_field *x, int64_t step,

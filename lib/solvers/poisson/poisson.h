@@ -46,7 +46,7 @@ enum poisson_kernel {
     POISSON_KERNELS
 };
 
-enum { POISSON_PARTS = STENCIL_POISSON_TIME_PRECONDITIONER + 1 };
+enum { POISSON_PARTS = STENCIL_POISSON_TIMER_PRECONDITIONER + 1 };
 
 /* Made by the first solve. */
 struct poisson_room {
@@ -104,14 +104,14 @@ static inline void st_poisson_note(struct poisson *poisson, stencil_status statu
 }
 
 /* With timing on, waits for the device and counts the time since the last lap towards `part`. */
-void st_poisson_lap(struct poisson *poisson, stencil_poisson_part part);
+void st_poisson_lap(struct poisson *poisson, stencil_poisson_timer part);
 
 /* A kernel that sums, with its arguments set up to the buffer of partial sums. */
 struct poisson_pass {
     const struct st_rule *rule;
     int count;
     const struct st_operand *operands;
-    stencil_poisson_part part;
+    stencil_poisson_timer part;
     int slot;
     bool has_run; /* on some box */
     int first_argument;

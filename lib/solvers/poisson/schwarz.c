@@ -118,7 +118,7 @@ stencil_status st_schwarz_create(const struct model *model, struct preconditione
         ST_TRY(st_exchange_create(made->vector, NULL, true, &made->exchange));
     }
     ST_TRY(st_agree(grid->comm, make_subdomains(made, model, &plan)));
-    if (choices.levels == 2 || (choices.levels == STENCIL_POISSON_AUTOMATIC && plan.are_several)) {
+    if (choices.levels == 2 || (choices.levels == STENCIL_AUTOMATIC && plan.are_several)) {
         return st_agree(grid->comm,
                         st_coarse_create(model, &plan, made->vector, made->rim > 0, &made->coarse));
     }

@@ -110,7 +110,7 @@ static stencil_status survey(struct poisson *poisson)
     for (int axis = 0; axis < grid->axes; axis++) {
         double length = (double)grid->whole.high[axis];
         for (int face = 2 * axis; face < 2 * axis + 2; face++) {
-            if (grid->centring == STENCIL_NODE_CENTRED && st_has_wall(grid, face)) {
+            if (grid->centring == STENCIL_CENTRING_NODE && st_has_wall(grid, face)) {
                 length -= is_dirichlet(poisson, face) ? 1 : 0.5;
             }
         }
@@ -130,7 +130,7 @@ static enum st_end end_at(const struct poisson *poisson, int face)
     if (!st_has_wall(grid, face)) {
         return ST_END_PERIODIC;
     }
-    if (grid->centring == STENCIL_NODE_CENTRED) {
+    if (grid->centring == STENCIL_CENTRING_NODE) {
         return is_dirichlet(poisson, face) ? ST_END_DIRICHLET_NODE : ST_END_NEUMANN_NODE;
     }
     return is_dirichlet(poisson, face) ? ST_END_DIRICHLET_FACE : ST_END_NEUMANN_FACE;

@@ -38,7 +38,7 @@ static stencil_status check_creation(const stencil_grid *grid, stencil_type type
     const double finest = sqrt(type == STENCIL_F64 ? DBL_MIN : FLT_MIN) * 1e3;
     for (int axis = 0; axis < grid->axes; axis++) {
         ST_REQUIRE(grid->whole.high[axis] > 1 || grid->periodic[axis] ||
-                       grid->centring == STENCIL_CELL_CENTRED,
+                       grid->centring == STENCIL_CENTRING_CELL,
                    "the grid has one node along %s, which cannot lie on both walls; give it two, "
                    "or leave the axis out",
                    st_axis_name(axis));
@@ -65,11 +65,10 @@ stencil_status stencil_poisson_create(stencil_grid *grid, stencil_type type,
     ST_TRY(st_grid_agree_alike(grid, grid->comm, STENCIL_OK));
     ST_TRY(st_solver_create(&st_poisson_method, sizeof(struct poisson), grid, type, solver));
     grid->frozen = true;
-    ((struct poisson *)*solver)->settings =
-        (struct poisson_settings){.mean_tolerance = 1e-3,
-                                  .subdomains = 1,
-                                  .overlap = STENCIL_POISSON_AUTOMATIC,
-                                  .levels = STENCIL_POISSON_AUTOMATIC};
+    ((struct poisson *)*solver)->settings = (struct poisson_settings){.mean_tolerance = 1e-3,
+                                                                      .subdomains = 1,
+                                                                      .overlap = STENCIL_AUTOMATIC,
+                                                                      .levels = STENCIL_AUTOMATIC};
     return STENCIL_OK;
 }
 
@@ -130,9 +129,8 @@ stencil_status stencil_poisson_set_overlap(stencil_solver *solver, int layers)
 {
     ST_ENTER();
     ST_TRY(check_poisson(solver));
-    ST_REQUIRE(layers >= STENCIL_POISSON_AUTOMATIC,
-               "the overlap is %d layers; it must be 0 or more, or STENCIL_POISSON_AUTOMATIC",
-               layers);
+    ST_REQUIRE(layers >= STENCIL_AUTOMATIC,
+               "the overlap is %d layers; it must be 0 or more, or STENCIL_AUTOMATIC", layers);
     settings_of(solver)->overlap = layers;
     return STENCIL_OK;
 }
@@ -141,8 +139,8 @@ stencil_status stencil_poisson_set_levels(stencil_solver *solver, int levels)
 {
     ST_ENTER();
     ST_TRY(check_poisson(solver));
-    ST_REQUIRE(levels == 1 || levels == 2 || levels == STENCIL_POISSON_AUTOMATIC,
-               "%d levels are not 1, 2 or STENCIL_POISSON_AUTOMATIC", levels);
+    ST_REQUIRE(levels == 1 || levels == 2 || levels == STENCIL_AUTOMATIC,
+               "%d levels are not 1, 2 or STENCIL_AUTOMATIC", levels);
     settings_of(solver)->levels = levels;
     return STENCIL_OK;
 }
@@ -157,19 +155,19 @@ stencil_status stencil_poisson_set_local_precision(stencil_solver *solver, stenc
     return STENCIL_OK;
 }
 
-stencil_status stencil_poisson_set_scaling(stencil_solver *solver, bool scales)
+stencil_status stencil_poisson_set_scaling(stencil_solver *solver, bool enabled)
 {
     ST_ENTER();
     ST_TRY(check_poisson(solver));
-    settings_of(solver)->scales = scales;
+    settings_of(solver)->scales = enabled;
     return STENCIL_OK;
 }
 
-stencil_status stencil_poisson_set_timing(stencil_solver *solver, bool times)
+stencil_status stencil_poisson_set_profiling(stencil_solver *solver, bool enabled)
 {
     ST_ENTER();
     ST_TRY(check_poisson(solver));
-    ((struct poisson *)solver)->times = times;
+    ((struct poisson *)solver)->times = enabled;
     return STENCIL_OK;
 }
 
@@ -191,7 +189,7 @@ stencil_poisson_method stencil_poisson_method_used(const stencil_solver *solver)
     return poisson ? poisson->preconditioner.method : STENCIL_POISSON_AUTO;
 }
 
-double stencil_poisson_seconds(const stencil_solver *solver, stencil_poisson_part part)
+double stencil_poisson_seconds(const stencil_solver *solver, stencil_poisson_timer part)
 {
     const struct poisson *poisson = poisson_or_null(solver);
     return poisson && (unsigned)part < POISSON_PARTS ? poisson->seconds[part] : 0;

@@ -252,7 +252,7 @@ stencil_status st_poisson_solve(stencil_solver *solver, const stencil_field *rig
     const stencil_status status = st_poisson_set_up(poisson, solution);
     memset(poisson->seconds, 0, sizeof poisson->seconds);
     poisson->lap_started = st_now();
-    poisson->seconds[STENCIL_POISSON_TIME_SET_UP] = poisson->lap_started - started;
+    poisson->seconds[STENCIL_POISSON_TIMER_SET_UP] = poisson->lap_started - started;
     ST_TRY(status);
 
     struct solve solve = {poisson, &solver->iteration, right_side, solution,

@@ -13,7 +13,7 @@ enum {
     SUMS_AND_FAILURE = POISSON_SUMS + 1
 };
 
-void st_poisson_lap(struct poisson *poisson, stencil_poisson_part part)
+void st_poisson_lap(struct poisson *poisson, stencil_poisson_timer part)
 {
     if (poisson->times) {
         st_poisson_note(poisson, st_context_finish(poisson->solver.grid->context));
@@ -100,7 +100,7 @@ static void run_on_tile(struct poisson *poisson, struct poisson_pass *pass, stru
         st_poisson_note(poisson, st_launch(pass->rule->kernel, range));
         st_poisson_lap(poisson, pass->part);
         st_poisson_note(poisson, add_partials(room, groups_in(range), pass->slot, pass->has_run));
-        st_poisson_lap(poisson, STENCIL_POISSON_TIME_DOT);
+        st_poisson_lap(poisson, STENCIL_POISSON_TIMER_DOT);
         pass->has_run = true;
     }
 }
@@ -179,7 +179,7 @@ void st_poisson_share_sums(struct poisson *poisson, int slot)
     st_store_reals(poisson->solver.precision, POISSON_SUMS, poisson->sums[slot], &total);
     st_poisson_note(poisson, st_courier_deliver(poisson->room.courier, poisson->room.scalars,
                                                 bytes_of_slots(poisson, slot, 1), &total));
-    st_poisson_lap(poisson, STENCIL_POISSON_TIME_DOT);
+    st_poisson_lap(poisson, STENCIL_POISSON_TIMER_DOT);
 }
 
 stencil_status st_poisson_fetch_sums(struct poisson *poisson)
@@ -188,6 +188,6 @@ stencil_status st_poisson_fetch_sums(struct poisson *poisson)
         return st_sticky_check(&poisson->shared_trouble);
     }
     st_poisson_note(poisson, read_slots(poisson, 0, POISSON_SLOTS));
-    st_poisson_lap(poisson, STENCIL_POISSON_TIME_DOT);
+    st_poisson_lap(poisson, STENCIL_POISSON_TIMER_DOT);
     return st_sticky_check(&poisson->trouble);
 }

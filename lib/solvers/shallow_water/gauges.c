@@ -38,11 +38,3 @@ stencil_status stencil_swe_add_gauge(stencil_solver *solver, const double *posit
     }
     return STENCIL_OK;
 }
-
-stencil_status stencil_swe_read_gauge(stencil_solver *solver, int gauge, int64_t first,
-                                      int64_t count, double *samples)
-{
-    ST_ENTER();
-    ST_TRY(st_solver_check_method(solver, &st_swe_method));
-    return st_solver_read_record(solver, "gauge", gauge, first, count, samples);
-}

@@ -126,7 +126,7 @@ static stencil_status set_edge(stencil_solver *solver, stencil_face face, enum s
     return STENCIL_OK;
 }
 
-stencil_status stencil_swe_set_inflow(stencil_solver *solver, stencil_face face, double discharge)
+stencil_status stencil_swe_set_inlet(stencil_solver *solver, stencil_face face, double discharge)
 {
     ST_ENTER();
     return set_edge(solver, face, SWE_INFLOW, "discharge", discharge);

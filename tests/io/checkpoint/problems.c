@@ -135,7 +135,7 @@ stencil_status restore_from(stencil_solver *solver, const char *path)
     if (status == STENCIL_OK) {
         status = stencil_checkpoint_restore(checkpoint, solver);
     }
-    stencil_checkpoint_close(checkpoint);
+    stencil_checkpoint_destroy(checkpoint);
     return status;
 }
 

@@ -134,7 +134,7 @@ static void a_sealed_header_is_not_believed(void **state)
                                       with_variable("user_vast", 2000000000), &checkpoint));
     assert_refused(stencil_checkpoint_get_length(checkpoint, "vast", &length), STENCIL_ERROR_FORMAT,
                    bad, "2000000000 values");
-    stencil_checkpoint_close(checkpoint);
+    stencil_checkpoint_destroy(checkpoint);
     stencil_solver_destroy(solver);
 }
 
@@ -288,7 +288,7 @@ static void bad_arguments_are_refused(void **state)
     assert_refused(stencil_checkpoint_restore(checkpoint, NULL), STENCIL_ERROR_ARGUMENT, "solver");
     assert_refused(stencil_checkpoint_get_length(checkpoint, "a", NULL), STENCIL_ERROR_ARGUMENT,
                    "NULL");
-    stencil_checkpoint_close(checkpoint);
+    stencil_checkpoint_destroy(checkpoint);
     stencil_solver_destroy(other);
     stencil_solver_destroy(solver);
 }

@@ -122,14 +122,14 @@ static void the_callers_arrays_go_along(void **state)
     assert_memory_equal(values, forces, sizeof forces);
     assert_refused(stencil_checkpoint_read_array(checkpoint, "forces", 2, values),
                    STENCIL_ERROR_ARGUMENT, "count is 2", "3 values");
-    stencil_checkpoint_close(checkpoint);
+    stencil_checkpoint_destroy(checkpoint);
 }
 
 static double norm_of(stencil_solver *solver, const char *name)
 {
     stencil_field *field = NULL;
     assert_ok(stencil_solver_get_field(solver, name, &field));
-    const double norm = reduced(field, STENCIL_ALL_COMPONENTS, STENCIL_NORM_2);
+    const double norm = reduced(field, STENCIL_ALL_COMPONENTS, STENCIL_REDUCE_NORM_2);
     stencil_field_destroy(field);
     return norm;
 }

@@ -196,7 +196,7 @@ static void check_cells(const stencil_field *labels, const double *degrees, body
 static double volume_of(const stencil_field *labels)
 {
     double cells = 0;
-    assert_ok(stencil_field_reduce(labels, 0, STENCIL_SUM, &cells));
+    assert_ok(stencil_field_reduce(labels, 0, STENCIL_REDUCE_SUM, &cells));
     return cells * cell_volume;
 }
 

@@ -24,8 +24,8 @@ static void assert_reads(const char *text, stencil_fault_anchor anchor, int copi
     const double latitudes[] = {-35, -33.5};
     double wanted[2];
     double found[2];
-    assert_ok(stencil_fault_uplift(expected, 2, longitudes, latitudes, wanted));
-    assert_ok(stencil_fault_uplift(fault, 2, longitudes, latitudes, found));
+    assert_ok(stencil_fault_get_uplift(expected, 2, longitudes, latitudes, wanted));
+    assert_ok(stencil_fault_get_uplift(fault, 2, longitudes, latitudes, found));
     for (int i = 0; i < 2; i++) {
         assert_near(found[i], copies * wanted[i], 1e-12);
     }
@@ -148,8 +148,8 @@ static void tohoku_agrees_with_geoclaw(void **state)
         for (int column = 0; column < 25; column++) {
             const double theirs = next_number(file);
             double ours = 0;
-            assert_ok(stencil_fault_uplift(fault, 1, &(double){140 + column / 4.0},
-                                           &(double){41 - row / 4.0}, &ours));
+            assert_ok(stencil_fault_get_uplift(fault, 1, &(double){140 + column / 4.0},
+                                               &(double){41 - row / 4.0}, &ours));
             error = hypot(error, ours - theirs);
             norm = hypot(norm, theirs);
         }

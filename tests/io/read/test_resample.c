@@ -77,7 +77,7 @@ static void the_seam_of_a_global_file_is_invisible(void **state)
     for (int k = 0; k < COUNT(layouts); k++) {
         stencil_raster *raster = tabulate(rough, layouts[k][0], layouts[k][1], -1, 3);
         double extent[4];
-        assert_ok(stencil_raster_extent(raster, extent));
+        assert_ok(stencil_raster_get_extent(raster, extent));
         assert_exactly(extent[1], extent[0] + 360);
         for (int x = -360; x <= 360; x += 20) {
             const double both[] = {x - 0.25, x + 2};
@@ -137,7 +137,7 @@ static void the_extent_ends_half_a_spacing_out(void **state)
     (void)state;
     stencil_raster *raster = tabulate(saddle, 10, 3, 88, 3);
     double extent[4];
-    assert_ok(stencil_raster_extent(raster, extent));
+    assert_ok(stencil_raster_get_extent(raster, extent));
     assert_memory_equal(extent, ((double[]){9.5, 12.5, 87.5, 90}), sizeof extent);
     assert_exactly(elevation_at(raster, 9.5, 87.5, 0), saddle(10, 88));
 

@@ -90,8 +90,8 @@ static void read_fault(const char *path, double *figures)
 {
     stencil_fault *fault = NULL;
     assert_ok(stencil_fault_read(path, &fault));
-    assert_ok(stencil_fault_extent(fault, figures));
-    assert_ok(stencil_fault_uplift(fault, 1, &(double){-73}, &(double){-36}, figures + 4));
+    assert_ok(stencil_fault_get_extent(fault, figures));
+    assert_ok(stencil_fault_get_uplift(fault, 1, &(double){-73}, &(double){-36}, figures + 4));
     stencil_fault_destroy(fault);
 }
 
@@ -117,7 +117,7 @@ static void read_raster(const char *path, double *figures)
 {
     stencil_raster *raster = NULL;
     assert_ok(stencil_raster_open(path, &raster));
-    assert_ok(stencil_raster_extent(raster, figures));
+    assert_ok(stencil_raster_get_extent(raster, figures));
     assert_ok(stencil_raster_sample(raster, 2, figures, 2, figures + 2, 0, figures + 4));
     stencil_raster_destroy(raster);
 }

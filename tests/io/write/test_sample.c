@@ -26,7 +26,7 @@ static double *sample(const int64_t cells[3], double (*value)(double, double, do
     stencil_field *field = new_field(grid, value);
     const int64_t count = is_root() ? size[0] * size[1] * size[2] : 0;
     double *values = count ? allocate(count, sizeof *values) : NULL;
-    assert_ok(stencil_sample_field(field, 1, low, high, size, sampling, count, values));
+    assert_ok(stencil_field_sample(field, 1, low, high, size, sampling, count, values));
     stencil_field_destroy(field);
     stencil_grid_destroy(grid);
     return values;
@@ -35,7 +35,7 @@ static double *sample(const int64_t cells[3], double (*value)(double, double, do
 static void blocks_that_span_pieces_give_their_centres(void **state)
 {
     (void)state;
-    for (int sampling = STENCIL_SAMPLE_CENTRE; sampling <= STENCIL_SAMPLE_MEAN; sampling++) {
+    for (int sampling = STENCIL_SAMPLING_CENTRE; sampling <= STENCIL_SAMPLING_MEAN; sampling++) {
         double *values = sample((int64_t[]){900, 707, 1}, plane, NULL, NULL, (int64_t[]){100, 7, 1},
                                 (stencil_sampling)sampling);
         for (int y = 0; values && y < 7; y++) {
@@ -52,7 +52,7 @@ static void uneven_blocks_take_the_cells_whose_centres_they_hold(void **state)
     (void)state;
     /* The blocks' edges lie at 3 1/3 and 6 2/3 cells: cells 0-2, 3-6 and 7-9. */
     const double expected[2][3] = {{1, 5, 8}, {1, 4.5, 8}};
-    for (int sampling = STENCIL_SAMPLE_CENTRE; sampling <= STENCIL_SAMPLE_MEAN; sampling++) {
+    for (int sampling = STENCIL_SAMPLING_CENTRE; sampling <= STENCIL_SAMPLING_MEAN; sampling++) {
         double *values = sample((int64_t[]){10, 1, 1}, plane, NULL, NULL, (int64_t[]){3, 1, 1},
                                 (stencil_sampling)sampling);
         for (int x = 0; values && x < 3; x++) {
@@ -66,7 +66,7 @@ static void the_mean_does_not_alias(void **state)
 {
     (void)state;
     double *values = sample((int64_t[]){16, 8, 4}, chessboard, NULL, NULL, (int64_t[]){8, 4, 2},
-                            STENCIL_SAMPLE_MEAN);
+                            STENCIL_SAMPLING_MEAN);
     for (int i = 0; values && i < 64; i++) {
         assert_exactly(values[i], 0.5);
     }
@@ -77,7 +77,7 @@ static void a_thin_box_takes_a_slice(void **state)
 {
     (void)state;
     double *values = sample((int64_t[]){11, 7, 9}, plane, (int64_t[]){2, 5, 1},
-                            (int64_t[]){10, 6, 9}, (int64_t[]){8, 1, 8}, STENCIL_SAMPLE_CENTRE);
+                            (int64_t[]){10, 6, 9}, (int64_t[]){8, 1, 8}, STENCIL_SAMPLING_CENTRE);
     for (int z = 0; values && z < 8; z++) {
         for (int x = 0; x < 8; x++) {
             assert_exactly(values[x + 8 * z], plane(2 + x, 5, 1 + z));
@@ -95,15 +95,15 @@ static void refuses_what_does_not_fit(void **state)
     double values[4] = {7};
     const int64_t four = 4;
     const int64_t many = 13;
-    assert_refused(stencil_sample_field(field, 0, NULL, NULL, &many, 0, 13, values), bad,
+    assert_refused(stencil_field_sample(field, 0, NULL, NULL, &many, 0, 13, values), bad,
                    "size is 13", "1 to 12");
-    assert_refused(stencil_sample_field(field, 0, &four, &many, &four, 0, 4, values), bad,
+    assert_refused(stencil_field_sample(field, 0, &four, &many, &four, 0, 4, values), bad,
                    "[4, 13)", "[0, 12)");
-    assert_refused(stencil_sample_field(field, 0, NULL, NULL, &four, 0, 3, values), bad,
+    assert_refused(stencil_field_sample(field, 0, NULL, NULL, &four, 0, 3, values), bad,
                    "count is 3");
-    assert_refused(stencil_sample_field(field, 2, NULL, NULL, &four, 0, 4, values), bad,
+    assert_refused(stencil_field_sample(field, 2, NULL, NULL, &four, 0, 4, values), bad,
                    "component is 2");
-    assert_refused(stencil_sample_field(field, 0, &four, NULL, &four, 0, 4, values), bad, "NULL");
+    assert_refused(stencil_field_sample(field, 0, &four, NULL, &four, 0, 4, values), bad, "NULL");
     assert_exactly(values[0], 7);
     stencil_field_destroy(field);
     stencil_grid_destroy(grid);

@@ -64,7 +64,7 @@ static void values_keep_their_order_across_pieces(void **state)
     const int64_t size[3] = {101, 67, 41};
     const int64_t cells = size[0] * size[1] * size[2];
     stencil_grid *grid = new_grid(3, size);
-    assert_ok(stencil_grid_set_centring(grid, STENCIL_CELL_CENTRED));
+    assert_ok(stencil_grid_set_centring(grid, STENCIL_CENTRING_CELL));
     assert_ok(stencil_grid_set_origin(grid, (double[]){-1, 0, 10}));
     stencil_field *pairs = new_field(grid, plane);
     stencil_field *mask = NULL;

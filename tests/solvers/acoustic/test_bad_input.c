@@ -113,7 +113,7 @@ static void bad_settings_are_refused(void **state)
     assert_refused(stencil_acoustic_set_free_surface(solver, STENCIL_FACE_Z_LOW), BAD, "2-D");
     assert_refused(stencil_solver_set_time_step(solver, 0.0021), STENCIL_ERROR_UNSTABLE, "0.0021 s",
                    "limit of 0.002", "Courant");
-    assert_refused(stencil_acoustic_reset(NULL), BAD, "solver is NULL");
+    assert_refused(stencil_acoustic_set_state(NULL, NULL, NULL), BAD, "solver is NULL");
 }
 
 static void bad_points_are_refused(void **state)
@@ -184,7 +184,7 @@ static void a_model_thinner_than_the_stencil_is_refused_until_it_has_layers(void
 static void an_overflow_is_reported_with_its_step(void **state)
 {
     (void)state;
-    assert_ok(stencil_acoustic_reset(run.solver));
+    assert_ok(stencil_acoustic_set_state(run.solver, NULL, NULL));
     for (int i = 0; i < 200; i++) {
         assert_ok(stencil_acoustic_add_source(run.solver, (double[]){50, 60}, 0, 4,
                                               (double[]){0, 0, 0, 3e38}));

@@ -61,7 +61,7 @@ static void a_reset_repeats_the_shot_in_the_same_memory(void **state)
         assert_ok(stencil_solver_get_field(run.solver, "odd", &levels[i]));
         take_steps(&run, 151);
         results[i] = fingerprint(&run, &problem);
-        assert_ok(stencil_acoustic_reset(run.solver));
+        assert_ok(stencil_acoustic_set_state(run.solver, NULL, NULL));
         assert_exactly(stencil_solver_time(run.solver), 0);
     }
     assert_that(results[0] == results[1] && levels[0] == levels[1]);
@@ -153,7 +153,7 @@ static void a_sampled_wavelet_acts_like_the_formula(void **state)
         for (int64_t n = 0; n < count; n++) {
             samples[n] = ricker_wavelet(problem.frequency, (double)n * interval);
         }
-        assert_ok(stencil_acoustic_reset(run.solver));
+        assert_ok(stencil_acoustic_set_state(run.solver, NULL, NULL));
         assert_ok(stencil_acoustic_clear_sources(run.solver));
         assert_ok(stencil_acoustic_add_source(run.solver, shot.position, intervals[i][0], count,
                                               samples));

@@ -63,8 +63,8 @@ stencil_grid *fd_grid(const struct fd_problem *problem)
 {
     stencil_grid *grid = NULL;
     assert_ok(stencil_grid_create(context, problem->axes, problem->size, problem->spacing, &grid));
-    assert_ok(stencil_grid_set_centring(grid, problem->is_cell_centred ? STENCIL_CELL_CENTRED
-                                                                       : STENCIL_NODE_CENTRED));
+    assert_ok(stencil_grid_set_centring(grid, problem->is_cell_centred ? STENCIL_CENTRING_CELL
+                                                                       : STENCIL_CENTRING_NODE));
     for (int axis = 0; axis < problem->axes; axis++) {
         assert_ok(stencil_grid_set_periodic(grid, axis, problem->periodic[axis]));
     }

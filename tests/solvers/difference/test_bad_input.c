@@ -71,13 +71,13 @@ static void grids_without_an_answer_are_refused(void **state)
     (void)state;
     stencil_solver *s = NULL;
     stencil_grid *grid = make_grid(context, (int64_t[]){9, 1, 0}, 0);
-    assert_refused(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_SOR, &s),
+    assert_refused(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_RELAXATION_SOR, &s),
                    STENCIL_ERROR_ARGUMENT, "one node along y");
     stencil_grid_destroy(grid);
     grid = make_grid(context, (int64_t[]){9, 4, 0}, 1);
-    assert_refused(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_SOR, &s),
+    assert_refused(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_RELAXATION_SOR, &s),
                    STENCIL_ERROR_ARGUMENT, "periodic x", "even");
-    assert_ok(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_GAUSS_SEIDEL, &s));
+    assert_ok(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_RELAXATION_GAUSS_SEIDEL, &s));
     assert_refused(stencil_solver_set_dirichlet(s, STENCIL_FACE_X_HIGH, 0), STENCIL_ERROR_ARGUMENT,
                    "periodic along x");
     stencil_solver_destroy(s);
@@ -203,7 +203,7 @@ static void a_nan_is_refused_at_the_start_and_reported_later(void **state)
     }
 }
 
-static void count_calls(void *user, int64_t iteration, double residual)
+static void count_calls(int64_t iteration, double residual, void *user)
 {
     (void)iteration, (void)residual;
     ++*(int64_t *)user;

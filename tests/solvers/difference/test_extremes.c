@@ -32,7 +32,7 @@ static double value_at(const struct fd_run *run, int64_t x, int64_t y)
 static double peak(const struct fd_run *run)
 {
     double value = 0;
-    assert_ok(stencil_field_reduce(run->u, 0, STENCIL_NORM_MAX, &value));
+    assert_ok(stencil_field_reduce(run->u, 0, STENCIL_REDUCE_NORM_MAX, &value));
     return value;
 }
 
@@ -184,7 +184,8 @@ static void numbers_that_fp32_cannot_hold_are_refused(void **state)
 
     const struct fd_problem tiny = plate(FD_SOR, 5, 5, 1e-35);
     stencil_grid *grid = fd_grid(&tiny);
-    assert_refused(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_SOR, &s), bad, "1e-35");
+    assert_refused(stencil_relaxation_create(grid, STENCIL_F32, STENCIL_RELAXATION_SOR, &s), bad,
+                   "1e-35");
     stencil_grid_destroy(grid);
 }
 

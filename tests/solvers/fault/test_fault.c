@@ -35,7 +35,7 @@ static stencil_fault *fault_of(struct patch patch)
 static double uplift_at(const stencil_fault *fault, double longitude, double latitude)
 {
     double uplift = 0;
-    assert_ok(stencil_fault_uplift(fault, 1, &longitude, &latitude, &uplift));
+    assert_ok(stencil_fault_get_uplift(fault, 1, &longitude, &latitude, &uplift));
     return uplift;
 }
 
@@ -209,7 +209,7 @@ static void a_point_does_not_depend_on_its_company(void **state)
         latitudes[i] = random_uniform(&seed, -50, -20);
     }
     stencil_fault *fault = fault_of(maule);
-    assert_ok(stencil_fault_uplift(fault, POINTS, longitudes, latitudes, uplift));
+    assert_ok(stencil_fault_get_uplift(fault, POINTS, longitudes, latitudes, uplift));
     for (int i = 0; i < POINTS; i++) {
         assert_exactly(uplift[i], uplift_at(fault, longitudes[i], latitudes[i]));
     }
@@ -225,7 +225,7 @@ static void the_extent_spans_the_date_line(void **state)
     patch.longitude = 179;
     assert_ok(add(fault, patch));
     double extent[4];
-    assert_ok(stencil_fault_extent(fault, extent));
+    assert_ok(stencil_fault_get_extent(fault, extent));
     static const double expected[] = {178.5, 181, -0.5, 0};
     for (int i = 0; i < 4; i++) {
         assert_near(extent[i], expected[i], 1e-4);
@@ -250,11 +250,11 @@ static void bad_patches_are_refused(void **state)
 
     double values[4] = {0, 91, 7};
     assert_int_equal(stencil_fault_patches(fault), 0);
-    assert_refused(stencil_fault_extent(fault, values), STENCIL_ERROR_STATE, "no patches");
-    assert_refused(stencil_fault_uplift(fault, 1, values, values + 1, values + 2),
+    assert_refused(stencil_fault_get_extent(fault, values), STENCIL_ERROR_STATE, "no patches");
+    assert_refused(stencil_fault_get_uplift(fault, 1, values, values + 1, values + 2),
                    STENCIL_ERROR_ARGUMENT, "latitude 91");
     assert_exactly(values[2], 7);
-    assert_ok(stencil_fault_uplift(fault, 0, NULL, NULL, NULL));
+    assert_ok(stencil_fault_get_uplift(fault, 0, NULL, NULL, NULL));
     stencil_fault_destroy(fault);
     stencil_fault_destroy(NULL);
 }

@@ -270,18 +270,20 @@ static void units(void **state)
 {
     (void)state;
     double result = 0;
-    assert_refused(stencil_lattice_tau(100, 64, 0.4, &result), BAD, "Mach 0.69", "256 cells");
-    assert_refused(stencil_lattice_tau(1e12, 64, 0.1, &result), BAD, "above 0.5", "resolution");
-    assert_refused(stencil_lattice_tau(0, 64, 0.1, &result), BAD, "positive");
-    assert_refused(stencil_lattice_tau(100, NAN, 0.1, &result), BAD, "finite");
-    assert_refused(stencil_lattice_tau(100, 64, -0.1, &result), BAD, "-0.1");
-    assert_refused(stencil_lattice_tau(100, 64, 0.1, NULL), BAD, "NULL");
-    assert_refused(stencil_lattice_unit(0, 1, 1, 1, &result), BAD, "quantity 0");
-    assert_refused(stencil_lattice_unit(9, 1, 1, 1, &result), BAD, "quantity 9");
-    assert_refused(stencil_lattice_unit(STENCIL_FORCE, 0, 1, 1, &result), BAD, "positive");
-    assert_refused(stencil_lattice_unit(STENCIL_FORCE, 1, -2, 1, &result), BAD, "-2");
-    assert_refused(stencil_lattice_unit(STENCIL_FORCE, 1, 1, INFINITY, &result), BAD, "finite");
-    assert_refused(stencil_lattice_unit(STENCIL_FORCE, 1, 1, 1, NULL), BAD, "NULL");
+    assert_refused(stencil_lattice_get_tau(100, 64, 0.4, &result), BAD, "Mach 0.69", "256 cells");
+    assert_refused(stencil_lattice_get_tau(1e12, 64, 0.1, &result), BAD, "above 0.5", "resolution");
+    assert_refused(stencil_lattice_get_tau(0, 64, 0.1, &result), BAD, "positive");
+    assert_refused(stencil_lattice_get_tau(100, NAN, 0.1, &result), BAD, "finite");
+    assert_refused(stencil_lattice_get_tau(100, 64, -0.1, &result), BAD, "-0.1");
+    assert_refused(stencil_lattice_get_tau(100, 64, 0.1, NULL), BAD, "NULL");
+    assert_refused(stencil_lattice_get_unit(0, 1, 1, 1, &result), BAD, "quantity 0");
+    assert_refused(stencil_lattice_get_unit(9, 1, 1, 1, &result), BAD, "quantity 9");
+    assert_refused(stencil_lattice_get_unit(STENCIL_QUANTITY_FORCE, 0, 1, 1, &result), BAD,
+                   "positive");
+    assert_refused(stencil_lattice_get_unit(STENCIL_QUANTITY_FORCE, 1, -2, 1, &result), BAD, "-2");
+    assert_refused(stencil_lattice_get_unit(STENCIL_QUANTITY_FORCE, 1, 1, INFINITY, &result), BAD,
+                   "finite");
+    assert_refused(stencil_lattice_get_unit(STENCIL_QUANTITY_FORCE, 1, 1, 1, NULL), BAD, "NULL");
 }
 
 #define refusals(test) cmocka_unit_test_setup_teardown(test, set_up, nothing_changed)

@@ -245,16 +245,17 @@ static void units_convert(void **state)
     (void)state;
     /* Cells of 2 mm, steps of 0.1 ms, and water. */
     static const double expected[] = {
-        [STENCIL_LENGTH] = 2e-3, [STENCIL_TIME] = 1e-4,        [STENCIL_DENSITY] = 1000,
-        [STENCIL_VELOCITY] = 20, [STENCIL_VISCOSITY] = 0.04,   [STENCIL_PRESSURE] = 4e5,
-        [STENCIL_FORCE] = 1.6,   [STENCIL_FORCE_DENSITY] = 2e8};
-    for (stencil_quantity q = STENCIL_LENGTH; q <= STENCIL_FORCE_DENSITY; q++) {
+        [STENCIL_QUANTITY_LENGTH] = 2e-3,    [STENCIL_QUANTITY_TIME] = 1e-4,
+        [STENCIL_QUANTITY_DENSITY] = 1000,   [STENCIL_QUANTITY_VELOCITY] = 20,
+        [STENCIL_QUANTITY_VISCOSITY] = 0.04, [STENCIL_QUANTITY_PRESSURE] = 4e5,
+        [STENCIL_QUANTITY_FORCE] = 1.6,      [STENCIL_QUANTITY_FORCE_DENSITY] = 2e8};
+    for (stencil_quantity q = STENCIL_QUANTITY_LENGTH; q <= STENCIL_QUANTITY_FORCE_DENSITY; q++) {
         double unit = 0;
-        assert_ok(stencil_lattice_unit(q, 2e-3, 1e-4, 1000, &unit));
+        assert_ok(stencil_lattice_get_unit(q, 2e-3, 1e-4, 1000, &unit));
         assert_near(unit / expected[q], 1, 1e-14);
     }
     double tau = 0;
-    assert_ok(stencil_lattice_tau(100, 128, 0.1, &tau));
+    assert_ok(stencil_lattice_get_tau(100, 128, 0.1, &tau));
     assert_near(tau, 0.884, 1e-15);
 }
 
@@ -266,7 +267,8 @@ static void memory_is_lean_and_comes_back(void **state)
         double least, most;
     } budgets[] = {{STENCIL_F32, 76, 84}, {STENCIL_F16, 38, 44}};
     /* A GPU pads rows to 288 cells in place of 272, and may need slabs, each with a halo. */
-    const bool on_cpu = stencil_device_type(stencil_context_device(context)) == STENCIL_DEVICE_CPU;
+    const bool on_cpu =
+        stencil_device_hardware(stencil_context_device(context)) == STENCIL_HARDWARE_CPU;
     const double padding = on_cpu ? 1 : 9.0 / 8;
     const int64_t before = stencil_context_memory_held(context);
     const struct flow_problem problem = flow_cavity((int64_t[]){256, 256, 256}, 0.1, 0.6);

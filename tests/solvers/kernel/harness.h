@@ -42,7 +42,7 @@ struct trial {
     int variant;
     stencil_type type;
     stencil_layout layout;
-    stencil_rows rows;
+    stencil_row_layout rows;
     int halo;
     bool lends; /* asks for the buffers before the run, which pins them */
 

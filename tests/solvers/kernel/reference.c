@@ -42,7 +42,7 @@ static double extended(const struct reference *of, enum name name, int component
     const bool is_high = 2 * index[axis] > last;
     const int face = 2 * axis + is_high;
     const int64_t beyond = is_high ? index[axis] - last : -index[axis];
-    const bool has_nodes = stencil_grid_centring(of->grid) == STENCIL_NODE_CENTRED;
+    const bool has_nodes = stencil_grid_centring(of->grid) == STENCIL_CENTRING_NODE;
     const struct condition on = name == MASK
                                     ? (struct condition){0, 1, false}
                                     : condition_of(of->variant, name == V ? V : U, component, face);

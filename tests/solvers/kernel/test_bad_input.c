@@ -105,7 +105,7 @@ static void the_most_fields_and_scalars_work_and_more_are_refused(void **state)
     assert_bad(stencil_kernel_set_scalar(kernel, "more", 1), "64 scalars");
     assert_bad(stencil_kernel_bind_input(kernel, "more", u), "16 fields");
     assert_ok(stencil_kernel_run(kernel, 1));
-    assert_exactly(reduced(next, 0, STENCIL_MIN), 15 + 63);
+    assert_exactly(reduced(next, 0, STENCIL_REDUCE_MIN), 15 + 63);
     assert_ok(stencil_kernel_set_scalar(kernel, "s1", 1e39));
     assert_bad(stencil_kernel_run(kernel, 1), "\"s1\" is 1e+39", "fp32");
 }

@@ -193,8 +193,8 @@ static void a_new_preamble_or_layout_compiles_anew(void **state)
     assert_ok(stencil_field_set_layout(pair, STENCIL_AOS));
     assert_ok(stencil_kernel_run(kernel, 4));
     for (int c = 0; c < 2; c++) {
-        assert_exactly(reduced(pair, c, STENCIL_MIN), c ? 3.5 : 1);
-        assert_exactly(reduced(pair, c, STENCIL_MAX), c ? 3.5 : 1);
+        assert_exactly(reduced(pair, c, STENCIL_REDUCE_MIN), c ? 3.5 : 1);
+        assert_exactly(reduced(pair, c, STENCIL_REDUCE_MAX), c ? 3.5 : 1);
     }
     assert_int_equal(stencil_field_halo(pair), 0);
     stencil_kernel_destroy(kernel);

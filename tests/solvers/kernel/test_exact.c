@@ -104,8 +104,8 @@ static void check_against_heat(stencil_context *context, stencil_centring centri
 
 static void boundaries_mean_what_they_do_to_the_heat_solver(void **state)
 {
-    check_against_heat(*state, STENCIL_NODE_CENTRED);
-    check_against_heat(*state, STENCIL_CELL_CENTRED);
+    check_against_heat(*state, STENCIL_CENTRING_NODE);
+    check_against_heat(*state, STENCIL_CENTRING_CELL);
 }
 
 /* Such an array lies in memory, which the cells of a vector must not share. */

@@ -51,7 +51,7 @@ static void a_box_matches_plain_c(void **state)
 struct way {
     stencil_mapping mapping;
     stencil_layout layout;
-    stencil_rows rows;
+    stencil_row_layout rows;
     int halo;
     bool lends;
     int block_steps, block_rows, allocation_limit, steps_per_call;

@@ -128,8 +128,8 @@ stencil_grid *grid_for(stencil_context *on, const struct equation *equation)
 {
     stencil_grid *grid = NULL;
     assert_ok(stencil_grid_create(on, equation->axes, equation->size, equation->spacing, &grid));
-    assert_ok(stencil_grid_set_centring(grid, equation->cell_centred ? STENCIL_CELL_CENTRED
-                                                                     : STENCIL_NODE_CENTRED));
+    assert_ok(stencil_grid_set_centring(grid, equation->cell_centred ? STENCIL_CENTRING_CELL
+                                                                     : STENCIL_CENTRING_NODE));
     for (int face = 0; face < 2 * equation->axes; face += 2) {
         assert_ok(stencil_grid_set_periodic(grid, face / 2, equation->walls[face] == PERIODIC));
     }

@@ -51,7 +51,7 @@ static void memory_is_within_ten_doubles_per_unknown(void **state)
         problem.equation.k = cell_array(&problem, 2);
         problem.equation.mask = cell_array(&problem, 0);
         set_equation(&solving);
-        set_schwarz(&solving, 8, STENCIL_POISSON_AUTOMATIC, 2);
+        set_schwarz(&solving, 8, STENCIL_AUTOMATIC, 2);
         assert_ok(solve(&solving));
         const double most = (double)stencil_context_memory_held(context) / bytes_per_double;
         print_message(
@@ -116,7 +116,7 @@ static void warm_starts_and_tolerances(void **state)
 
     assert_ok(stencil_solver_set_tolerance(solving.solver, 1e-6, 0));
     assert_ok(stencil_solver_solve(solving.solver, NULL, solving.u));
-    assert_exactly(reduced(solving.u, 0, STENCIL_MAX), 0);
+    assert_exactly(reduced(solving.u, 0, STENCIL_REDUCE_MAX), 0);
     end_solving(&solving);
     free_problem(&problem);
 }
@@ -134,7 +134,7 @@ static void any_magnitude_type_and_layout(void **state)
             const double size = pow(type == STENCIL_F32 ? 1e30 : 1e250, sign);
             assert_ok(stencil_field_fill(solving.f, 0, size));
             assert_in_range(count_iterations(&solving), 1, 12);
-            assert_near(reduced(solving.u, 0, STENCIL_MAX) / size, 0.073671, 1e-4);
+            assert_near(reduced(solving.u, 0, STENCIL_REDUCE_MAX) / size, 0.073671, 1e-4);
         }
         stencil_field *f = make_field(
             solving.grid, (struct storage){STENCIL_F16, 1, STENCIL_AOS, STENCIL_ROWS_PACKED, 1});
@@ -143,7 +143,7 @@ static void any_magnitude_type_and_layout(void **state)
                                                       STENCIL_ROWS_PACKED, 2});
         assert_ok(stencil_field_fill(f, 0, 1));
         assert_ok(stencil_solver_solve(solving.solver, f, u));
-        assert_near(reduced(u, 0, STENCIL_MAX), 0.073671, 1e-4);
+        assert_near(reduced(u, 0, STENCIL_REDUCE_MAX), 0.073671, 1e-4);
         stencil_field_destroy(f);
         stencil_field_destroy(u);
         end_solving(&solving);
@@ -151,7 +151,7 @@ static void any_magnitude_type_and_layout(void **state)
     free_problem(&problem);
 }
 
-static void count_call(void *user, int64_t iteration, double residual)
+static void count_call(int64_t iteration, double residual, void *user)
 {
     int64_t *calls = user;
     assert_int_equal(iteration, (*calls)++);
@@ -167,16 +167,17 @@ static void monitor_and_time_breakdown(void **state)
     struct solving solving = start_solving(&problem, NULL, STENCIL_F64);
     set_schwarz(&solving, 4, 2, 2);
     const int count = count_iterations(&solving);
-    assert_true(stencil_poisson_seconds(solving.solver, STENCIL_POISSON_TIME_SET_UP) > 0);
-    assert_exactly(stencil_poisson_seconds(solving.solver, STENCIL_POISSON_TIME_AXPY), 0);
+    assert_true(stencil_poisson_seconds(solving.solver, STENCIL_POISSON_TIMER_SET_UP) > 0);
+    assert_exactly(stencil_poisson_seconds(solving.solver, STENCIL_POISSON_TIMER_AXPY), 0);
 
     int64_t calls = 0;
     assert_ok(stencil_solver_set_monitor(solving.solver, count_call, &calls));
-    assert_ok(stencil_poisson_set_timing(solving.solver, true));
+    assert_ok(stencil_poisson_set_profiling(solving.solver, true));
     assert_int_equal(count_iterations(&solving), count);
     assert_int_equal(calls, count + 1);
     assert_int_equal(stencil_solver_history_length(solving.solver), calls);
-    for (int part = STENCIL_POISSON_TIME_DOT; part <= STENCIL_POISSON_TIME_PRECONDITIONER; part++) {
+    for (int part = STENCIL_POISSON_TIMER_DOT; part <= STENCIL_POISSON_TIMER_PRECONDITIONER;
+         part++) {
         assert_true(stencil_poisson_seconds(solving.solver, part) > 0);
     }
     end_solving(&solving);

@@ -150,7 +150,7 @@ static void smallest_grids(void **state)
             struct solving solving = start_solving(&problem, NULL, STENCIL_F64);
             assert_ok(stencil_poisson_set_mean_tolerance(solving.solver, 1));
             if (n % 2) {
-                set_schwarz(&solving, (int)unknowns[0], STENCIL_POISSON_AUTOMATIC, 2);
+                set_schwarz(&solving, (int)unknowns[0], STENCIL_AUTOMATIC, 2);
             }
             assert_solves(&solving, problem.f, 1e-6);
             end_solving(&solving);

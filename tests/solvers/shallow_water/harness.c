@@ -24,7 +24,7 @@ double *read_gauge(const struct run *run, int gauge)
 {
     const int64_t count = stencil_solver_steps(run->solver) + 1;
     double *samples = allocate(count, sizeof *samples);
-    assert_ok(stencil_swe_read_gauge(run->solver, gauge, 0, count, samples));
+    assert_ok(stencil_solver_read_record(run->solver, gauge, 0, count, samples));
     return samples;
 }
 

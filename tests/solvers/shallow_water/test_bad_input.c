@@ -206,8 +206,7 @@ static void numbers_that_are_not_finite(void **state)
         assert_refused(stencil_swe_set_manning(s, value), BAD, "roughness", text);
         assert_refused(stencil_swe_set_coriolis(s, value, 0), BAD, "finite", text);
         assert_refused(stencil_swe_set_coriolis(s, 0, value), BAD, "finite", text);
-        assert_refused(stencil_swe_set_inflow(s, STENCIL_FACE_Y_LOW, value), BAD, "discharge",
-                       text);
+        assert_refused(stencil_swe_set_inlet(s, STENCIL_FACE_Y_LOW, value), BAD, "discharge", text);
         assert_refused(stencil_swe_set_level(s, STENCIL_FACE_Y_LOW, value), BAD, "surface", text);
         assert_refused(stencil_solver_set_time_step(s, value), BAD, "time step", text);
         assert_refused(stencil_swe_add_gauge(s, (double[]){0, value}, NULL), BAD, "gauge", text);
@@ -218,7 +217,7 @@ static void assert_face_is_refused(stencil_solver *s, stencil_face face, const c
 {
     assert_refused(stencil_solver_set_wall(s, face), BAD, "stencil_solver_set_wall", reason);
     assert_refused(stencil_solver_set_open(s, face, 0), BAD, "stencil_solver_set_open", reason);
-    assert_refused(stencil_swe_set_inflow(s, face, 1), BAD, "stencil_swe_set_inflow", reason);
+    assert_refused(stencil_swe_set_inlet(s, face, 1), BAD, "stencil_swe_set_inlet", reason);
     assert_refused(stencil_swe_set_level(s, face, 0), BAD, "stencil_swe_set_level", reason);
     assert_refused(stencil_swe_set_zero_gradient(s, face), BAD, "zero_gradient", reason);
 }
@@ -262,14 +261,15 @@ static void samples_that_do_not_exist(void **state)
 {
     stencil_solver *s = solver_of(state);
     double sample = 77;
-    assert_refused(stencil_swe_read_gauge(s, MAX_GAUGES, 0, 1, &sample), BAD, "gauge 6", "has 6");
-    assert_refused(stencil_swe_read_gauge(s, -1, 0, 1, &sample), BAD, "gauge -1");
-    assert_refused(stencil_swe_read_gauge(s, 0, 0, 2, &sample), BAD, "2 samples", "0 to 0");
-    assert_refused(stencil_swe_read_gauge(s, 0, 1, 1, &sample), BAD, "number 1");
-    assert_refused(stencil_swe_read_gauge(s, 0, -1, 1, &sample), BAD, "number -1");
-    assert_refused(stencil_swe_read_gauge(s, 0, 0, -1, &sample), BAD, "-1 samples");
-    assert_refused(stencil_swe_read_gauge(s, 0, INT64_MAX, INT64_MAX, &sample), BAD, "samples");
-    assert_refused(stencil_swe_read_gauge(s, 0, 0, 1, NULL), BAD, "samples", "NULL");
+    assert_refused(stencil_solver_read_record(s, MAX_GAUGES, 0, 1, &sample), BAD, "record 6",
+                   "has 6");
+    assert_refused(stencil_solver_read_record(s, -1, 0, 1, &sample), BAD, "record -1");
+    assert_refused(stencil_solver_read_record(s, 0, 0, 2, &sample), BAD, "2 samples", "0 to 0");
+    assert_refused(stencil_solver_read_record(s, 0, 1, 1, &sample), BAD, "number 1");
+    assert_refused(stencil_solver_read_record(s, 0, -1, 1, &sample), BAD, "number -1");
+    assert_refused(stencil_solver_read_record(s, 0, 0, -1, &sample), BAD, "-1 samples");
+    assert_refused(stencil_solver_read_record(s, 0, INT64_MAX, INT64_MAX, &sample), BAD, "samples");
+    assert_refused(stencil_solver_read_record(s, 0, 0, 1, NULL), BAD, "samples", "NULL");
     assert_exactly(sample, 77);
 }
 
@@ -306,7 +306,6 @@ static void no_solver(void **state)
     assert_needs_solver(stencil_swe_set_manning, 0);
     assert_needs_solver(stencil_swe_set_coriolis, 0, 0);
     assert_needs_solver(stencil_swe_set_force, NULL);
-    assert_needs_solver(stencil_swe_read_gauge, 0, 0, 1, numbers);
     assert_needs_solver(stencil_solver_set_time_step, 1);
     assert_needs_solver(stencil_solver_get_time_step, numbers);
     assert_needs_solver(stencil_solver_get_time_step_limit, numbers);

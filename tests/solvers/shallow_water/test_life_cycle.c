@@ -255,7 +255,7 @@ static void handles_go_in_any_order_and_free_the_device(void **state)
     assert_ok(stencil_solver_advance(run.solver, 5));
     stencil_solver_destroy(run.solver);
     double value = 0;
-    assert_ok(stencil_field_reduce(highest, 0, STENCIL_MAX, &value));
+    assert_ok(stencil_field_reduce(highest, 0, STENCIL_REDUCE_MAX, &value));
     assert_that(value > 0.9);
     stencil_field_destroy(highest);
     assert_int_equal(stencil_context_memory_held(context), held);

@@ -210,7 +210,7 @@ static void matches_the_reference(void **state)
         /* In brief, the kernels share the sizes out. */
         for (int s = is_brief() ? k : 0; s < COUNT(sizes); s += is_brief() ? COUNT(kernels) : 1) {
             /* Each size meets both kinds of rows, and so does each precision. */
-            const stencil_rows rows[2] = {STENCIL_ROWS_ALIGNED, STENCIL_ROWS_PACKED};
+            const stencil_row_layout rows[2] = {STENCIL_ROWS_ALIGNED, STENCIL_ROWS_PACKED};
             const stencil_layout layout = kernels[k].layout;
             compare(*state, sizes[s],
                     (struct solver_storage){offered(STENCIL_F64), layout, rows[s % 2]});

@@ -37,7 +37,8 @@ static struct outcome *outcome_of(const struct subject *subject, struct method m
     assert_ok(read_solver_field(run.solver, "surface", run.cells, outcome->surface));
     assert_ok(read_solver_field(run.solver, "velocity", run.cells, outcome->velocity));
     for (int gauge = 0; gauge < gauges; gauge++) {
-        assert_ok(stencil_swe_read_gauge(run.solver, gauge, 0, STEPS + 1, outcome->samples[gauge]));
+        assert_ok(
+            stencil_solver_read_record(run.solver, gauge, 0, STEPS + 1, outcome->samples[gauge]));
     }
     outcome->checksum = checksum(&run);
     assert_stored_as_asked(&run, method);
@@ -173,7 +174,8 @@ static void long_gauge_records_do_not_depend_on_the_calls(void **state)
     for (int64_t step = STRIDE; step <= LONG_RUN; step += STRIDE) {
         take_steps(&pieces, STRIDE);
         double latest[STRIDE];
-        assert_ok(stencil_swe_read_gauge(pieces.solver, last, step + 1 - STRIDE, STRIDE, latest));
+        assert_ok(
+            stencil_solver_read_record(pieces.solver, last, step + 1 - STRIDE, STRIDE, latest));
         assert_memory_equal(latest, samples + step + 1 - STRIDE, sizeof latest);
         double *surface = read_field(&pieces, "surface");
         assert_exactly(samples[step], surface[cells[MAX_GAUGES - 1]]);
