@@ -113,11 +113,9 @@ stencil_status places_complete(struct places *places, int axes)
     TRY(stencil_points_read(
         places->file, axes == 2 ? STENCIL_POINTS_X_DEPTH : STENCIL_POINTS_X_Y_DEPTH, &points));
     const int64_t count = stencil_points_count(points);
-    const stencil_status status = make_room(places, axes, count);
-    if (status == STENCIL_OK) {
-        memcpy(places->positions + axes * places->count, stencil_points_positions(points),
-               (size_t)(count * axes) * sizeof *places->positions);
-        places->count += count;
+    stencil_status status = make_room(places, axes, count);
+    for (int64_t i = 0; i < count && status == STENCIL_OK; i++) {
+        status = stencil_points_get_position(points, i, places->positions + axes * places->count++);
     }
     stencil_points_destroy(points);
     return status;

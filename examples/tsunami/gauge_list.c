@@ -37,7 +37,9 @@ static stencil_status add_points(struct gauge_list *list, const stencil_points *
         (void)snprintf(numbered, sizeof numbered, "gauge_%" PRId64, i + 1);
         const char *given = stencil_points_name(points, i);
         const char *name = *given ? given : numbered;
-        TRY(gauge_list_add(list, name, strlen(name), stencil_points_positions(points) + 2 * i));
+        double position[2];
+        TRY(stencil_points_get_position(points, i, position));
+        TRY(gauge_list_add(list, name, strlen(name), position));
     }
     return STENCIL_OK;
 }

@@ -60,19 +60,19 @@ STENCIL_API stencil_status stencil_acoustic_set_frequency(stencil_solver *solver
 /* Collective. Adds a source with the Ricker wavelet of peak frequency `hertz`, which reaches
  * `amplitude` at time 1.5 / `hertz`. */
 STENCIL_API stencil_status stencil_acoustic_add_ricker(stencil_solver *solver,
-                                                       const double *position, double hertz,
+                                                       const double position[], double hertz,
                                                        double amplitude);
 
 /* Collective. Adds a source whose wavelet is `samples`[n] at time n `interval`, and 0 after the
  * last of the `count`. They are copied, and interpolated to the time step; an `interval` of 0 means
  * one sample per step. To send a recorded trace back in time, give its samples in reverse order. */
 STENCIL_API stencil_status stencil_acoustic_add_source(stencil_solver *solver,
-                                                       const double *position, double interval,
-                                                       int64_t count, const double *samples);
+                                                       const double position[], double interval,
+                                                       int64_t count, const double samples[]);
 
 /* Collective. Records p at `position`. Receivers are numbered from 0; `receiver` may be NULL. */
 STENCIL_API stencil_status stencil_acoustic_add_receiver(stencil_solver *solver,
-                                                         const double *position, int *receiver);
+                                                         const double position[], int *receiver);
 
 /* Each removes all of its kind. */
 STENCIL_API stencil_status stencil_acoustic_clear_sources(stencil_solver *solver);
@@ -98,7 +98,7 @@ STENCIL_API stencil_status stencil_acoustic_get_resolution(stencil_solver *solve
  * stencil_solver_time. An `interval` of 0 is the time step. Blocks. */
 STENCIL_API stencil_status stencil_acoustic_read_trace(stencil_solver *solver, int receiver,
                                                        double interval, int64_t count,
-                                                       double *samples);
+                                                       double samples[]);
 
 #ifdef __cplusplus
 }

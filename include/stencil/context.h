@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* An open device. Grids are created on it. */
 typedef struct stencil_context stencil_context;
 
 /* Opens the device that `spec` names: "gpu", "cpu" or "accelerator"; an index such as "1"; a type
@@ -15,6 +16,8 @@ typedef struct stencil_context stencil_context;
  * NULL or "" reads STENCIL_DEVICE, and failing that matches every device. Of several matches a
  * GPU goes before a CPU, and processes that mpirun or srun started on one node take turns. */
 STENCIL_API stencil_status stencil_context_create(const char *spec, stencil_context **context);
+
+/* Frees the context, once its children are gone too. */
 STENCIL_API void stencil_context_destroy(stencil_context *context);
 
 /* The context's device. The description belongs to the context. */
@@ -26,12 +29,14 @@ STENCIL_API stencil_status stencil_context_finish(stencil_context *context);
 /* Bytes of device memory that the context's children hold now. */
 STENCIL_API int64_t stencil_context_memory_held(const stencil_context *context);
 
+/* How much a message matters. */
 typedef enum stencil_log_level {
     STENCIL_LOG_WARNING = 1,
     STENCIL_LOG_INFO = 2,
     STENCIL_LOG_DEBUG = 3
 } stencil_log_level;
 
+/* Receives one message, whose text lasts as long as the call. */
 typedef void (*stencil_log_callback)(stencil_log_level level, const char *message, void *user);
 
 /* Sends messages to `callback`, on the thread that made the call. It must not call the library.
@@ -46,6 +51,7 @@ STENCIL_API stencil_status stencil_context_set_log(stencil_context *context,
 STENCIL_API stencil_status stencil_context_set_cache(stencil_context *context,
                                                      const char *directory);
 
+/* What a context times. */
 typedef enum stencil_timer {
     STENCIL_TIMER_KERNEL = 0,   /* the device running kernels */
     STENCIL_TIMER_TRANSFER = 1, /* the device copying to or from the host */
@@ -62,13 +68,15 @@ STENCIL_API stencil_status stencil_context_get_seconds(stencil_context *context,
 
 /* The settings below change speed and never results. The defaults suit the device. */
 
+/* How kernels deal the cells out to work-items. */
 typedef enum stencil_mapping {
     STENCIL_MAPPING_AUTO = 0, /* rows on a CPU, cells elsewhere */
     STENCIL_MAPPING_CELL = 1, /* a work-item per cell */
     STENCIL_MAPPING_ROW = 2   /* a work-item walks along rows with vectors */
 } stencil_mapping;
 
-/* Applies to solvers created later. The default is STENCIL_MAPPING (cell or row), else automatic.
+/* The mapping of solvers created later. The default is STENCIL_MAPPING (cell or row), else
+ * automatic.
  */
 STENCIL_API stencil_status stencil_context_set_mapping(stencil_context *context,
                                                        stencil_mapping mapping);

@@ -16,6 +16,7 @@
 extern "C" {
 #endif
 
+/* A set of patches. */
 typedef struct stencil_fault stencil_fault;
 
 /* The point of a patch that its longitude, latitude and depth refer to. */
@@ -27,6 +28,7 @@ typedef enum stencil_fault_anchor {
 /* Creates a fault without patches. */
 STENCIL_API stencil_status stencil_fault_create(stencil_fault **fault);
 
+/* Frees the fault. */
 STENCIL_API void stencil_fault_destroy(stencil_fault *fault);
 
 /* Adds a patch that is `length` along its strike and `width` down its dip, and lies wholly below
@@ -39,20 +41,21 @@ STENCIL_API stencil_status stencil_fault_add_patch(stencil_fault *fault,
                                                    double width, double strike, double dip,
                                                    double rake, double slip);
 
+/* The number of patches. */
 STENCIL_API int64_t stencil_fault_patches(const stencil_fault *fault);
 
 /* The west, east, south and north limits of the patches as seen from above, in that order. West is
  * in [-180, 180) and east is not less than west, so east is above 180 for a fault that crosses the
  * date line. Refused for a fault without patches. */
-STENCIL_API stencil_status stencil_fault_get_extent(const stencil_fault *fault, double *extent);
+STENCIL_API stencil_status stencil_fault_get_extent(const stencil_fault *fault, double extent[]);
 
 /* The sea floor's vertical displacement, positive up, at `count` points. Each result depends on its
  * own point alone, to the last bit. On the trace of a patch that breaks the surface, where the
  * floor has a step, it is the mean of the two sides. Far from a patch its share is
  * approximated, to about 2e-6 of its slip. */
 STENCIL_API stencil_status stencil_fault_get_uplift(const stencil_fault *fault, int64_t count,
-                                                    const double *longitudes,
-                                                    const double *latitudes, double *uplift);
+                                                    const double longitudes[],
+                                                    const double latitudes[], double uplift[]);
 
 #ifdef __cplusplus
 }

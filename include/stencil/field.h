@@ -8,8 +8,10 @@
 extern "C" {
 #endif
 
+/* One or more components for each cell of a grid. */
 typedef struct stencil_field stencil_field;
 
+/* The type of the elements of a field or of a host array. */
 typedef enum stencil_type {
     STENCIL_F32 = 1, /* float */
     STENCIL_F64 = 2, /* double */
@@ -17,11 +19,13 @@ typedef enum stencil_type {
     STENCIL_U8 = 4   /* uint8_t, for masks; other values are rounded and clamped to 0 to 255 */
 } stencil_type;
 
+/* The order of cells and components in device memory. */
 typedef enum stencil_layout {
     STENCIL_SOA = 1, /* each component is an array of its own */
     STENCIL_AOS = 2  /* the components of a cell are adjacent */
 } stencil_layout;
 
+/* How the rows along x follow each other in device memory. */
 typedef enum stencil_row_layout {
     STENCIL_ROWS_ALIGNED = 1, /* rows are padded, so that each starts on a cache line */
     STENCIL_ROWS_PACKED = 2   /* no padding */
@@ -32,6 +36,8 @@ typedef enum stencil_row_layout {
 STENCIL_API stencil_status stencil_field_create(stencil_grid *grid, stencil_type type,
                                                 int components, stencil_layout layout,
                                                 stencil_field **field);
+
+/* Frees the field, once nothing else holds it. */
 STENCIL_API void stencil_field_destroy(stencil_field *field);
 
 /* Collective. Each moves the values to new storage, and needs room for both while it does. Halos
@@ -39,11 +45,15 @@ STENCIL_API void stencil_field_destroy(stencil_field *field);
 STENCIL_API stencil_status stencil_field_set_layout(stencil_field *field, stencil_layout layout);
 STENCIL_API stencil_status stencil_field_set_row_layout(stencil_field *field,
                                                         stencil_row_layout rows);
-/* The halo is `width` layers of cells around this rank's box, along each axis of the grid. */
+
+/* Collective. The same for a halo of `width` layers of cells around this rank's box, along each
+ * axis of the grid. */
 STENCIL_API stencil_status stencil_field_set_halo(stencil_field *field, int width);
 
 /* The field's grid, borrowed. */
 STENCIL_API stencil_grid *stencil_field_grid(const stencil_field *field);
+
+/* How the field is stored now. */
 STENCIL_API stencil_type stencil_field_type(const stencil_field *field);
 STENCIL_API int stencil_field_components(const stencil_field *field);
 STENCIL_API stencil_layout stencil_field_layout(const stencil_field *field);
@@ -63,27 +73,27 @@ STENCIL_API stencil_status stencil_field_read(const stencil_field *field, int co
  * at the value for `low`, and `strides` gives the positive step along each axis in elements (NULL:
  * contiguous), so an array with ghost cells of its own needs no repacking. */
 STENCIL_API stencil_status stencil_field_write_box(stencil_field *field, int component,
-                                                   const int64_t *low, const int64_t *high,
-                                                   const int64_t *strides, stencil_type type,
+                                                   const int64_t low[], const int64_t high[],
+                                                   const int64_t strides[], stencil_type type,
                                                    int64_t count, const void *data);
 STENCIL_API stencil_status stencil_field_read_box(const stencil_field *field, int component,
-                                                  const int64_t *low, const int64_t *high,
-                                                  const int64_t *strides, stencil_type type,
+                                                  const int64_t low[], const int64_t high[],
+                                                  const int64_t strides[], stencil_type type,
                                                   int64_t count, void *data);
 
 /* Collective. Moves one component over any box of the grid to, or from, a contiguous array on rank
  * `root`. The other ranks' `count` and `data` are ignored. */
 STENCIL_API stencil_status stencil_field_gather(const stencil_field *field, int component,
-                                                const int64_t *low, const int64_t *high, int root,
+                                                const int64_t low[], const int64_t high[], int root,
                                                 stencil_type type, int64_t count, void *data);
 STENCIL_API stencil_status stencil_field_scatter(stencil_field *field, int component,
-                                                 const int64_t *low, const int64_t *high, int root,
-                                                 stencil_type type, int64_t count,
+                                                 const int64_t low[], const int64_t high[],
+                                                 int root, stencil_type type, int64_t count,
                                                  const void *data);
 
 /* Collective. The value at `index`, on every rank. Blocks. */
 STENCIL_API stencil_status stencil_field_probe(const stencil_field *field, int component,
-                                               const int64_t *index, double *value);
+                                               const int64_t index[], double *value);
 
 /* Where a call below takes a component, this stands for all of them. */
 enum stencil_components { STENCIL_ALL_COMPONENTS = -1 };
@@ -103,6 +113,7 @@ STENCIL_API stencil_status stencil_field_copy(stencil_field *to, const stencil_f
 STENCIL_API stencil_status stencil_field_exchange_begin(stencil_field *field);
 STENCIL_API stencil_status stencil_field_exchange_end(stencil_field *field);
 
+/* Ways to reduce a field to one number. */
 typedef enum stencil_reduction {
     STENCIL_REDUCE_SUM = 1,
     STENCIL_REDUCE_MIN = 2,

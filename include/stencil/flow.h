@@ -43,6 +43,7 @@ STENCIL_API stencil_status stencil_flow_set_state(stencil_solver *solver,
 
 /* All settings can change between steps. */
 
+/* The limits of the labels of solid bodies. */
 enum stencil_bodies { STENCIL_ALL_BODIES = 0, STENCIL_LAST_BODY = 254 };
 
 /* Collective. `labels` is one STENCIL_U8 component: 0 for fluid, and 1 to STENCIL_LAST_BODY for the
@@ -51,6 +52,7 @@ enum stencil_bodies { STENCIL_ALL_BODIES = 0, STENCIL_LAST_BODY = 254 };
 STENCIL_API stencil_status stencil_flow_set_solids(stencil_solver *solver,
                                                    const stencil_field *labels);
 
+/* The relaxation time, above 1/2, which sets the viscosity. */
 STENCIL_API stencil_status stencil_flow_set_tau(stencil_solver *solver, double tau);
 
 /* Two-rate collision with (tau - 1/2)(tau_odd - 1/2) = `magic`. With 3/16 the position of a wall
@@ -61,27 +63,27 @@ STENCIL_API stencil_status stencil_flow_set_trt(stencil_solver *solver, double m
 STENCIL_API stencil_status stencil_flow_set_smagorinsky(stencil_solver *solver, double constant);
 
 /* The force on each fluid cell (x, y and z), by Guo's rule. The default is none. */
-STENCIL_API stencil_status stencil_flow_set_force(stencil_solver *solver, const double *force);
+STENCIL_API stencil_status stencil_flow_set_force(stencil_solver *solver, const double force[]);
 
 /* Where two faces meet, a link that crosses both obeys the first of these that either is: an inlet
  * or a moving wall, a no-slip wall, an outlet. Between two of one kind x goes before y before z. */
 
 /* A no-slip wall that slides in its own plane at `velocity` (x, y and z). */
 STENCIL_API stencil_status stencil_flow_set_moving_wall(stencil_solver *solver, stencil_face face,
-                                                        const double *velocity);
+                                                        const double velocity[]);
 
 /* A wall without friction, which is also a plane of symmetry. */
 STENCIL_API stencil_status stencil_flow_set_free_slip(stencil_solver *solver, stencil_face face);
 
 /* Fluid of density 1 crosses `face` at `velocity` (x, y and z). */
 STENCIL_API stencil_status stencil_flow_set_inlet(stencil_solver *solver, stencil_face face,
-                                                  const double *velocity);
+                                                  const double velocity[]);
 
 /* Collective. The same with a velocity for each cell of the whole face, on every rank: `count` is
  * three times those cells, the components of a cell are adjacent, and the lower of the face's two
  * axes varies faster. */
 STENCIL_API stencil_status stencil_flow_set_inlet_profile(stencil_solver *solver, stencil_face face,
-                                                          int64_t count, const double *velocities);
+                                                          int64_t count, const double velocities[]);
 
 /* A pressure outlet: beyond `face` is fluid of `density` that moves as the fluid inside does, or is
  * at rest where that would be inwards. It thus resists backflow, and is no pressure inlet.
@@ -92,7 +94,7 @@ STENCIL_API stencil_status stencil_flow_set_outlet(stencil_solver *solver, stenc
 /* Collective. The force (x, y and z) of the fluid on body `label`, or on STENCIL_ALL_BODIES, during
  * the latest step, by momentum exchange. The pressure of the fluid at rest is left out. Blocks. */
 STENCIL_API stencil_status stencil_flow_get_force_on_body(stencil_solver *solver, int label,
-                                                          double *force);
+                                                          double force[]);
 
 /* Collective. Advances `interval` steps at a time until the velocity changes over one interval by
  * at most `tolerance`, relative to itself in the L2 norm. If `max_steps` more steps do not get
@@ -107,6 +109,7 @@ STENCIL_API stencil_status stencil_flow_run_to_steady(stencil_solver *solver, do
 STENCIL_API stencil_status stencil_lattice_get_tau(double reynolds, double cells, double speed,
                                                    double *tau);
 
+/* What stencil_lattice_get_unit converts, with its SI unit. */
 typedef enum stencil_quantity {
     STENCIL_QUANTITY_LENGTH = 1,       /* m */
     STENCIL_QUANTITY_TIME = 2,         /* s */

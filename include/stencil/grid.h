@@ -8,13 +8,16 @@
 extern "C" {
 #endif
 
+/* A box of evenly spaced values along 1 to 3 axes. Fields are created on it. */
 typedef struct stencil_grid stencil_grid;
 
+/* Where the values lie. */
 typedef enum stencil_centring {
     STENCIL_CENTRING_NODE = 0, /* value i lies at origin + i spacing; the ends are wall nodes */
     STENCIL_CENTRING_CELL = 1  /* value i lies at origin + (i + 1/2) spacing */
 } stencil_centring;
 
+/* A side of a grid. */
 typedef enum stencil_face {
     STENCIL_FACE_X_LOW = 0,
     STENCIL_FACE_X_HIGH = 1,
@@ -27,40 +30,52 @@ typedef enum stencil_face {
 /* Creates a grid of 1 to 3 axes with `size` values along each, `spacing` metres apart (NULL: 1).
  * It starts node-centred, not periodic, with its origin at 0, and whole in this process. */
 STENCIL_API stencil_status stencil_grid_create(stencil_context *context, int axes,
-                                               const int64_t *size, const double *spacing,
+                                               const int64_t size[], const double spacing[],
                                                stencil_grid **grid);
+
+/* Frees the grid, once nothing else holds it. */
 STENCIL_API void stencil_grid_destroy(stencil_grid *grid);
 
 /* Returns `grid`, which then takes one more stencil_grid_destroy. For objects built on a grid. */
 STENCIL_API stencil_grid *stencil_grid_retain(stencil_grid *grid);
 
-/* These are refused once the grid has had a field. */
-STENCIL_API stencil_status stencil_grid_set_origin(stencil_grid *grid, const double *origin);
+/* The next three are refused once the grid has had a field. */
+
+/* The origin in metres, from which the centring places the values. */
+STENCIL_API stencil_status stencil_grid_set_origin(stencil_grid *grid, const double origin[]);
+
+/* Puts the values at the nodes or at the centres of the cells. */
 STENCIL_API stencil_status stencil_grid_set_centring(stencil_grid *grid, stencil_centring centring);
+
 /* Along a periodic axis, index `size` is index 0 again. */
 STENCIL_API stencil_status stencil_grid_set_periodic(stencil_grid *grid, int axis, bool periodic);
 
 /* The grid's context, borrowed. */
 STENCIL_API stencil_context *stencil_grid_context(const stencil_grid *grid);
+
+/* The number of axes, and where the values lie. */
 STENCIL_API int stencil_grid_axes(const stencil_grid *grid);
 STENCIL_API stencil_centring stencil_grid_centring(const stencil_grid *grid);
 
-/* These return 0 for an axis that the grid lacks. */
+/* The values along `axis`, the metres between them, and whether it is periodic. These and the
+ * coordinate are 0 for an axis that the grid lacks. */
 STENCIL_API int64_t stencil_grid_size(const stencil_grid *grid, int axis);
 STENCIL_API double stencil_grid_spacing(const stencil_grid *grid, int axis);
 STENCIL_API bool stencil_grid_is_periodic(const stencil_grid *grid, int axis);
+
 /* Where value `index` lies along `axis`, in metres. */
 STENCIL_API double stencil_grid_coordinate(const stencil_grid *grid, int axis, int64_t index);
 
 /* A grid that was never distributed (stencil/mpi.h) has one rank, number 0, and the calls below
  * work on it all the same. */
 
+/* This rank's number, counting from 0, and the number of ranks. */
 STENCIL_API int stencil_grid_rank(const stencil_grid *grid);
 STENCIL_API int stencil_grid_ranks(const stencil_grid *grid);
 
 /* The box of indices that `rank` owns. */
-STENCIL_API stencil_status stencil_grid_get_box(const stencil_grid *grid, int rank, int64_t *low,
-                                                int64_t *high);
+STENCIL_API stencil_status stencil_grid_get_box(const stencil_grid *grid, int rank, int64_t low[],
+                                                int64_t high[]);
 
 /* Collective. Returns STENCIL_OK if every rank passed it. Otherwise every rank gets the status and
  * the stencil_last_error text of the lowest rank that failed. */
@@ -70,6 +85,7 @@ STENCIL_API stencil_status stencil_grid_agree(stencil_grid *grid, stencil_status
 STENCIL_API stencil_status stencil_grid_broadcast(stencil_grid *grid, int root, int64_t bytes,
                                                   void *data);
 
+/* How halos pass between the device and MPI. */
 typedef enum stencil_transport {
     STENCIL_TRANSPORT_AUTO = 0,   /* direct where host and device share memory, else staged */
     STENCIL_TRANSPORT_STAGED = 1, /* halos are copied through pinned host buffers */

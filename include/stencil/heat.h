@@ -26,7 +26,7 @@ STENCIL_API stencil_status stencil_heat_create(stencil_field *temperature, doubl
 STENCIL_API stencil_status stencil_heat_set_diffusivity(stencil_solver *solver,
                                                         const stencil_field *diffusivity);
 
-/* In units of temperature per second. NULL, the default, is none. */
+/* The source, in units of temperature per second. NULL, the default, is none. */
 STENCIL_API stencil_status stencil_heat_set_source(stencil_solver *solver,
                                                    const stencil_field *source);
 

@@ -15,19 +15,22 @@ extern "C" {
 
 /* Collective. Writes `path` with ".part" added, syncs it and renames it, so that `path` is the old
  * checkpoint or the new one whatever fails and whenever the process is killed. Refuses a run that
- * has blown up. `arrays` (0 to 64) arrays of the caller's own go along: array i is called names[i],
+ * has blown up. `count` (0 to 64) arrays of the caller's own go along: array i is called names[i],
  * in letters, digits and underscores, and has the lengths[i] values at values[i]. */
 STENCIL_API stencil_status stencil_checkpoint_write(stencil_solver *solver, const char *path,
-                                                    int arrays, const char *const *names,
-                                                    const int64_t *lengths,
-                                                    const double *const *values);
+                                                    int count, const char *const names[],
+                                                    const int64_t lengths[],
+                                                    const double *const values[]);
 
+/* A checkpoint that is being read. */
 typedef struct stencil_checkpoint stencil_checkpoint;
 
 /* Collective. Reads the whole file once, and refuses it if a byte is missing or has changed, or if
  * its format is a newer one. `grid` is that of the solver to be restored. */
 STENCIL_API stencil_status stencil_checkpoint_open(stencil_grid *grid, const char *path,
                                                    stencil_checkpoint **checkpoint);
+
+/* Closes the file and frees the handle. */
 STENCIL_API void stencil_checkpoint_destroy(stencil_checkpoint *checkpoint);
 
 /* The clock of the saved run. */
@@ -41,7 +44,7 @@ STENCIL_API stencil_status stencil_checkpoint_get_length(stencil_checkpoint *che
 /* Collective. Gives every rank that array, whose length `count` must equal. */
 STENCIL_API stencil_status stencil_checkpoint_read_array(stencil_checkpoint *checkpoint,
                                                          const char *name, int64_t count,
-                                                         double *values);
+                                                         double values[]);
 
 /* Collective. Puts the saved run in the place of the solver's. Refuses, and leaves the solver as it
  * was, if the method, the grid, the precision, the state fields, the records' cells or a time step

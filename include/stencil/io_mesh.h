@@ -20,6 +20,7 @@ typedef struct stencil_mesh stencil_mesh;
  * fails as the readers of stencil/io_read.h do. */
 STENCIL_API stencil_status stencil_mesh_read(const char *path, stencil_mesh **mesh);
 
+/* Frees the mesh. */
 STENCIL_API void stencil_mesh_destroy(stencil_mesh *mesh);
 
 /* The triangles, without repeats and without those that have two corners in one place. */
@@ -29,14 +30,14 @@ STENCIL_API int64_t stencil_mesh_triangles(const stencil_mesh *mesh);
 STENCIL_API int64_t stencil_mesh_open_edges(const stencil_mesh *mesh);
 
 /* The least and the greatest x, y and z of the body where it now is. */
-STENCIL_API stencil_status stencil_mesh_get_bounds(const stencil_mesh *mesh, double *low,
-                                                   double *high);
+STENCIL_API stencil_status stencil_mesh_get_bounds(const stencil_mesh *mesh, double low[],
+                                                   double high[]);
 
 /* Each moves the body on from where it is. Scaling, by a positive factor, and rotation are about
  * the origin. A positive angle is anticlockwise as seen from the positive end of `axis`. */
 STENCIL_API stencil_status stencil_mesh_scale(stencil_mesh *mesh, double factor);
 STENCIL_API stencil_status stencil_mesh_rotate(stencil_mesh *mesh, int axis, double degrees);
-STENCIL_API stencil_status stencil_mesh_translate(stencil_mesh *mesh, const double *offset);
+STENCIL_API stencil_status stencil_mesh_translate(stencil_mesh *mesh, const double offset[]);
 
 /* The share of the surface, from 0 to 1, that has an opposite face within `thickness`: the two
  * sides of a thin part, or of a narrow slot. With the grid's spacing it tells how much of the body

@@ -28,12 +28,13 @@ typedef struct stencil_raster stencil_raster;
  * contents decide which, not the name. Elevations stay in the file until they are sampled. */
 STENCIL_API stencil_status stencil_raster_open(const char *path, stencil_raster **raster);
 
+/* Closes the file and frees the handle. */
 STENCIL_API void stencil_raster_destroy(stencil_raster *raster);
 
 /* The west, east, south and north limits of what can be sampled, in that order and in the file's
  * own longitudes. They lie half a spacing beyond the outermost values, but not beyond a pole. East
  * is exactly west + 360 for a file that goes round the globe. */
-STENCIL_API stencil_status stencil_raster_get_extent(const stencil_raster *raster, double *extent);
+STENCIL_API stencil_status stencil_raster_get_extent(const stencil_raster *raster, double extent[]);
 
 /* The mean distance between values in longitude (`axis` 0) or latitude (1), in degrees. */
 STENCIL_API double stencil_raster_spacing(const stencil_raster *raster, int axis);
@@ -49,9 +50,9 @@ STENCIL_API double stencil_raster_spacing(const stencil_raster *raster, int axis
  * pieces. Only the part of the file that is needed is read, a row at a time. A point outside the
  * extent gives STENCIL_ERROR_ARGUMENT, and one that needs a missing value STENCIL_ERROR_FORMAT. */
 STENCIL_API stencil_status stencil_raster_sample(stencil_raster *raster, int64_t columns,
-                                                 const double *longitudes, int64_t rows,
-                                                 const double *latitudes, double cell,
-                                                 double *elevation);
+                                                 const double longitudes[], int64_t rows,
+                                                 const double latitudes[], double cell,
+                                                 double elevation[]);
 
 /* A plane grid of bed and surface heights, in the text format of Salinas's and Oberreuter's
  * shallow-water programs. */
@@ -60,6 +61,7 @@ typedef struct stencil_scenario stencil_scenario;
 /* Opens and checks the file. The grid itself stays in the file until it is read. */
 STENCIL_API stencil_status stencil_scenario_open(const char *path, stencil_scenario **scenario);
 
+/* Closes the file and frees the handle. */
 STENCIL_API void stencil_scenario_destroy(stencil_scenario *scenario);
 
 /* The number of nodes along x (`axis` 0) or y (1). */
@@ -77,9 +79,9 @@ STENCIL_API double stencil_scenario_sea_level(const stencil_scenario *scenario);
 
 /* Reads the box [low, high) into packed arrays, either of which may be NULL: `depth` in metres
  * below still water and `surface` in metres above it. Both are 0 on land. */
-STENCIL_API stencil_status stencil_scenario_read(stencil_scenario *scenario, const int64_t *low,
-                                                 const int64_t *high, double *depth,
-                                                 double *surface);
+STENCIL_API stencil_status stencil_scenario_read(stencil_scenario *scenario, const int64_t low[],
+                                                 const int64_t high[], double depth[],
+                                                 double surface[]);
 
 /* Reads a table with a row for each patch: CSV with the units in the column names, or a
  * finite-fault model in UCSB's layout. The caller destroys the fault. */
@@ -99,12 +101,16 @@ typedef enum stencil_points_kind {
 /* Reads at least one point. */
 STENCIL_API stencil_status stencil_points_read(const char *path, stencil_points_kind kind,
                                                stencil_points **points);
+
+/* Frees the points. */
 STENCIL_API void stencil_points_destroy(stencil_points *points);
 
+/* The number of points. */
 STENCIL_API int64_t stencil_points_count(const stencil_points *points);
 
-/* The coordinates of each point in turn. The array belongs to `points`. */
-STENCIL_API const double *stencil_points_positions(const stencil_points *points);
+/* The coordinates of point `index`: three for STENCIL_POINTS_X_Y_DEPTH, and otherwise two. */
+STENCIL_API stencil_status stencil_points_get_position(const stencil_points *points, int64_t index,
+                                                       double position[]);
 
 /* What the file calls point `index`, or ""; NULL past the last. The text belongs to `points`. */
 STENCIL_API const char *stencil_points_name(const stencil_points *points, int64_t index);

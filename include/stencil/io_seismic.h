@@ -16,6 +16,7 @@ extern "C" {
 /* One property of the earth at the nodes of an even grid of 2 or 3 axes. */
 typedef struct stencil_model stencil_model;
 
+/* What a model holds. */
 typedef enum stencil_model_property {
     STENCIL_MODEL_VELOCITY = 0, /* m/s */
     STENCIL_MODEL_DENSITY = 1   /* kg/m^3 */
@@ -32,13 +33,16 @@ typedef enum stencil_model_order {
  * along `axes` axes, and its `order`; so does a SEG-Y cube without line numbers. Other files must
  * agree with `size` unless that is NULL. The values stay in the file until they are read. */
 STENCIL_API stencil_status stencil_model_open(const char *path, stencil_model_property property,
-                                              int axes, const int64_t *size,
+                                              int axes, const int64_t size[],
                                               stencil_model_order order, stencil_model **model);
+
+/* Closes the file and frees the handle. */
 STENCIL_API void stencil_model_destroy(stencil_model *model);
 
-/* "netCDF", "SEG-Y" or "raw float32". */
+/* The format of the file: "netCDF", "SEG-Y" or "raw float32". */
 STENCIL_API const char *stencil_model_format(const stencil_model *model);
 
+/* The number of axes, and of nodes along `axis`. */
 STENCIL_API int stencil_model_axes(const stencil_model *model);
 STENCIL_API int64_t stencil_model_size(const stencil_model *model, int axis);
 
@@ -53,8 +57,8 @@ STENCIL_API stencil_status stencil_model_set_unit(stencil_model *model, double u
 
 /* Reads the box [low, high), and no more of the file, into a packed array in SI units, x fastest.
  * A value that is missing, infinite or not positive gives STENCIL_ERROR_FORMAT and its place. */
-STENCIL_API stencil_status stencil_model_read(stencil_model *model, const int64_t *low,
-                                              const int64_t *high, double *values);
+STENCIL_API stencil_status stencil_model_read(stencil_model *model, const int64_t low[],
+                                              const int64_t high[], double values[]);
 
 /* Collective. Fills the first component of a field on a grid of the model's size. Each rank reads
  * its own box, a bounded piece at a time. */
@@ -63,11 +67,14 @@ STENCIL_API stencil_status stencil_model_load(stencil_model *model, stencil_fiel
 /* A SEG-Y file that is being read, as a plain sequence of traces. */
 typedef struct stencil_segy stencil_segy;
 
-/* Takes IBM, IEEE and integer samples of up to 4 bytes, in either byte order. Any other form of
- * SEG-Y gives STENCIL_ERROR_FORMAT, and is named in the message. */
+/* Opens the file. Takes IBM, IEEE and integer samples of up to 4 bytes, in either byte order. Any
+ * other form of SEG-Y gives STENCIL_ERROR_FORMAT, and is named in the message. */
 STENCIL_API stencil_status stencil_segy_open(const char *path, stencil_segy **file);
+
+/* Closes the file and frees the handle. */
 STENCIL_API void stencil_segy_destroy(stencil_segy *file);
 
+/* The number of traces, and of samples in each. */
 STENCIL_API int64_t stencil_segy_traces(const stencil_segy *file);
 STENCIL_API int64_t stencil_segy_samples(const stencil_segy *file);
 
@@ -78,23 +85,25 @@ STENCIL_API double stencil_segy_delay(const stencil_segy *file);
 
 /* Reads samples [first, first + count) of a trace. Traces and samples count from 0. */
 STENCIL_API stencil_status stencil_segy_read(stencil_segy *file, int64_t trace, int64_t first,
-                                             int64_t count, double *values);
+                                             int64_t count, double values[]);
 
 /* Where a trace's source and receiver are: x, y and depth in metres. */
 STENCIL_API stencil_status stencil_segy_get_positions(stencil_segy *file, int64_t trace,
-                                                      double *source, double *receiver);
+                                                      double source[], double receiver[]);
 
 /* A SEG-Y file of shot gathers that is being written: revision 1, big-endian IEEE. A parallel
  * program writes it on one rank. */
 typedef struct stencil_shots stencil_shots;
 
+/* The most that SEG-Y's headers can state. */
 enum stencil_shots_limit {
     STENCIL_SHOTS_MOST_SAMPLES = 32767,
     STENCIL_SHOTS_MOST_MICROSECONDS = 32767 /* between samples */
 };
 
-/* Every trace has `samples` samples from time 0, `interval` seconds apart, which must be a whole
- * number of microseconds. The lines of `description` (NULL: none) start the text header. */
+/* Creates a file in which every trace has `samples` samples from time 0, `interval` seconds apart,
+ * which must be a whole number of microseconds. The lines of `description` (NULL: none) start the
+ * text header. */
 STENCIL_API stencil_status stencil_shots_create(const char *path, const char *description,
                                                 int64_t samples, double interval,
                                                 stencil_shots **file);
@@ -106,9 +115,9 @@ STENCIL_API stencil_status stencil_shots_reopen(const char *path, int64_t traces
 
 /* Appends the next shot, and flushes it. Positions are in metres, `axes` numbers each (2 or 3), and
  * `traces` holds each receiver's samples in turn. */
-STENCIL_API stencil_status stencil_shots_add(stencil_shots *file, int axes, const double *source,
-                                             int64_t receivers, const double *positions,
-                                             const double *traces);
+STENCIL_API stencil_status stencil_shots_add(stencil_shots *file, int axes, const double source[],
+                                             int64_t receivers, const double positions[],
+                                             const double traces[]);
 
 /* Finishes the file and frees the handle, whatever the status. Closing NULL does nothing. */
 STENCIL_API stencil_status stencil_shots_close(stencil_shots *file);

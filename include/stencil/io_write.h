@@ -19,6 +19,7 @@ extern "C" {
  * netCDF library allows one thread of a process to work on its files at a time. */
 typedef struct stencil_netcdf stencil_netcdf;
 
+/* Collective. Creates an empty file at `path` for fields of `grid`. */
 STENCIL_API stencil_status stencil_netcdf_create(stencil_grid *grid, const char *path,
                                                  stencil_netcdf **file);
 
@@ -30,8 +31,9 @@ STENCIL_API stencil_status stencil_netcdf_close(stencil_netcdf *file);
  * bring their CF standard names. Refused once a variable has been defined. */
 STENCIL_API stencil_status stencil_netcdf_set_axis(stencil_netcdf *file, int axis, const char *name,
                                                    const char *units, int64_t count,
-                                                   const double *coordinates);
+                                                   const double coordinates[]);
 
+/* Whether a variable changes with time. */
 typedef enum stencil_netcdf_kind {
     STENCIL_NETCDF_STATIC = 0, /* one value per cell */
     STENCIL_NETCDF_SERIES = 1  /* one value per cell and time */
@@ -84,7 +86,7 @@ STENCIL_API stencil_status stencil_vtk_create(stencil_grid *grid, const char *pa
 STENCIL_API stencil_status stencil_vtk_reopen(stencil_grid *grid, const char *path, double before,
                                               stencil_vtk **series);
 
-/* No file is open between calls, so there is nothing to finish. */
+/* Frees the handle. No file is open between calls, so there is nothing to finish. */
 STENCIL_API void stencil_vtk_destroy(stencil_vtk *series);
 
 /* Collective. Adds a snapshot of `count` fields on the series' grid, with all their components, at
@@ -92,14 +94,15 @@ STENCIL_API void stencil_vtk_destroy(stencil_vtk *series);
  * scales[i] v + offsets[i] (NULL: 1 and 0) in the field's type, or as fp32 for STENCIL_F16. The
  * index lists only whole snapshots, whatever fails and whenever the process is killed. */
 STENCIL_API stencil_status stencil_vtk_write(stencil_vtk *series, double time, int count,
-                                             const char *const *names,
-                                             const stencil_field *const *fields,
-                                             const double *scales, const double *offsets);
+                                             const char *const names[],
+                                             const stencil_field *const fields[],
+                                             const double scales[], const double offsets[]);
 
 /* A table of comma-separated values, written cell by cell. A failure to write is remembered: every
  * later call returns it, so it is enough to check stencil_csv_close. */
 typedef struct stencil_csv stencil_csv;
 
+/* Creates an empty table at `path`. */
 STENCIL_API stencil_status stencil_csv_create(const char *path, stencil_csv **table);
 
 /* The same for a run that is resumed: cuts the table back to its first `rows` rows, one at least,
@@ -112,38 +115,43 @@ STENCIL_API stencil_status stencil_csv_flush(stencil_csv *table);
 /* Ends an open row and frees the handle, whatever the status. Closing NULL does nothing. */
 STENCIL_API stencil_status stencil_csv_close(stencil_csv *table);
 
-/* Quoted where RFC 4180 asks for it. Text that a spreadsheet would take for a formula, because it
- * starts with =, +, - or @, gets an apostrophe in front. */
+/* Adds a cell of text, quoted where RFC 4180 asks for it. Text that a spreadsheet would take for a
+ * formula, because it starts with =, +, - or @, gets an apostrophe in front. */
 STENCIL_API stencil_status stencil_csv_add_text(stencil_csv *table, const char *text);
 
-/* With enough digits to read back as the same `type`. NaN leaves the cell empty. */
+/* Adds a number, with enough digits to read back as the same `type`. NaN leaves the cell empty. */
 STENCIL_API stencil_status stencil_csv_add_number(stencil_csv *table, stencil_type type,
                                                   double number);
 
-/* Every row must have as many cells as the first. */
+/* Ends the row. Every row must have as many cells as the first. */
 STENCIL_API stencil_status stencil_csv_end_row(stencil_csv *table);
 
 /* A picture: a pair of axes with an image, lines and markers, each of them optional. */
 typedef struct stencil_picture stencil_picture;
 
-/* Whatever follows a newline in `title` (NULL: none) becomes a subtitle. */
+/* Creates a blank picture. Whatever follows a newline in `title` (NULL: none) becomes a subtitle.
+ */
 STENCIL_API stencil_status stencil_picture_create(const char *title, stencil_picture **picture);
+
+/* Frees the picture. */
 STENCIL_API void stencil_picture_destroy(stencil_picture *picture);
 
 /* Draws the picture into a PNG file. */
 STENCIL_API stencil_status stencil_picture_write(const stencil_picture *picture, const char *path);
 
-/* In pixels, 240 to 8192 each; the default is 1400 by 1000. Text grows with the picture. A picture
- * whose image keeps its shape is trimmed, so it may come out narrower or lower. */
+/* The size in pixels, 240 to 8192 each; the default is 1400 by 1000. Text grows with the picture. A
+ * picture whose image keeps its shape is trimmed, so it may come out narrower or lower. */
 STENCIL_API stencil_status stencil_picture_set_size(stencil_picture *picture, int width,
                                                     int height);
 
+/* The axes of a picture. */
 typedef enum stencil_picture_axis {
     STENCIL_PICTURE_X = 0,
     STENCIL_PICTURE_Y = 1,
     STENCIL_PICTURE_COLOUR = 2 /* the colour scale beside an image */
 } stencil_picture_axis;
 
+/* How values are spaced along an axis. */
 typedef enum stencil_scale {
     STENCIL_SCALE_LINEAR = 0,
     STENCIL_SCALE_LOG = 1,       /* lines skip values of 0 or less; images give them the low end */
@@ -152,7 +160,8 @@ typedef enum stencil_scale {
     STENCIL_SCALE_MERCATOR = 4   /* degrees north, spaced as asinh(tan latitude) */
 } stencil_scale;
 
-/* Axes start linear and without a label (NULL). Colours are linear or logarithmic. */
+/* The scale and the label of `axis`. Axes start linear and without a label (NULL). Colours are
+ * linear or logarithmic. */
 STENCIL_API stencil_status stencil_picture_set_axis(stencil_picture *picture,
                                                     stencil_picture_axis axis, stencil_scale scale,
                                                     const char *label);
@@ -168,6 +177,7 @@ STENCIL_API stencil_status stencil_picture_set_range(stencil_picture *picture,
  * over 8 times the other. Stretched, it fills the picture, which suits axes of different units. */
 STENCIL_API stencil_status stencil_picture_set_stretch(stencil_picture *picture, bool stretch);
 
+/* The colour scales of an image. */
 typedef enum stencil_colours {
     STENCIL_COLOURS_SEQUENTIAL = 0, /* dark violet through teal to yellow */
     STENCIL_COLOURS_HEAT = 1,       /* dark blue through red to pale yellow: amplitudes */
@@ -180,27 +190,28 @@ typedef enum stencil_colours {
  * column and after the last, then y likewise, and the cells divide those spans evenly on their
  * axis's scale. A new image discards the backdrop, the land and the contours. */
 STENCIL_API stencil_status stencil_picture_set_image(stencil_picture *picture, int64_t columns,
-                                                     int64_t rows, const double *values,
-                                                     const double *edges, stencil_colours colours);
+                                                     int64_t rows, const double values[],
+                                                     const double edges[], stencil_colours colours);
 
 /* Lets a second quantity show through the image, as the earth does behind a wave: the colours
  * darken by up to a third as `values` rise from their least to their greatest. NaN has no effect.
  * `count` is the image's cells. */
 STENCIL_API stencil_status stencil_picture_set_backdrop(stencil_picture *picture, int64_t count,
-                                                        const double *values);
+                                                        const double values[]);
 
 /* Covers the image with land, or an obstacle, wherever `elevation` is 0 or more, and outlines it.
  * Higher ground is shaded in relief; a mask of 0 and -1 is flat. `count` is the image's cells. */
 STENCIL_API stencil_status stencil_picture_set_land(stencil_picture *picture, int64_t count,
-                                                    const double *elevation);
+                                                    const double elevation[]);
 
 /* Draws the contours of `values`, one for each of the image's `count` cells, at the multiples of
  * `interval`, and labels them with their level and `suffix` (" h"; NULL: none). They stop at NaN
  * and at land. More than 200 levels are refused. */
 STENCIL_API stencil_status stencil_picture_set_contours(stencil_picture *picture, int64_t count,
-                                                        const double *values, double interval,
+                                                        const double values[], double interval,
                                                         const char *suffix);
 
+/* How a series is drawn. */
 typedef enum stencil_line_style {
     STENCIL_LINE_SOLID = 0,
     STENCIL_LINE_DASHED = 1,
@@ -210,8 +221,9 @@ typedef enum stencil_line_style {
 /* Adds a series in the next colour, and to the legend unless `label` is NULL. NaN leaves a gap. */
 STENCIL_API stencil_status stencil_picture_add_line(stencil_picture *picture, const char *label,
                                                     stencil_line_style style, int64_t count,
-                                                    const double *x, const double *y);
+                                                    const double x[], const double y[]);
 
+/* The shape of a marker. */
 typedef enum stencil_marker {
     STENCIL_MARKER_DOT = 0,
     STENCIL_MARKER_TRIANGLE = 1,
@@ -223,6 +235,7 @@ typedef enum stencil_marker {
 STENCIL_API stencil_status stencil_picture_add_marker(stencil_picture *picture, const char *label,
                                                       stencil_marker marker, double x, double y);
 
+/* How a block of cells becomes one value. */
 typedef enum stencil_sampling {
     STENCIL_SAMPLING_CENTRE = 0, /* the middle cell of each block: for masks and special values */
     STENCIL_SAMPLING_MEAN = 1    /* the mean of each block: for fine detail that would alias */
@@ -233,9 +246,9 @@ typedef enum stencil_sampling {
  * and rank 0 gets a value per block in `values`, x fastest, without ever holding the box. A box one
  * cell thick takes a slice. On the other ranks, only `field` and `component` matter. */
 STENCIL_API stencil_status stencil_field_sample(const stencil_field *field, int component,
-                                                const int64_t *low, const int64_t *high,
-                                                const int64_t *size, stencil_sampling sampling,
-                                                int64_t count, double *values);
+                                                const int64_t low[], const int64_t high[],
+                                                const int64_t size[], stencil_sampling sampling,
+                                                int64_t count, double values[]);
 
 #ifdef __cplusplus
 }

@@ -24,6 +24,8 @@ STENCIL_API stencil_status stencil_solver_set_iteration_limit(stencil_solver *so
 /* Called with each residual that a solve measures, on every rank that has set it. It must not use
  * the solver. */
 typedef void (*stencil_monitor_callback)(int64_t iteration, double residual, void *user);
+
+/* Later solves call `callback`, and pass it `user`. NULL, the default, is none. */
 STENCIL_API stencil_status stencil_solver_set_monitor(stencil_solver *solver,
                                                       stencil_monitor_callback callback,
                                                       void *user);
@@ -41,7 +43,8 @@ STENCIL_API int64_t stencil_solver_iterations(const stencil_solver *solver);
 STENCIL_API double stencil_solver_residual(const stencil_solver *solver);
 STENCIL_API double stencil_solver_right_side_norm(const stencil_solver *solver);
 
-/* The residuals that the latest solve measured, starting with that of the first guess. */
+/* The number of residuals that the latest solve measured, and each by `index` with its iteration,
+ * starting with that of the first guess. */
 STENCIL_API int64_t stencil_solver_history_length(const stencil_solver *solver);
 STENCIL_API stencil_status stencil_solver_get_history(const stencil_solver *solver, int64_t index,
                                                       int64_t *iteration, double *residual);

@@ -25,11 +25,15 @@
 extern "C" {
 #endif
 
+/* A body, with the fields and scalars that are bound to it. */
 typedef struct stencil_kernel stencil_kernel;
 
-/* `body` reads cells up to `radius` (0 to 64) away along each axis, diagonals included. */
+/* Creates a kernel whose `body` reads cells up to `radius` (0 to 64) away along each axis,
+ * diagonals included. */
 STENCIL_API stencil_status stencil_kernel_create(stencil_grid *grid, int radius, const char *body,
                                                  stencil_kernel **kernel);
+
+/* Frees the kernel, and lets go of its fields. */
 STENCIL_API void stencil_kernel_destroy(stencil_kernel *kernel);
 
 /* Functions, constants and macros for the body to use. NULL, the default, is none. */

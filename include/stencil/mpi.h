@@ -14,7 +14,7 @@
 
 #include <stencil/grid.h>
 
-/* Define this to get the exported functions alone, without <mpi.h>. */
+/* Define STENCIL_NO_MPI_WRAPPERS to get the exported functions alone, without <mpi.h>. */
 #ifndef STENCIL_NO_MPI_WRAPPERS
 #include <mpi.h>
 #endif
@@ -32,12 +32,13 @@ STENCIL_API stencil_status stencil_context_create_on_node_f(const char *spec, in
  * boxes along each axis and ranks counted x fastest. The library chooses the entries that are 0,
  * or all of them for NULL, for the least surface between ranks. */
 STENCIL_API stencil_status stencil_grid_distribute_f(stencil_grid *grid, int comm,
-                                                     const int *parts);
+                                                     const int parts[]);
 
 /* Collective over `comm`. The same with the caller's partition: this rank owns [low, high). The
  * boxes may differ in size and come in any order, and must cover the grid exactly once. */
 STENCIL_API stencil_status stencil_grid_distribute_boxes_f(stencil_grid *grid, int comm,
-                                                           const int64_t *low, const int64_t *high);
+                                                           const int64_t low[],
+                                                           const int64_t high[]);
 
 /* The name and version of the linked MPI library, or "" in a build without one. */
 STENCIL_API const char *stencil_mpi_library(void);
@@ -48,7 +49,8 @@ STENCIL_API bool stencil_mpi_is_cuda_aware(void);
 
 #ifndef STENCIL_NO_MPI_WRAPPERS
 
-/* MPI_Comm_c2f may abort outside MPI_Init and MPI_Finalize. The library reports that case. */
+/* Fortran's handle for `comm`. MPI_Comm_c2f may abort outside MPI_Init and MPI_Finalize, so there
+ * this gives 0, and the library reports that case. */
 static inline int stencil_mpi_handle(MPI_Comm comm)
 {
     int initialised = 0;
@@ -59,20 +61,24 @@ static inline int stencil_mpi_handle(MPI_Comm comm)
     return initialised && !finalised ? (int)MPI_Comm_c2f(comm) : 0;
 }
 
+/* Collective over `comm`. stencil_context_create_on_node_f for an MPI_Comm. */
 static inline stencil_status stencil_context_create_on_node(const char *spec, MPI_Comm comm,
                                                             stencil_context **context)
 {
     return stencil_context_create_on_node_f(spec, stencil_mpi_handle(comm), context);
 }
 
+/* Collective over `comm`. stencil_grid_distribute_f for an MPI_Comm. */
 static inline stencil_status stencil_grid_distribute(stencil_grid *grid, MPI_Comm comm,
-                                                     const int *parts)
+                                                     const int parts[])
 {
     return stencil_grid_distribute_f(grid, stencil_mpi_handle(comm), parts);
 }
 
+/* Collective over `comm`. stencil_grid_distribute_boxes_f for an MPI_Comm. */
 static inline stencil_status stencil_grid_distribute_boxes(stencil_grid *grid, MPI_Comm comm,
-                                                           const int64_t *low, const int64_t *high)
+                                                           const int64_t low[],
+                                                           const int64_t high[])
 {
     return stencil_grid_distribute_boxes_f(grid, stencil_mpi_handle(comm), low, high);
 }

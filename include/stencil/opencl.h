@@ -37,8 +37,8 @@ STENCIL_API int stencil_field_slabs(const stencil_field *field);
  *     offset + c component_stride + sum over axes of (i[axis] - low[axis]) strides[axis]
  * of `buffer`, which is borrowed until the field is destroyed or its storage is changed. */
 STENCIL_API stencil_status stencil_field_get_slab(const stencil_field *field, int slab,
-                                                  cl_mem *buffer, int64_t *low, int64_t *high,
-                                                  int64_t *offset, int64_t *strides,
+                                                  cl_mem *buffer, int64_t low[], int64_t high[],
+                                                  int64_t *offset, int64_t strides[],
                                                   int64_t *component_stride);
 
 #ifdef __cplusplus

@@ -30,7 +30,7 @@ STENCIL_API stencil_status stencil_poisson_create(stencil_grid *grid, stencil_ty
 
 /* The equation. */
 
-/* `shift` is not negative. The default is 0. */
+/* The equation's `shift`, which is not negative. The default is 0. */
 STENCIL_API stencil_status stencil_poisson_set_shift(stencil_solver *solver, double shift);
 
 /* Collective. k > 0 for each value of the grid, in one component; it is copied. Between two
@@ -39,6 +39,7 @@ STENCIL_API stencil_status stencil_poisson_set_shift(stencil_solver *solver, dou
 STENCIL_API stencil_status stencil_poisson_set_coefficient(stencil_solver *solver,
                                                            const stencil_field *coefficient);
 
+/* The values of a mask. */
 enum stencil_poisson_cell {
     STENCIL_POISSON_UNKNOWN = 0,
     STENCIL_POISSON_SOLID = 1, /* nothing flows into it: a Neumann surface */
@@ -63,6 +64,7 @@ STENCIL_API double stencil_poisson_removed_mean(const stencil_solver *solver);
 
 /* The method. All are conjugate gradients, and differ in the preconditioner. */
 
+/* The preconditioner. */
 typedef enum stencil_poisson_method {
     /* STENCIL_POISSON_DIRECT, unless several subdomains per rank were asked for or the ranks are
      * many for the size of the grid; then STENCIL_POISSON_SCHWARZ_DST. */
@@ -78,7 +80,7 @@ typedef enum stencil_poisson_method {
     STENCIL_POISSON_DIRECT = 4
 } stencil_poisson_method;
 
-/* The default is STENCIL_POISSON_AUTO. */
+/* Chooses the method. The default is STENCIL_POISSON_AUTO. */
 STENCIL_API stencil_status stencil_poisson_set_method(stencil_solver *solver,
                                                       stencil_poisson_method method);
 
@@ -114,6 +116,7 @@ STENCIL_API stencil_status stencil_poisson_set_scaling(stencil_solver *solver, b
 
 /* Where the time goes. */
 
+/* The parts of a solve. */
 typedef enum stencil_poisson_timer {
     STENCIL_POISSON_TIMER_SET_UP = 0,
     STENCIL_POISSON_TIMER_DOT = 1,      /* finishing sums, over the ranks too */

@@ -13,14 +13,15 @@
 extern "C" {
 #endif
 
+/* The rule by which a sweep corrects each cell. */
 typedef enum stencil_relaxation_method {
     STENCIL_RELAXATION_JACOBI = 1,
     STENCIL_RELAXATION_GAUSS_SEIDEL = 2, /* in red-black order */
     STENCIL_RELAXATION_SOR = 3 /* in red-black order; a periodic axis needs an even size */
 } stencil_relaxation_method;
 
-/* Collective. `type` is the precision, STENCIL_F32 or STENCIL_F64. Unless it is given a limit, a
- * solve goes on for as long as the residual falls. */
+/* Collective. Creates a solver. `type` is the precision, STENCIL_F32 or STENCIL_F64. Unless it is
+ * given a limit, a solve goes on for as long as the residual falls. */
 STENCIL_API stencil_status stencil_relaxation_create(stencil_grid *grid, stencil_type type,
                                                      stencil_relaxation_method method,
                                                      stencil_solver **solver);

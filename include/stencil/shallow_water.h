@@ -36,7 +36,7 @@ STENCIL_API stencil_status stencil_swe_set_state(stencil_solver *solver,
 /* The settings in this group define the lattice. They are refused once the run has started, which
  * the first advance, checksum, gauge reading or request for a state field does. */
 
-/* In m/s^2; the default is 9.81. */
+/* Gravity in m/s^2; the default is 9.81. */
 STENCIL_API stencil_status stencil_swe_set_gravity(stencil_solver *solver, double gravity);
 
 /* Reads the grid as a Mercator map of a sphere: x = radius longitude and y = radius asinh(tan
@@ -53,7 +53,7 @@ STENCIL_API stencil_status stencil_swe_track_maxima(stencil_solver *solver, doub
 /* Collective. Records the surface at every step in the cell nearest to `position` (x and y in
  * metres), which must be wet. `gauge`, which may be NULL, gets its number for
  * stencil_solver_read_record, counting from 0. */
-STENCIL_API stencil_status stencil_swe_add_gauge(stencil_solver *solver, const double *position,
+STENCIL_API stencil_status stencil_swe_add_gauge(stencil_solver *solver, const double position[],
                                                  int *gauge);
 
 /* The settings below can change between steps. */

@@ -13,6 +13,7 @@ extern "C" {
  * included; the next advance refuses a difference. */
 typedef struct stencil_solver stencil_solver;
 
+/* Frees a solver of any method. */
 STENCIL_API void stencil_solver_destroy(stencil_solver *solver);
 
 /* The method, such as "shallow water". */
@@ -67,7 +68,7 @@ STENCIL_API int stencil_solver_records(const stencil_solver *solver);
  * the state after n steps, so there is one more than there have been steps. Blocks. */
 STENCIL_API stencil_status stencil_solver_read_record(stencil_solver *solver, int record,
                                                       int64_t first, int64_t count,
-                                                      double *samples);
+                                                      double samples[]);
 
 /* The name of state field `index`, counting from 0, or NULL past the last one. */
 STENCIL_API const char *stencil_solver_state_name(const stencil_solver *solver, int index);

@@ -23,11 +23,11 @@ extern "C" {
  * not be the grid's: absorbing layers lie outside. Unlike getting the field, this starts no run. */
 STENCIL_API stencil_status stencil_solver_get_state_shape(const stencil_solver *solver, int index,
                                                           stencil_type *type, int *components,
-                                                          int64_t *size);
+                                                          int64_t size[]);
 
 /* The cell of the solver's grid that a gauge or receiver belongs to. */
 STENCIL_API stencil_status stencil_solver_get_record_cell(const stencil_solver *solver, int record,
-                                                          int64_t *index);
+                                                          int64_t index[]);
 
 /* Collective. Gives up the solver's state, if any, and sets its clock to `steps` steps of
  * `time_step`. Refuses a time step that is unstable, or that differs from one that was set.
@@ -39,7 +39,7 @@ STENCIL_API stencil_status stencil_solver_begin_restore(stencil_solver *solver, 
 /* Collective, between begin and end. Every rank passes the samples. Those never written are 0. */
 STENCIL_API stencil_status stencil_solver_write_record(stencil_solver *solver, int record,
                                                        int64_t first, int64_t count,
-                                                       const double *samples);
+                                                       const double samples[]);
 
 /* Collective. Makes what was written the solver's state. On the same device, the run then goes on
  * with the bits that it would have had without the break. */

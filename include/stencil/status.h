@@ -12,6 +12,7 @@
 extern "C" {
 #endif
 
+/* What a call that can fail returns. stencil_last_error has the details. */
 typedef enum stencil_status {
     STENCIL_OK = 0,
     STENCIL_ERROR_ARGUMENT = 1,      /* a null, out-of-range or inconsistent argument */

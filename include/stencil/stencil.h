@@ -7,8 +7,8 @@
  *  - x varies fastest. Indices are global and zero-based. Boxes are half-open, [low, high).
  *    An array argument that describes a point or a box has one entry per axis of the grid.
  *  - Units are SI.
- *  - A function is named after what it works on, and takes that first. An array follows its
- *    length, and a callback's `user` comes last.
+ *  - A function is named after what it works on, and takes that first. An array is written
+ *    with [] and follows its length, and a callback's `user` comes last.
  *  - A call that can fail returns a stencil_status and puts its outputs last. A handle that was
  *    asked for is NULL after a failure. A refused call changes nothing.
  *  - A getter that can fail has "get" in its name. One that cannot is a noun and returns its value,

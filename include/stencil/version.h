@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 
+/* The version of these headers. */
 #define STENCIL_VERSION_MAJOR 1
 #define STENCIL_VERSION_MINOR 0
 #define STENCIL_VERSION_PATCH 0

@@ -29,8 +29,8 @@ STENCIL_API stencil_status stencil_wave_create(stencil_field *displacement,
 STENCIL_API stencil_status stencil_wave_set_speed(stencil_solver *solver,
                                                   const stencil_field *speed);
 
-/* In 1/s; the default is 0. A lightly damped wave decays as exp(-damping t / 2). Any damping is
- * stable, but only damping dt well below 1 is accurate. */
+/* The damping in 1/s; the default is 0. A lightly damped wave decays as exp(-damping t / 2). Any
+ * damping is stable, but only damping dt well below 1 is accurate. */
 STENCIL_API stencil_status stencil_wave_set_damping(stencil_solver *solver, double damping);
 
 #ifdef __cplusplus

@@ -153,11 +153,11 @@ static void text_files(void)
     stencil_points *points = NULL;
     CHECK(stencil_points_read, need(SEEDS "/points/seed1"), STENCIL_POINTS_X_DEPTH,
           output(&points));
+    CHECK(stencil_points_get_position, need(points), 0, need((double[2]){0}));
     stencil_points_destroy(points);
     IGNORES_NULL(stencil_points_destroy);
     YIELDS(stencil_points_name, NULL, NULL, 0);
     YIELDS(stencil_points_count, 0, NULL);
-    YIELDS(stencil_points_positions, NULL, NULL);
 }
 
 static void models(void)

@@ -228,8 +228,9 @@ static void text_files(struct run *run)
         ALONE(stencil_points_read(seed("points", 1 + n).text,
                                   n == 0 ? STENCIL_POINTS_X_DEPTH : STENCIL_POINTS_LON_LAT,
                                   &points));
-        note(run, stencil_points_positions(points),
-             (size_t)stencil_points_count(points) * 2 * sizeof(double));
+        double last[2] = {0};
+        ALONE(stencil_points_get_position(points, stencil_points_count(points) - 1, last));
+        note(run, last, sizeof last);
         stencil_points_destroy(points);
 
         stencil_scenario *scenario = NULL;

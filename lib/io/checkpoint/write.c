@@ -213,7 +213,7 @@ static stencil_status check_arguments(const char *path, const struct arrays *arr
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: the path needs 1 to %zu bytes", call,
                         PATH_SIZE - sizeof ".part");
     }
-    SIO_TRY(sio_check_choice(call, "arrays", arrays->count, 0, MOST_ARRAYS));
+    SIO_TRY(sio_check_choice(call, "count", arrays->count, 0, MOST_ARRAYS));
     if (arrays->count > 0 && (!arrays->names || !arrays->lengths || !arrays->values)) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: names, lengths or values is NULL", call);
     }
@@ -308,14 +308,14 @@ static stencil_status read_clock(struct writer *writer)
     return stencil_solver_get_time_step(writer->solver, &writer->time_step);
 }
 
-stencil_status stencil_checkpoint_write(stencil_solver *solver, const char *path, int arrays,
+stencil_status stencil_checkpoint_write(stencil_solver *solver, const char *path, int count,
                                         const char *const *names, const int64_t *lengths,
                                         const double *const *values)
 {
     SIO_ENTER();
     SIO_NEED(solver);
     stencil_grid *grid = stencil_solver_grid(solver);
-    const struct arrays own = {arrays, names, lengths, values};
+    const struct arrays own = {count, names, lengths, values};
     struct writer writer = {
         .solver = solver, .grid = grid, .is_root = stencil_grid_rank(grid) == 0, .descriptor = -1};
     SIO_TRY(ON_ROOT(&writer, check_arguments(path, &own)));

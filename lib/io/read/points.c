@@ -18,6 +18,7 @@ static const struct form {
 };
 
 struct stencil_points {
+    int axes;
     int64_t count, capacity;
     double *positions;
     char **names; /* NULL for a point without one */
@@ -354,6 +355,7 @@ stencil_status stencil_points_read(const char *path, stencil_points_kind kind,
     const stencil_status status = reader.points ? load(&reader, path) : SIO_OUT_OF_MEMORY(path);
     sio_text_close(&reader.text);
     if (status == STENCIL_OK) {
+        reader.points->axes = reader.axes;
         *points = reader.points;
     } else {
         stencil_points_destroy(reader.points);
@@ -378,9 +380,19 @@ int64_t stencil_points_count(const stencil_points *points)
     return points ? points->count : 0;
 }
 
-const double *stencil_points_positions(const stencil_points *points)
+stencil_status stencil_points_get_position(const stencil_points *points, int64_t index,
+                                           double position[])
 {
-    return points ? points->positions : NULL;
+    SIO_ENTER();
+    SIO_NEED(points);
+    SIO_NEED(position);
+    if (index < 0 || index >= points->count) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: index is %lld; it must be from 0 to %lld",
+                        __func__, (long long)index, (long long)points->count - 1);
+    }
+    memcpy(position, points->positions + points->axes * index,
+           (size_t)points->axes * sizeof *position);
+    return STENCIL_OK;
 }
 
 const char *stencil_points_name(const stencil_points *points, int64_t index)

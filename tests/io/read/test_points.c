@@ -13,8 +13,12 @@ static void assert_points(const char *text, stencil_points_kind kind, const doub
     if (stencil_points_count(points) != 2) {
         fail_with("%lld points in: %s", (long long)stencil_points_count(points), text);
     }
-    for (int i = 0; i < (kind == SPACE ? 6 : 4); i++) {
-        assert_near(stencil_points_positions(points)[i], expected[i], 1e-9);
+    const int axes = kind == SPACE ? 3 : 2;
+    double positions[6];
+    assert_ok(stencil_points_get_position(points, 0, positions));
+    assert_ok(stencil_points_get_position(points, 1, positions + axes));
+    for (int i = 0; i < 2 * axes; i++) {
+        assert_near(positions[i], expected[i], 1e-9);
     }
     stencil_points_destroy(points);
 }
@@ -98,9 +102,15 @@ static void a_long_list_keeps_its_order(void **state)
     stencil_points *points;
     assert_ok(stencil_points_read(finish_file(file), LINE, &points));
     assert_int_equal(stencil_points_count(points), 1000);
-    for (int i = 0; i < 2000; i++) {
-        assert_exactly(stencil_points_positions(points)[i], i);
+    double position[2];
+    for (int i = 0; i < 1000; i++) {
+        assert_ok(stencil_points_get_position(points, i, position));
+        assert_exactly(position[0], 2 * i);
+        assert_exactly(position[1], 2 * i + 1);
     }
+    assert_refused(stencil_points_get_position(points, -1, position), STENCIL_ERROR_ARGUMENT, "-1");
+    assert_refused(stencil_points_get_position(points, 1000, position), STENCIL_ERROR_ARGUMENT,
+                   "1000", "999");
     stencil_points_destroy(points);
 }
 

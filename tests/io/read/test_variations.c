@@ -100,7 +100,8 @@ static void read_points(const char *path, double *figures)
     stencil_points *points = NULL;
     assert_ok(stencil_points_read(path, STENCIL_POINTS_X_Y_DEPTH, &points));
     assert_int_equal(stencil_points_count(points), 2);
-    memcpy(figures, stencil_points_positions(points), 6 * sizeof *figures);
+    assert_ok(stencil_points_get_position(points, 0, figures));
+    assert_ok(stencil_points_get_position(points, 1, figures + 3));
     stencil_points_destroy(points);
 }
 
@@ -109,7 +110,8 @@ static void read_gauges(const char *path, double *figures)
     stencil_points *points = NULL;
     assert_ok(stencil_points_read(path, STENCIL_POINTS_LON_LAT, &points));
     assert_string_equal(stencil_points_name(points, 1), "32412");
-    memcpy(figures, stencil_points_positions(points), 4 * sizeof *figures);
+    assert_ok(stencil_points_get_position(points, 0, figures));
+    assert_ok(stencil_points_get_position(points, 1, figures + 2));
     stencil_points_destroy(points);
 }
 
