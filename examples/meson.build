@@ -62,14 +62,21 @@ subdir('bench')
 stencil_bench = executable('stencil-bench', c_args: strict_warnings, dependencies: bench_dep)
 
 # The tutorial is for reading, so it is built and tested but not installed.
+lessons = {'15-raw-kernel': opencl_dep}
+foreach name : ['01-fields', '02-basin', '07-heat', '08-string', '09-laplace', '10-flow',
+                '11-acoustic', '12-poisson']
+  lessons += {name: []}
+endforeach
+foreach name : have_io ? ['03-output', '04-checkpoint'] : []
+  lessons += {name: stencil_io_dep}
+endforeach
+foreach name : mpi_dep.found() ? ['05-ranks', '06-gray-scott', '13-halos', '14-projection'] : []
+  lessons += {name: mpi_dep}
+endforeach
 tutorials = []
-lessons = ['1-fields', '2-wave'] + (mpi_dep.found() ? ['3-ranks', '4-halos'] : []) + ['5-flow']
-lessons += ['6-heat', '7-laplace', '8-string'] + (mpi_dep.found() ? ['9-gray-scott'] : [])
-lessons += '10-acoustic'
-lessons += mpi_dep.found() ? ['11-projection'] : []
-foreach name : lessons
+foreach name, needs : lessons
   tutorials += executable('tutorial-' + name, 'tutorial' / name + '.c',
     c_args: strict_warnings,
-    dependencies: [stencil_dep, mpi_dep, math_dep],
+    dependencies: [stencil_dep, math_dep, needs],
   )
 endforeach

@@ -1,9 +1,13 @@
 """The tutorial's programs print what theory says they should."""
 
+import csv
 import math
 import re
+import unittest
 
-from harness import GRAVITY, ProgramTest, needs_mpi
+from harness import GRAVITY, PROGRAMS, ProgramTest, needs_mpi, read_netcdf
+
+needs_io = unittest.skipUnless((PROGRAMS / "stencil-pde").exists(), "this build has no I/O")
 
 
 class Tutorial(ProgramTest):
@@ -12,34 +16,65 @@ class Tutorial(ProgramTest):
         return re.search(rf"^{label}: (\S+)", self.output(**options), re.M)[1]
 
     def test_fields_integrates_x_y_over_its_rectangle(self):
-        self.assertAlmostEqual(float(self.printed("1-fields", "integral of x y")), 1, delta=1e-6)
+        self.assertAlmostEqual(float(self.printed("01-fields", "integral of x y")), 1, delta=1e-6)
 
-    def test_wave_has_the_period_of_a_seiche(self):
+    def test_basin_has_the_period_of_a_seiche(self):
         merian = 2 * 1000 / math.sqrt(GRAVITY * 10)
-        self.assertAlmostEqual(float(self.printed("2-wave", "period")), merian, delta=1)
+        self.assertAlmostEqual(float(self.printed("02-basin", "period")), merian, delta=1)
+
+    @needs_io
+    def test_output_writes_one_wave_into_every_file(self):
+        self.program = "tutorial-03-output"
+        self.output()
+        with (self.folder / "island.csv").open(encoding="utf-8") as table:
+            rows = [(float(row["surface_m"]), float(row["time_s"])) for row in csv.DictReader(table)]
+        # The gauge is 5 km from the hump's centre, and the crest leads by less than its radius.
+        self.assertTrue(4000 < max(rows)[1] * math.sqrt(GRAVITY * 50) < 5000, max(rows))
+        last_snapshot = read_netcdf(self.folder / "island.nc", "surface")[-300 * 200 :]
+        self.assertAlmostEqual(last_snapshot[100 * 300 + 130], rows[-1][0], delta=1e-7)
+        self.assertEqual((self.folder / "island.pvd").read_text().count(".vti"), 4)
+        self.assertEqual((self.folder / "island.png").read_bytes()[1:4], b"PNG")
+
+    @needs_io
+    def test_checkpoint_ends_as_the_unbroken_run(self):
+        self.program = "tutorial-04-checkpoint"
+        found = dict(line.split(": ") for line in self.output().splitlines())
+        self.assertEqual(found["resumed at step"], "75")
+        self.assertEqual(found["restored"], found["unbroken"])
+
+    def test_poisson_sags_as_fourier_s_series_says(self):
+        self.need_f64()
+        terms = ((-1) ** (n // 2) / (n**3 * math.cosh(n * math.pi / 2)) for n in range(1, 20, 2))
+        exact = 1 / 8 - 4 / math.pi**3 * sum(terms)
+        self.assertAlmostEqual(
+            float(self.printed("12-poisson", "sag at the centre")), exact, delta=1e-5
+        )
+
+    def test_raw_kernel_doubles_every_cell(self):
+        self.assertEqual(self.printed("15-raw-kernel", "mean"), "6")
 
     def test_flow_has_poiseuille_s_speed(self):
-        speed = float(self.printed("5-flow", "speed in the middle"))
+        speed = float(self.printed("10-flow", "speed in the middle"))
         self.assertAlmostEqual(speed, 80 * 1e-3**2 / (8 * 1e-3), delta=5e-5)
 
     def test_acoustic_sounds_the_depth_of_the_rock(self):
         self.assertAlmostEqual(
-            float(self.printed("10-acoustic", "sounded depth")), 402.5, delta=1.5
+            float(self.printed("11-acoustic", "sounded depth")), 402.5, delta=1.5
         )
 
     def test_heat_settles_where_the_biot_number_says(self):
-        self.assertAlmostEqual(float(self.printed("6-heat", "at the end")), 80, delta=0.02)
+        self.assertAlmostEqual(float(self.printed("07-heat", "at the end")), 80, delta=0.02)
 
     def test_laplace_has_the_capacitance_of_a_square_line(self):
         # Sides in the ratio 2 have 10.234 times the permittivity, by conformal mapping.
-        self.assertAlmostEqual(float(self.printed("7-laplace", "capacitance")), 90.6, delta=0.2)
+        self.assertAlmostEqual(float(self.printed("09-laplace", "capacitance")), 90.6, delta=0.2)
 
     def test_string_sounds_an_a(self):
-        self.assertAlmostEqual(float(self.printed("8-string", "pitch")), 110, delta=0.2)
+        self.assertAlmostEqual(float(self.printed("08-string", "pitch")), 110, delta=0.2)
 
     @needs_mpi
     def test_gray_scott_grows_alike_on_any_ranks(self):
-        self.program = "tutorial-9-gray-scott"
+        self.program = "tutorial-06-gray-scott"
         one, two = (self.output(ranks=ranks) for ranks in (1, 2))
         self.assertEqual(one, two)
         seed = 0.25 * math.pi * 6**2
@@ -47,12 +82,12 @@ class Tutorial(ProgramTest):
 
     @needs_mpi
     def test_ranks_gives_one_checksum(self):
-        one, four = (self.printed("3-ranks", "checksum", ranks=ranks) for ranks in (1, 4))
+        one, four = (self.printed("05-ranks", "checksum", ranks=ranks) for ranks in (1, 4))
         self.assertEqual(one, four)
 
     @needs_mpi
     def test_halos_hold_the_neighbours_rows(self):
-        self.program = "tutorial-4-halos"
+        self.program = "tutorial-13-halos"
         expected = [
             "rank 0: rows 0 to 2, between 9 and 3",
             "rank 1: rows 3 to 6, between 2 and 7",
@@ -63,7 +98,7 @@ class Tutorial(ProgramTest):
     @needs_mpi
     def test_projection_keeps_the_vortex_free_of_divergence(self):
         self.need_f64()
-        self.program = "tutorial-11-projection"
+        self.program = "tutorial-14-projection"
         found = dict(line.split(": ") for line in self.output(ranks=3).splitlines())
         self.assertLess(float(found["divergence"]), 1e-9)
         self.assertLess(float(found["error in u"]), 1e-4)

@@ -95,7 +95,6 @@ static void results_are_in_a_wrapped_buffer_after_any_number_of_steps(void **sta
     check_wrapped(*state, 1);
 }
 
-/* The example of docs/user-kernels.md. */
 static cl_kernel make_raw_kernel(stencil_context *context)
 {
     const char *source = "__kernel void twice(__global float *u, long offset, long row) {\n"

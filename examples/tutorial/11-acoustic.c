@@ -1,6 +1,6 @@
-/* Tutorial 10: an echo sounder. A pulse in water comes back from the rock below.
+/* Tutorial 11: an echo sounder. A pulse in water comes back from the rock below.
  *
- *     cc 10-acoustic.c $(pkg-config --cflags --libs stencil) -lm && ./a.out
+ *     cc 11-acoustic.c $(pkg-config --cflags --libs stencil) -lm && ./a.out
  */
 #include "check.h"
 

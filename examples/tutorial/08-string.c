@@ -1,7 +1,7 @@
 /* Tutorial 8: a wave. A guitar's A string is plucked, and its pitch is found from how often its
  * middle swings through rest.
  *
- *     cc 8-string.c $(pkg-config --cflags --libs stencil) -lm && ./a.out
+ *     cc 08-string.c $(pkg-config --cflags --libs stencil) -lm && ./a.out
  */
 #include "check.h"
 

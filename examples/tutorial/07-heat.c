@@ -1,6 +1,6 @@
-/* Tutorial 6: heat. One face of a steel wall is put at 100 degrees, and air cools the other.
+/* Tutorial 7: heat. One face of a steel wall is put at 100 degrees, and air cools the other.
  *
- *     cc 6-heat.c $(pkg-config --cflags --libs stencil) && ./a.out
+ *     cc 07-heat.c $(pkg-config --cflags --libs stencil) && ./a.out
  */
 #include "check.h"
 

@@ -1,6 +1,6 @@
-/* Tutorial 5: a flow in SI units. Pressure drives water along a slot between two plates.
+/* Tutorial 10: a flow in SI units. Pressure drives water along a slot between two plates.
  *
- *     cc 5-flow.c $(pkg-config --cflags --libs stencil) && ./a.out
+ *     cc 10-flow.c $(pkg-config --cflags --libs stencil) && ./a.out
  */
 #include "check.h"
 

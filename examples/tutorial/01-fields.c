@@ -1,6 +1,6 @@
 /* Tutorial 1: put values on the device, and ask questions about them there.
  *
- *     cc 1-fields.c $(pkg-config --cflags --libs stencil) && ./a.out
+ *     cc 01-fields.c $(pkg-config --cflags --libs stencil) && ./a.out
  */
 #include "check.h"
 

@@ -1,7 +1,7 @@
-/* Tutorial 7: a steady state. The potential between a square conductor at 1 V and the earthed
+/* Tutorial 9: a steady state. The potential between a square conductor at 1 V and the earthed
  * square around it, by successive over-relaxation.
  *
- *     cc 7-laplace.c $(pkg-config --cflags --libs stencil) && ./a.out
+ *     cc 09-laplace.c $(pkg-config --cflags --libs stencil) && ./a.out
  */
 #include "check.h"
 

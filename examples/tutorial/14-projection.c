@@ -1,8 +1,8 @@
-/* Tutorial 11: the pressure solve of an existing flow code. The code keeps its own partition,
+/* Tutorial 14: the pressure solve of an existing flow code. The code keeps its own partition,
  * arrays and messages, and calls the library only in project(). It follows a decaying Taylor-Green
  * vortex between two slippery walls, on a staggered grid that is periodic along x.
  *
- *     mpicc 11-projection.c $(pkg-config --cflags --libs stencil) -lm && mpirun -np 3 ./a.out
+ *     mpicc 14-projection.c $(pkg-config --cflags --libs stencil) -lm && mpirun -np 2 ./a.out
  */
 #include "check.h"
 

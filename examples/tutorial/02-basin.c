@@ -1,6 +1,6 @@
 /* Tutorial 2: run a solver. Water sloshes from end to end of a closed basin.
  *
- *     cc 2-wave.c $(pkg-config --cflags --libs stencil) -lm && ./a.out
+ *     cc 02-basin.c $(pkg-config --cflags --libs stencil) -lm && ./a.out
  */
 #include "check.h"
 

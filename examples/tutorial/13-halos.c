@@ -1,6 +1,6 @@
-/* Tutorial 4: keep the partition and the arrays of an existing MPI code, and exchange their halos.
+/* Tutorial 13: keep the partition and the arrays of an existing MPI code, and exchange their halos.
  *
- *     mpicc 4-halos.c $(pkg-config --cflags --libs stencil) && mpirun -np 3 ./a.out
+ *     mpicc 13-halos.c $(pkg-config --cflags --libs stencil) && mpirun -np 2 ./a.out
  */
 #include "check.h"
 

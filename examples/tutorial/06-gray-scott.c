@@ -1,7 +1,7 @@
-/* Tutorial 9: a stencil of your own. Two chemicals react and diffuse (the Gray-Scott model), and
+/* Tutorial 6: a stencil of your own. Two chemicals react and diffuse (the Gray-Scott model), and
  * a small seed grows into coral. The checksum is the same on any number of ranks.
  *
- *     mpicc 9-gray-scott.c $(pkg-config --cflags --libs stencil) && mpirun -np 4 ./a.out
+ *     mpicc 06-gray-scott.c $(pkg-config --cflags --libs stencil) && mpirun -np 2 ./a.out
  */
 #include "check.h"
 
