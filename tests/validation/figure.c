@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 void accept_figure(double value, double limit, const char *format, ...)
 {
@@ -15,5 +16,12 @@ void accept_figure(double value, double limit, const char *format, ...)
     print_message("# %s: %.3g (limit %.3g)\n", name, value, limit);
     if (!(fabs(value) <= limit)) {
         fail_with("%s is %g, beyond its limit of %g", name, value, limit);
+    }
+}
+
+void note_point(double x, double computed, double exact)
+{
+    if (getenv("STENCIL_TEST_POINTS")) {
+        print_message("# point %.9g %.9g %.9g\n", x, computed, exact);
     }
 }

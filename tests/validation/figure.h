@@ -6,4 +6,7 @@
 __attribute__((format(printf, 3, 4))) void accept_figure(double value, double limit,
                                                          const char *format, ...);
 
+/* With STENCIL_TEST_POINTS set, prints a value behind the next figure for the manual's plots. */
+void note_point(double x, double computed, double exact);
+
 #endif

@@ -32,7 +32,9 @@ static double depth_error(const struct swe_problem *problem, double seconds, int
     double total = 0;
     for (int64_t x = 0; x < run.cells; x++) {
         const double wanted = exact(centre_of(problem, x), stencil_solver_time(run.solver));
-        error += pow(fabs(problem->cell(problem, x, 0).depth + surface[x] - wanted), norm);
+        const double depth = problem->cell(problem, x, 0).depth + surface[x];
+        note_point(centre_of(problem, x), depth, wanted);
+        error += pow(fabs(depth - wanted), norm);
         total += pow(wanted, norm);
     }
     free(surface);

@@ -1,0 +1,184 @@
+"""Draw the manual's validation plots from new runs: plot.py BUILD_DIR [NAME...]
+
+The build needs the programs, the tests and the shared libstencil-io, which does the drawing.
+maule-buoy also needs ETOPO5, and the buoy's record under STENCIL_TEST_DATA.
+"""
+
+import csv
+import ctypes
+import json
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+SOLID, DASHED, POINTS = range(3)  # stencil_line_style
+Table = dict[str, list[float]]
+
+
+@dataclass
+class Line:
+    label: str
+    style: int
+    x: list[float]
+    y: list[float]
+
+
+@dataclass
+class Plot:
+    title: str
+    axes: tuple[str, str]
+    lines: list[Line]
+    logarithmic: bool = False
+
+
+def run(program: Path, flags: str = "", **variables: str) -> str:
+    command = [str(program), *flags.split()]
+    return subprocess.check_output(command, env={**os.environ, **variables}, text=True)
+
+
+def table_of(program: Path, flags: str, name: str) -> Table:
+    with tempfile.TemporaryDirectory() as out:
+        run(program, f"{flags} --out {out}")
+        with Path(out, name).open(encoding="utf-8") as file:
+            return {
+                column[0]: list(map(float, column[1:]))
+                for column in zip(*csv.reader(file), strict=True)
+            }
+
+
+def columns(lines: Iterable[str]) -> list[list[float]]:
+    return [list(map(float, column)) for column in zip(*map(str.split, lines), strict=True)]
+
+
+def dam_break(build: Path) -> Plot:
+    report = run(build / "tests/validation/test_swe_channels", STENCIL_TEST_POINTS="1")
+    x, computed, exact = columns(re.findall(r"# point (.*)", report.split("# Stoker")[0]))
+    lines = [
+        Line("400 cells", SOLID, x, [1000 * depth for depth in computed]),
+        Line("Stoker's solution", DASHED, x, [1000 * depth for depth in exact]),
+    ]
+    return Plot("A dam break\nafter 6 s", ("x (m)", "depth (mm)"), lines)
+
+
+def maule_buoy(build: Path) -> Plot:
+    run(HERE.parents[1] / "examples/tsunami/demo.sh", str(build))
+    with (build / "demo/gauges.csv").open(encoding="utf-8") as file:
+        computed = [f"{row['time_s']} {row['DART 32412']}" for row in csv.DictReader(file)]
+    record = Path(os.environ["STENCIL_TEST_DATA"], "tsunami/dart32412_notide.txt")
+    measured = record.read_text(encoding="utf-8").splitlines()
+
+    def line(label: str, style: int, rows: list[str]) -> Line:
+        time, height = columns(row for row in rows if 9000 <= float(row.split()[0]) <= 18000)
+        return Line(label, style, [seconds / 3600 for seconds in time], height)
+
+    lines = [line("computed", SOLID, computed), line("measured, less the tide", POINTS, measured)]
+    return Plot("Maule 2010 at DART buoy 32412", ("hours", "surface (m)"), lines)
+
+
+def profile(build: Path, flags: str) -> Table:
+    return table_of(build / "examples/stencil-pde", f"{flags} --precision f64", "profile.csv")
+
+
+def heat_rod(build: Path) -> Plot:
+    lines = []
+    for time in (0.005, 0.03, 0.1):
+        coarse, fine = (profile(build, f"rod --size {size} --duration {time}") for size in (21, 201))
+        lines.append(Line(f"exact, {time} s", SOLID, fine["x_m"], fine["exact"]))
+        lines.append(Line("21 nodes", POINTS, coarse["x_m"], coarse["computed"]))
+    return Plot("Heat leaves a rod", ("x (m)", "temperature"), lines)
+
+
+def wave_pond(build: Path) -> Plot:
+    row = profile(build, "pond --size 257")
+    lines = [
+        Line("257² nodes", SOLID, row["x_m"], row["computed"]),
+        Line("exact", DASHED, row["x_m"], row["exact"]),
+    ]
+    return Plot("Echoes on a pond\nthe middle row after 463 steps", ("x (m)", "height"), lines)
+
+
+def relaxation_plate(build: Path) -> Plot:
+    coarse, fine = (profile(build, f"plate --size {size}") for size in (33, 129))
+    lines = [
+        Line("exact", SOLID, fine["x_m"], fine["exact"]),
+        Line("SOR on 33² nodes", POINTS, coarse["x_m"], coarse["computed"]),
+    ]
+    return Plot("Steady heat in a plate\nthe middle row", ("x (m)", "temperature"), lines)
+
+
+def acoustic_green(build: Path) -> Plot:
+    shot = "--velocity 2000 --size 61x31x31 --spacing 10 --frequency 16 --duration 0.34"
+    shot += " --source 150,150,150 --receiver 450,150,150"
+    lines = []
+    for courant, every in ((0.4, 1), (0.1, 4)):
+        flags = f"{shot} --dt {courant * 10 / 2000}"
+        trace = table_of(build / "examples/stencil-seismic", flags, "traces.csv")
+        time, pressure = trace["time_s"], trace["receiver_1"]
+        phases = ((math.pi * (16 * (t - 300 / 2000) - 1.5)) ** 2 for t in time)
+        exact = [(1 - 2 * phase) * math.exp(-phase) for phase in phases]
+        scaled = [4 * math.pi * 300 * value for value in pressure]
+        late = slice(len(time) // 2, None, every)
+        lines.append(Line(f"Courant number {courant}", POINTS, time[late], scaled[late]))
+    late = slice(len(time) // 2, None)
+    lines.insert(0, Line("Green's function", SOLID, time[late], exact[late]))
+    title = "A point source heard at 300 m\n16 Hz, order 8, 5 points per wavelength"
+    return Plot(title, ("time (s)", "pressure times distance, over the source's"), lines)
+
+
+def poisson_order(build: Path) -> Plot:
+    def line(label: str, axes: int, sizes: list[int], flags: str) -> Line:
+        shapes = ("x".join([str(size)] * axes) for size in sizes)
+        runs = (f"--size {shape} --source wave --rtol 1e-9 --json {flags}" for shape in shapes)
+        reports = (json.loads(run(build / "examples/stencil-poisson", each)) for each in runs)
+        return Line(label, POINTS, list(map(float, sizes)), [each["error"] for each in reports])
+
+    primes = [13, 31, 61, 127, 251, 509]
+    lines = [
+        Line("second order", DASHED, [10, 600], [2 / 10**2, 2 / 600**2]),
+        line("2-D, Dirichlet", 2, primes, ""),
+        line("2-D, mixed walls", 2, primes, "--boundary DNPP"),
+        line("3-D, cells, Neumann", 3, primes[:4], "--boundary neumann --centring cell"),
+    ]
+    axes = ("unknowns along each axis", "largest error")
+    return Plot("Poisson's equation against exact solutions", axes, lines, logarithmic=True)
+
+
+def draw(library: ctypes.CDLL, plot: Plot, path: Path) -> None:
+    def call(name: str, *arguments: object) -> None:
+        if getattr(library, f"stencil_picture_{name}")(*arguments) != 0:
+            library.stencil_last_error.restype = ctypes.c_char_p
+            sys.exit(library.stencil_last_error().decode())
+
+    picture = ctypes.c_void_p()
+    call("create", plot.title.encode(), ctypes.byref(picture))
+    call("set_size", picture, 800, 500)
+    for axis, label in enumerate(plot.axes):
+        call("set_axis", picture, axis, int(plot.logarithmic), label.encode())
+    for line in plot.lines:
+        x, y = ((ctypes.c_double * len(values))(*values) for values in (line.x, line.y))
+        call("add_line", picture, line.label.encode(), line.style, ctypes.c_int64(len(x)), x, y)
+    call("write", picture, bytes(path))
+    library.stencil_picture_destroy(picture)
+
+
+def main() -> None:
+    plots = [dam_break, maule_buoy, heat_rod, wave_pond, relaxation_plate]
+    plots += [acoustic_green, poisson_order]
+    by_name = {plot.__name__.replace("_", "-"): plot for plot in plots}
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(by_name):
+        sys.exit(f"{__doc__}\nThe names are: {' '.join(by_name)}")
+    build = Path(sys.argv[1]).resolve()
+    library = ctypes.CDLL(str(build / "lib/io/libstencil-io.so"))
+    for name in sys.argv[2:] or by_name:
+        draw(library, by_name[name](build), HERE / f"{name}.png")
+
+
+if __name__ == "__main__":
+    main()
