@@ -2,6 +2,8 @@
 
 #include "signals.h"
 
+#include <stencil/version.h>
+
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>

@@ -5,6 +5,7 @@
 
 #define STENCIL_NO_MPI_WRAPPERS /* so that this builds without MPI too */
 #include <stencil/mpi.h>
+#include <stencil/version.h>
 
 #include <unistd.h>
 

@@ -3,6 +3,8 @@
 #include "format.h"
 #include "seal.h"
 
+#include <stencil/version.h>
+
 #include <netcdf.h>
 
 #include <inttypes.h>

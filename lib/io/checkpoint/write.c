@@ -4,6 +4,8 @@
 #include "format.h"
 #include "seal.h"
 
+#include <stencil/version.h>
+
 #include <netcdf.h>
 
 #include <errno.h>

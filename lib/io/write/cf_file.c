@@ -3,6 +3,8 @@
 #include "common.h"
 #include "room.h"
 
+#include <stencil/version.h>
+
 #include <netcdf.h>
 
 #include <float.h>
