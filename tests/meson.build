@@ -37,6 +37,7 @@ compiles_first = 10
 mpirun = find_program('mpirun', required: get_option('mpi').require(mpi_dep.found()))
 mpirun_args = ['-np']
 
+subdir('api')
 subdir('device')
 subdir('discrete')
 subdir('grid')

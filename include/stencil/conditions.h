@@ -16,11 +16,11 @@
 extern "C" {
 #endif
 
-/* u = value. */
+/* Holds the value on `face`: u = value. */
 STENCIL_API stencil_status stencil_solver_set_dirichlet(stencil_solver *solver, stencil_face face,
                                                         double value);
 
-/* du/dn = value. */
+/* Holds the gradient across `face`: du/dn = value. */
 STENCIL_API stencil_status stencil_solver_set_neumann(stencil_solver *solver, stencil_face face,
                                                       double value);
 

@@ -66,7 +66,8 @@ STENCIL_API stencil_status stencil_context_set_profiling(stencil_context *contex
 STENCIL_API stencil_status stencil_context_get_seconds(stencil_context *context,
                                                        stencil_timer timer, double *seconds);
 
-/* The settings below change speed and never results. The defaults suit the device. */
+/* The settings below change speed and never results, but for the rounding of a Poisson solve. The
+ * defaults suit the device. */
 
 /* How kernels deal the cells out to work-items. */
 typedef enum stencil_mapping {
@@ -76,8 +77,7 @@ typedef enum stencil_mapping {
 } stencil_mapping;
 
 /* The mapping of solvers created later. The default is STENCIL_MAPPING (cell or row), else
- * automatic.
- */
+ * automatic. */
 STENCIL_API stencil_status stencil_context_set_mapping(stencil_context *context,
                                                        stencil_mapping mapping);
 

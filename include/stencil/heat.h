@@ -20,13 +20,13 @@ extern "C" {
 STENCIL_API stencil_status stencil_heat_create(stencil_field *temperature, double diffusivity,
                                                stencil_solver **solver);
 
-/* Collective. Each copies a field of one component, at the start or between steps. */
-
-/* A diffusivity for each cell, 0 or more, in place of the constant; NULL brings that back. */
+/* Collective. Copies a diffusivity for each cell, one component of 0 or more, in place of the
+ * constant; NULL brings that back. At the start or between steps. */
 STENCIL_API stencil_status stencil_heat_set_diffusivity(stencil_solver *solver,
                                                         const stencil_field *diffusivity);
 
-/* The source, in units of temperature per second. NULL, the default, is none. */
+/* Collective. Copies the source: one component, in units of temperature per second. NULL, the
+ * default, is none. At the start or between steps. */
 STENCIL_API stencil_status stencil_heat_set_source(stencil_solver *solver,
                                                    const stencil_field *source);
 

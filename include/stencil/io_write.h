@@ -129,8 +129,7 @@ STENCIL_API stencil_status stencil_csv_end_row(stencil_csv *table);
 /* A picture: a pair of axes with an image, lines and markers, each of them optional. */
 typedef struct stencil_picture stencil_picture;
 
-/* Creates a blank picture. Whatever follows a newline in `title` (NULL: none) becomes a subtitle.
- */
+/* Creates a blank picture. What follows a newline in `title` (NULL: none) is a subtitle. */
 STENCIL_API stencil_status stencil_picture_create(const char *title, stencil_picture **picture);
 
 /* Frees the picture. */

@@ -36,7 +36,8 @@ STENCIL_API stencil_status stencil_kernel_create(stencil_grid *grid, int radius,
 /* Frees the kernel, and lets go of its fields. */
 STENCIL_API void stencil_kernel_destroy(stencil_kernel *kernel);
 
-/* Functions, constants and macros for the body to use. NULL, the default, is none. */
+/* Functions, constants and macros for the body to use. NULL, the default, is none. Names that start
+ * with st_ or ST_ are the library's. */
 STENCIL_API stencil_status stencil_kernel_set_preamble(stencil_kernel *kernel, const char *text);
 
 /* A kernel takes up to 16 fields of its grid, of any type and layout, and retains them. A name is
@@ -52,7 +53,7 @@ STENCIL_API stencil_status stencil_kernel_bind_input(stencil_kernel *kernel, con
 STENCIL_API stencil_status stencil_kernel_bind_output(stencil_kernel *kernel, const char *name,
                                                       stencil_field *field);
 
-/* One of up to 64 constants. A new value needs no new compilation. */
+/* Sets one of up to 64 constants. A new value needs no new compilation. */
 STENCIL_API stencil_status stencil_kernel_set_scalar(stencil_kernel *kernel, const char *name,
                                                      double value);
 

@@ -24,7 +24,7 @@ extern "C" {
 #endif
 
 /* Collective over `comm`. As stencil_context_create, with the ranks of each node dealt over the
- * devices that match `spec`, whatever launched them. If one rank fails, all do. */
+ * devices that match `spec` (NULL: as there), whatever launched them. If one rank fails, all do. */
 STENCIL_API stencil_status stencil_context_create_on_node_f(const char *spec, int comm,
                                                             stencil_context **context);
 

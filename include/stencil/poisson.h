@@ -131,8 +131,7 @@ typedef enum stencil_poisson_timer {
 STENCIL_API stencil_status stencil_poisson_set_profiling(stencil_solver *solver, bool enabled);
 
 /* This rank's seconds in `part` during the latest solve. Without profiling, only the set-up has
- * any.
- */
+ * any. */
 STENCIL_API double stencil_poisson_seconds(const stencil_solver *solver,
                                            stencil_poisson_timer part);
 

@@ -32,7 +32,10 @@ STENCIL_API stencil_status stencil_solver_set_wall(stencil_solver *solver, stenc
 STENCIL_API stencil_status stencil_solver_set_open(stencil_solver *solver, stencil_face face,
                                                    int64_t absorbing_cells);
 
-/* Collective. Sets the time step in seconds, before the first step; 0, the default, is automatic.
+/* Collective. Sets the time step in seconds; 0, the default, is automatic. It is refused once the
+ * run has started, which the first advance, checksum, or request for a state field or a record
+ * does; a method's header may name more.
+ *
  * A step above the limit, by more than 1e-12 of it, is refused with STENCIL_ERROR_UNSTABLE: here,
  * or by the first advance if a later setter lowered the limit. */
 STENCIL_API stencil_status stencil_solver_set_time_step(stencil_solver *solver, double seconds);
