@@ -2,11 +2,11 @@
 #ifndef ST_BASE_ERROR_H
 #define ST_BASE_ERROR_H
 
+#include "base/text.h"
+
 #include <stencil/status.h>
 
 #include <fenv.h>
-#include <stdarg.h>
-#include <stddef.h>
 
 enum { ST_MESSAGE_SIZE = 2048 };
 
@@ -65,12 +65,5 @@ struct st_sticky {
 /* Remembers `status` with the latest error text, if it is the first failure. Returns it. */
 stencil_status st_sticky_keep(struct st_sticky *sticky, stencil_status status);
 stencil_status st_sticky_check(const struct st_sticky *sticky);
-
-/* snprintf in the C locale, for messages and names, where cutting the text short is the right
- * outcome. */
-__attribute__((format(printf, 3, 4))) void st_format(char *text, size_t size, const char *format,
-                                                     ...);
-__attribute__((format(printf, 3, 0))) void st_format_list(char *text, size_t size,
-                                                          const char *format, va_list arguments);
 
 #endif

@@ -18,6 +18,12 @@ static inline uint64_t st_hash(uint64_t hash, const void *data, size_t size)
     return hash;
 }
 
+/* With its terminator, so that "ab", "c" and "a", "bc" differ. */
+static inline uint64_t st_hash_text(uint64_t hash, const char *text)
+{
+    return st_hash(hash, text, strlen(text) + 1);
+}
+
 static inline uint64_t st_hash_numbers(uint64_t hash, int count, const double *numbers)
 {
     for (int i = 0; i < count; i++) {

@@ -1,1 +1,3 @@
-lib_sources += files('checked.c', 'error.c', 'pages.c', 'version.c')
+lib_sources += files(
+  'checked.c', 'environment.c', 'error.c', 'pages.c', 'text.c', 'version.c',
+)

@@ -1,8 +1,7 @@
 #include "device/cache.h"
 
-#include "base/checked.h"
-#include "base/error.h"
 #include "base/hash.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -13,17 +12,6 @@
 #include <unistd.h>
 
 enum { PATH_SIZE = 4096, LARGEST_ENTRY = 1 << 28 };
-
-stencil_status st_cache_join(const char *head, const char *tail, char **joined)
-{
-    const size_t size = strlen(head) + strlen(tail) + 1;
-    *joined = st_allocate((int64_t)size, 1);
-    if (!*joined) {
-        return STENCIL_ERROR_MEMORY;
-    }
-    st_format(*joined, size, "%s%s", head, tail);
-    return STENCIL_OK;
-}
 
 /* PoCL compiles a kernel when it is first launched, and keeps the result. Asked for a binary, it
  * also compiles every kernel of the program in a general form, which it then never runs. */
@@ -39,12 +27,12 @@ stencil_status st_cache_default_directory(char **directory)
     const char *home = getenv("HOME");
     *directory = NULL;
     if (chosen) {
-        return *chosen ? st_cache_join(chosen, "", directory) : STENCIL_OK;
+        return *chosen ? st_join(chosen, "", directory) : STENCIL_OK;
     }
     if (caches && *caches) {
-        return st_cache_join(caches, "/stencil", directory);
+        return st_join(caches, "/stencil", directory);
     }
-    return home && *home ? st_cache_join(home, "/.cache/stencil", directory) : STENCIL_OK;
+    return home && *home ? st_join(home, "/.cache/stencil", directory) : STENCIL_OK;
 }
 
 static bool entry_path(const char *directory, uint64_t key, const char *suffix, char *path)

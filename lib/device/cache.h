@@ -13,9 +13,8 @@ struct st_binary {
     size_t size;
 };
 
-/* The caller frees the strings. The default directory is NULL where the environment names none. */
+/* The caller frees it. It is NULL where the environment names none. */
 stencil_status st_cache_default_directory(char **directory);
-stencil_status st_cache_join(const char *head, const char *tail, char **joined);
 
 /* Whether programs go there: not if the OpenCL platform of this name does better on its own. */
 bool st_cache_suits_programs(const char *platform);

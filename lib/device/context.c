@@ -1,10 +1,10 @@
 /* The life and the settings of a context. */
+#include "base/environment.h"
 #include "device/cache.h"
 #include "device/native.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static stencil_mapping resolve_mapping(const stencil_context *context, stencil_mapping mapping)
 {
@@ -14,25 +14,20 @@ static stencil_mapping resolve_mapping(const stencil_context *context, stencil_m
     return context->traits.is_cpu ? STENCIL_MAPPING_ROW : STENCIL_MAPPING_CELL;
 }
 
-static stencil_status read_default_mapping(stencil_mapping *mapping)
+static stencil_status read_environment(stencil_context *context)
 {
-    const char *name = getenv("STENCIL_MAPPING");
-    if (!name || !*name) {
-        *mapping = STENCIL_MAPPING_AUTO;
-        return STENCIL_OK;
-    }
-    ST_REQUIRE(strcmp(name, "cell") == 0 || strcmp(name, "row") == 0,
-               "STENCIL_MAPPING is \"%s\"; set it to cell or row, or unset it", name);
-    *mapping = name[0] == 'c' ? STENCIL_MAPPING_CELL : STENCIL_MAPPING_ROW;
-    return STENCIL_OK;
-}
-
-static stencil_status read_default_tuning(bool *tunes)
-{
-    const char *value = getenv("STENCIL_TUNE");
-    *tunes = value && strcmp(value, "1") == 0;
-    ST_REQUIRE(*tunes || !value || !*value || strcmp(value, "0") == 0,
-               "STENCIL_TUNE is \"%s\"; set it to 1 or 0, or unset it", value);
+    static const struct st_choice mappings[] = {{"cell", STENCIL_MAPPING_CELL},
+                                                {"row", STENCIL_MAPPING_ROW}};
+    static const struct st_choice switches[] = {{"1", true}, {"0", false}};
+    int mapping = STENCIL_MAPPING_AUTO;
+    int tunes = false;
+    ST_TRY(st_read_choice("STENCIL_MAPPING", mappings, &mapping));
+    ST_TRY(st_read_choice("STENCIL_TUNE", switches, &tunes));
+    context->traits.mapping = resolve_mapping(context, (stencil_mapping)mapping);
+    context->traits.tunes = tunes;
+    ST_TRY(st_cache_default_directory(&context->cache_directory));
+    context->caches_programs =
+        context->cache_directory && st_cache_suits_programs(context->device->platform);
     return STENCIL_OK;
 }
 
@@ -48,14 +43,7 @@ static stencil_status set_defaults(stencil_context *context)
         .cache_bytes = device->cache_bytes,
         .allocation_limit = device->max_allocation,
     };
-    stencil_mapping mapping = STENCIL_MAPPING_AUTO;
-    ST_TRY(read_default_mapping(&mapping));
-    context->traits.mapping = resolve_mapping(context, mapping);
-    ST_TRY(read_default_tuning(&context->traits.tunes));
-    ST_TRY(st_cache_default_directory(&context->cache_directory));
-    context->caches_programs =
-        context->cache_directory && st_cache_suits_programs(device->platform);
-    return STENCIL_OK;
+    return read_environment(context);
 }
 
 static stencil_status open_device(stencil_context *context, const char *spec, int turn)
@@ -238,7 +226,7 @@ stencil_status stencil_context_set_cache(stencil_context *context, const char *d
     ST_NEED(context);
     char *copy = NULL;
     if (directory && *directory) {
-        ST_TRY(st_cache_join(directory, "", &copy));
+        ST_TRY(st_join(directory, "", &copy));
     }
     free(context->cache_directory);
     context->cache_directory = copy;

@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES_PER_PLATFORM = 256, MAX_DIMENSIONS = 16 };
 
@@ -190,7 +189,7 @@ uint64_t st_device_hash(const stencil_device *device)
                                  device->driver};
     uint64_t hash = ST_HASH_START;
     for (int i = 0; i < ST_COUNT_OF(parts); i++) {
-        hash = st_hash(hash, parts[i], strlen(parts[i]) + 1);
+        hash = st_hash_text(hash, parts[i]);
     }
     return hash;
 }

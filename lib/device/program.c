@@ -6,12 +6,10 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static uint64_t cache_key(const stencil_device *device, const char *source, const char *options)
 {
-    const uint64_t key = st_hash(st_device_hash(device), options, strlen(options) + 1);
-    return st_hash(key, source, strlen(source) + 1);
+    return st_hash_text(st_hash_text(st_device_hash(device), options), source);
 }
 
 static cl_int build(const stencil_context *context, cl_program program, const char *options)

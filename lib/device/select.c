@@ -107,9 +107,8 @@ static stencil_status refuse(const char *spec, stencil_device *const *devices, i
 {
     char list[ST_MESSAGE_SIZE] = "";
     for (int i = 0; i < count; i++) {
-        const size_t used = strlen(list);
-        st_format(list + used, sizeof list - used, "%s%d \"%s\" (%s)", i ? ", " : "", i,
-                  devices[i]->name, devices[i]->platform);
+        st_append(list, sizeof list, "%s%d \"%s\" (%s)", i ? ", " : "", i, devices[i]->name,
+                  devices[i]->platform);
     }
     return ST_FAIL(STENCIL_ERROR_NO_DEVICE,
                    "no device matches \"%s\"; give a type, or the index or part of the name of: %s",

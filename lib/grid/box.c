@@ -1,10 +1,9 @@
 #include "grid/box.h"
 
 #include "base/checked.h"
-#include "base/error.h"
+#include "base/text.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 bool st_box_is_empty(struct st_box box)
 {
@@ -126,9 +125,8 @@ struct st_box_text st_box_text(struct st_box box, int axes)
 {
     struct st_box_text out = {""};
     for (int axis = 0; axis < axes; axis++) {
-        const size_t used = strlen(out.text);
-        st_format(out.text + used, sizeof out.text - used, "%s[%" PRId64 ", %" PRId64 ")",
-                  axis ? " x " : "", box.low[axis], box.high[axis]);
+        st_append(out.text, sizeof out.text, "%s[%" PRId64 ", %" PRId64 ")", axis ? " x " : "",
+                  box.low[axis], box.high[axis]);
     }
     return out;
 }
@@ -137,9 +135,8 @@ struct st_box_text st_cell_text(const int64_t *index, int axes)
 {
     struct st_box_text out = {""};
     for (int axis = 0; axis < axes; axis++) {
-        const size_t used = strlen(out.text);
-        st_format(out.text + used, sizeof out.text - used, "%s%" PRId64 "%s", axis ? ", " : "(",
-                  index[axis], axis == axes - 1 ? ")" : "");
+        st_append(out.text, sizeof out.text, "%s%" PRId64 "%s", axis ? ", " : "(", index[axis],
+                  axis == axes - 1 ? ")" : "");
     }
     return out;
 }

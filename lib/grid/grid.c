@@ -1,6 +1,7 @@
 #include "grid/grid.h"
 
 #include "base/checked.h"
+#include "base/environment.h"
 #include "base/error.h"
 
 #include <inttypes.h>
@@ -44,19 +45,6 @@ static stencil_transport resolve_transport(const stencil_context *context,
                                                           : STENCIL_TRANSPORT_STAGED;
 }
 
-static stencil_status read_default_transport(stencil_transport *transport)
-{
-    const char *name = getenv("STENCIL_TRANSPORT");
-    if (!name || !*name) {
-        *transport = STENCIL_TRANSPORT_AUTO;
-        return STENCIL_OK;
-    }
-    ST_REQUIRE(strcmp(name, "staged") == 0 || strcmp(name, "direct") == 0,
-               "STENCIL_TRANSPORT is \"%s\"; set it to staged or direct, or unset it", name);
-    *transport = name[0] == 's' ? STENCIL_TRANSPORT_STAGED : STENCIL_TRANSPORT_DIRECT;
-    return STENCIL_OK;
-}
-
 stencil_status stencil_grid_create(stencil_context *context, int axes, const int64_t *size,
                                    const double *spacing, stencil_grid **grid)
 {
@@ -65,8 +53,10 @@ stencil_status stencil_grid_create(stencil_context *context, int axes, const int
     *grid = NULL;
     ST_NEED(context);
     ST_TRY(check_shape(axes, size, spacing));
-    stencil_transport transport = STENCIL_TRANSPORT_AUTO;
-    ST_TRY(read_default_transport(&transport));
+    static const struct st_choice transports[] = {{"staged", STENCIL_TRANSPORT_STAGED},
+                                                  {"direct", STENCIL_TRANSPORT_DIRECT}};
+    int transport = STENCIL_TRANSPORT_AUTO;
+    ST_TRY(st_read_choice("STENCIL_TRANSPORT", transports, &transport));
     stencil_grid *made = st_allocate(1, sizeof *made);
     if (!made) {
         return STENCIL_ERROR_MEMORY;
@@ -77,7 +67,7 @@ stencil_status stencil_grid_create(stencil_context *context, int axes, const int
         .context = st_context_retain(context),
         .axes = axes,
         .whole = whole,
-        .transport = resolve_transport(context, transport),
+        .transport = resolve_transport(context, (stencil_transport)transport),
         .comm = st_comm_single(),
         .boxes = &made->box,
         .box = whole,

@@ -4,8 +4,6 @@
 #include "base/clock.h"
 #include "base/hash.h"
 
-#include <string.h>
-
 /* One block of the deepest kind. */
 enum { TIMED_PASSES = 32 };
 
@@ -31,7 +29,7 @@ static uint64_t hash_job(const struct st_sweep *sweep, uint64_t hash)
                               state->shape.layout, state->storage.count,
                               sweep->radius,       (double)sweep->bytes_per_cell};
     hash = st_hash_numbers(hash, ST_COUNT_OF(numbers), numbers);
-    return st_hash(hash, sweep->name, strlen(sweep->name));
+    return st_hash_text(hash, sweep->name);
 }
 
 struct st_stint st_stint_begin(const struct st_sweep *sweep, int64_t passes)

@@ -225,9 +225,7 @@ static stencil_status refuse_name(const stencil_solver *solver, const char *name
     char known[ST_MESSAGE_SIZE / 2];
     st_format(known, sizeof known, "%s", solver->method->results ? solver->method->results : "");
     for (int i = 0; i < solver->state_count; i++) {
-        const size_t used = strlen(known);
-        st_format(known + used, sizeof known - used, "%s%s", used > 0 ? ", " : "",
-                  solver->state[i].name);
+        st_append(known, sizeof known, "%s%s", *known ? ", " : "", solver->state[i].name);
     }
     return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s solver has no field \"%.80s\"; it has %s",
                    solver->method->name, name, known);
@@ -241,7 +239,7 @@ stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name
         *field = NULL;
     }
     ST_TRY(st_solver_check_steps_in_time(solver));
-    const int64_t hash = name ? (int64_t)st_hash(ST_HASH_START, name, strlen(name)) : 0;
+    const int64_t hash = name ? (int64_t)st_hash_text(ST_HASH_START, name) : 0;
     ST_TRY(st_agree_alike(solver->grid->comm, field ? ST_PRESENT(name) : ST_PRESENT(field),
                           "the name", 1, &hash));
     const int state = state_index(solver, name);

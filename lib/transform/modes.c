@@ -1,11 +1,10 @@
 #include "transform/modes.h"
 
 #include "base/checked.h"
+#include "base/pi.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static const double pi = 3.14159265358979323846;
 
 static int64_t wrap(int64_t index, int64_t period)
 {
@@ -15,7 +14,7 @@ static int64_t wrap(int64_t index, int64_t period)
 double complex st_turn(int64_t part, int64_t whole)
 {
     const int64_t nearest = wrap(part + whole / 2, whole) - whole / 2;
-    const double angle = 2 * pi * (double)nearest / (double)whole;
+    const double angle = 2 * ST_PI * (double)nearest / (double)whole;
     return cos(angle) - I * sin(angle);
 }
 

@@ -5,14 +5,13 @@
 #ifndef ST_SOLVERS_ACOUSTIC_ACOUSTIC_H
 #define ST_SOLVERS_ACOUSTIC_ACOUSTIC_H
 
+#include "base/pi.h"
 #include "grid/exchange.h"
 #include "grid/reduce.h"
 #include "kernels/acoustic/settings.h"
 #include "solvers/solver.h"
 
 #include <stencil/acoustic.h>
-
-#define ACOUSTIC_PI 3.14159265358979323846
 
 struct acoustic_face {
     int mirror;    /* the sign of the image behind the face: -1 if free, 1 if rigid, 0 if open */

@@ -43,7 +43,7 @@ static struct damping damping_at(const struct acoustic *acoustic, int face)
      * floor keeps every eigenvalue of a step within the unit circle, for all orders. */
     const double floor = peak * fmax(pow(4, 2 - fmin(cells, 8)), 0.002);
     const double frequency = st_acoustic_frequency(acoustic, acoustic->solver.time_step);
-    return (struct damping){peak, fmax(0.1 * ACOUSTIC_PI * frequency, floor)};
+    return (struct damping){peak, fmax(0.1 * ST_PI * frequency, floor)};
 }
 
 /* Fills the rows of the layer at `face`. `table` is its axis's, and has columns `column` long. */

@@ -78,7 +78,7 @@ void st_acoustic_sinc(double fraction, double weights[ACOUSTIC_SPREAD])
         const double share = 2 * distance / ACOUSTIC_SPREAD;
         const double window =
             bessel(kaiser_parameter * sqrt(1 - share * share)) / bessel(kaiser_parameter);
-        weights[i] = window * sin(ACOUSTIC_PI * distance) / (ACOUSTIC_PI * distance);
+        weights[i] = window * sin(ST_PI * distance) / (ST_PI * distance);
     }
 }
 

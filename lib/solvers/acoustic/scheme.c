@@ -126,7 +126,7 @@ static stencil_status find_eigenvalue(struct acoustic *acoustic, double unit_ste
     acoustic->numbers = st_acoustic_numbers(acoustic, unit_step);
     if (!acoustic->density.field) {
         const double *scale = acoustic->numbers.scale;
-        *value = pow(acoustic->speeds.greatest, 2) * squared_wavenumber(acoustic, ACOUSTIC_PI) *
+        *value = pow(acoustic->speeds.greatest, 2) * squared_wavenumber(acoustic, ST_PI) *
                  (scale[0] + scale[1] + scale[2]);
         return STENCIL_OK;
     }
@@ -161,7 +161,7 @@ static double points_resolved(const struct acoustic *acoustic, double time_step)
 static double points_needed(const struct acoustic *acoustic)
 {
     for (int tenths = 20;; tenths++) {
-        const double k = 20 * ACOUSTIC_PI / tenths;
+        const double k = 20 * ST_PI / tenths;
         if (sqrt(squared_wavenumber(acoustic, k)) / k >= 1 - tolerated_speed_error) {
             return tenths / 10.0;
         }

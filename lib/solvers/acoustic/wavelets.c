@@ -70,7 +70,7 @@ static double peak_frequency(int64_t count, const double *samples, double larges
         energy += pow(samples[i] / largest, 2);
         change += i > 0 ? pow(samples[i] / largest - samples[i - 1] / largest, 2) : 0;
     }
-    const double mean = asin(fmin(sqrt(change / energy) / 2, 1)) / ACOUSTIC_PI;
+    const double mean = asin(fmin(sqrt(change / energy) / 2, 1)) / ST_PI;
     return mean / sqrt(1.25);
 }
 
@@ -126,7 +126,7 @@ stencil_status stencil_acoustic_clear_sources(stencil_solver *solver)
 
 static double ricker(const struct acoustic_wavelet *wavelet, double time)
 {
-    const double a = pow(ACOUSTIC_PI * (wavelet->frequency * time - 1.5), 2);
+    const double a = pow(ST_PI * (wavelet->frequency * time - 1.5), 2);
     return a < 700 ? wavelet->amplitude * ((1 - 2 * a) * exp(-a)) : 0;
 }
 

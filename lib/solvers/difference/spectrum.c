@@ -1,8 +1,8 @@
 #include "solvers/difference/spectrum.h"
 
-#include <math.h>
+#include "base/pi.h"
 
-#define PI 3.14159265358979323846
+#include <math.h>
 
 /* The operator along one axis, for unit spacing: a tridiagonal matrix of rows (-1, 2, -1). */
 struct line {
@@ -117,7 +117,8 @@ double st_least_eigenvalue(const stencil_solver *solver)
     double floating = INFINITY; /* for an operator whose least eigenvalue is 0 */
     for (int axis = 0; axis < grid->axes; axis++) {
         const double weight = 1 / (grid->spacing[axis] * grid->spacing[axis]);
-        const double angle = (grid->periodic[axis] ? 2 : 1) * PI / (double)grid->whole.high[axis];
+        const double angle =
+            (grid->periodic[axis] ? 2 : 1) * ST_PI / (double)grid->whole.high[axis];
         if (is_anchored(solver, axis)) {
             anchored += weight * eigenvalue(line_along(solver, axis), 0, 0, 4);
         } else if (grid->whole.high[axis] > 1) {

@@ -3,15 +3,18 @@
  * the date line or the poles. */
 #include <stencil/fault.h>
 
+#include "base/checked.h"
 #include "base/error.h"
+#include "base/pi.h"
 #include "solvers/fault/okada.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
 static const double earth_radius = 6371e3;
-static const double degree = 0.017453292519943295;
+static const double degree = ST_PI / 180;
 
 /* Published depths are rounded, so a patch that ends at the sea floor may seem to stand above it by
  * this share of its width. */
@@ -29,7 +32,7 @@ struct patch {
 
 struct stencil_fault {
     struct patch *patches;
-    size_t count, capacity;
+    int64_t count, capacity;
 };
 
 static double dot(struct vector a, struct vector b)
@@ -93,7 +96,7 @@ static void sum_patches(const stencil_fault *fault, int64_t count, const double 
         const int64_t point = i < count ? i : count - 1;
         points[i] = direction(longitudes[point], latitudes[point]);
     }
-    for (size_t k = 0; k < fault->count; k++) {
+    for (int64_t k = 0; k < fault->count; k++) {
         add_uplift(&fault->patches[k], points, sums);
     }
     for (int i = 0; i < ST_OKADA_BATCH && i < count; i++) {
@@ -116,10 +119,9 @@ static void locate_corner(const struct patch *patch, int corner, double *longitu
     *latitude = atan2(point.z, hypot(point.x, point.y)) / degree;
 }
 
-/* Tests for NaN first, since comparing one traps on a host that has floating-point traps on. */
 static bool within(double value, double low, double high)
 {
-    return isfinite(value) && value >= low && value <= high;
+    return value >= low && value <= high;
 }
 
 static stencil_status check(const char *name, double value, double low, double high,
@@ -132,17 +134,12 @@ static stencil_status check(const char *name, double value, double low, double h
 
 static stencil_status append(stencil_fault *fault, const struct patch *patch)
 {
-    if (fault->count == fault->capacity) {
-        const size_t capacity = fault->capacity ? 2 * fault->capacity : 16;
-        struct patch *patches = capacity <= SIZE_MAX / sizeof *patches
-                                    ? realloc(fault->patches, capacity * sizeof *patches)
-                                    : NULL;
-        if (!patches) {
-            return ST_FAIL(STENCIL_ERROR_MEMORY, "no memory for %zu patches", capacity);
-        }
-        fault->patches = patches;
-        fault->capacity = capacity;
+    struct patch *grown =
+        st_reserve(fault->patches, &fault->capacity, fault->count + 1, sizeof *grown);
+    if (!grown) {
+        return STENCIL_ERROR_MEMORY;
     }
+    fault->patches = grown;
     fault->patches[fault->count++] = *patch;
     return STENCIL_OK;
 }
@@ -151,8 +148,8 @@ stencil_status stencil_fault_create(stencil_fault **fault)
 {
     ST_ENTER();
     ST_NEED(fault);
-    *fault = calloc(1, sizeof **fault);
-    return *fault ? STENCIL_OK : ST_FAIL(STENCIL_ERROR_MEMORY, "no memory for a fault");
+    *fault = st_allocate(1, sizeof **fault);
+    return *fault ? STENCIL_OK : STENCIL_ERROR_MEMORY;
 }
 
 void stencil_fault_destroy(stencil_fault *fault)
@@ -210,7 +207,7 @@ stencil_status stencil_fault_add_patch(stencil_fault *fault, stencil_fault_ancho
 
 int64_t stencil_fault_patches(const stencil_fault *fault)
 {
-    return fault ? (int64_t)fault->count : 0;
+    return fault ? fault->count : 0;
 }
 
 stencil_status stencil_fault_get_extent(const stencil_fault *fault, double *extent)
@@ -228,7 +225,7 @@ stencil_status stencil_fault_get_extent(const stencil_fault *fault, double *exte
     double north = south;
     double west = 0;
     double east = 0;
-    for (size_t k = 0; k < fault->count; k++) {
+    for (int64_t k = 0; k < fault->count; k++) {
         for (int corner = 0; corner < 4; corner++) {
             double longitude = 0;
             double latitude = 0;
@@ -253,7 +250,7 @@ stencil_status stencil_fault_get_uplift(const stencil_fault *fault, int64_t coun
 {
     ST_ENTER();
     ST_NEED(fault);
-    ST_REQUIRE(count >= 0, "the count is %lld; it must not be negative", (long long)count);
+    ST_REQUIRE(count >= 0, "the count is %" PRId64 "; it must not be negative", count);
     if (count == 0) {
         return STENCIL_OK;
     }
@@ -262,9 +259,10 @@ stencil_status stencil_fault_get_uplift(const stencil_fault *fault, int64_t coun
     ST_NEED(uplift);
     for (int64_t i = 0; i < count; i++) {
         ST_REQUIRE(isfinite(longitudes[i]) && within(latitudes[i], -90, 90),
-                   "point %lld is at longitude %g, latitude %g; both must be finite, and the "
+                   "point %" PRId64
+                   " is at longitude %g, latitude %g; both must be finite, and the "
                    "latitude from -90 to 90",
-                   (long long)i, longitudes[i], latitudes[i]);
+                   i, longitudes[i], latitudes[i]);
     }
     for (int64_t i = 0; i < count; i += ST_OKADA_BATCH) {
         sum_patches(fault, count - i, longitudes + i, latitudes + i, uplift + i);

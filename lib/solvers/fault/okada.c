@@ -2,9 +2,9 @@
  * from the plane of the fault, and I4 and I5 are the terms that depend on the elastic constants. */
 #include "solvers/fault/okada.h"
 
-#include <math.h>
+#include "base/pi.h"
 
-static const double two_pi = 6.283185307179586;
+#include <math.h>
 
 /* mu / (lambda + mu), for equal Lame constants. */
 static const double rigidity_ratio = 0.5;
@@ -138,6 +138,6 @@ void st_okada_add_uplift(const struct st_rectangle *rectangle, const double x[ST
     for (int i = 0; i < ST_OKADA_BATCH; i++) {
         const double by_sources = distance2[i] > far2 ? by_one[i] : by_four[i];
         const double sum = distance2[i] > near2 ? by_sources : closed_form(rectangle, x[i], y[i]);
-        uplift[i] += sum * (-1 / two_pi);
+        uplift[i] += sum * (-1 / (2 * ST_PI));
     }
 }

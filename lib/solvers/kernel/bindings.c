@@ -9,27 +9,13 @@
 
 enum { WIDEST_RADIUS = 64 };
 
-static stencil_status copy_text(const char *text, char **copy)
-{
-    const size_t size = strlen(text) + 1;
-    char *made = st_allocate((int64_t)size, 1);
-    if (!made) {
-        return STENCIL_ERROR_MEMORY;
-    }
-    free(*copy);
-    *copy = memcpy(made, text, size);
-    return STENCIL_OK;
-}
-
-static uint64_t hash_text(uint64_t hash, const char *text)
-{
-    return st_hash(hash, text, strlen(text) + 1);
-}
-
 static stencil_status set_preamble(stencil_kernel *kernel, const char *text)
 {
-    ST_TRY(copy_text(text ? text : "", &kernel->preamble));
-    kernel->text_hash = hash_text(hash_text(ST_HASH_START, kernel->body), kernel->preamble);
+    char *copy = NULL;
+    ST_TRY(st_join(text ? text : "", "", &copy));
+    free(kernel->preamble);
+    kernel->preamble = copy;
+    kernel->text_hash = st_hash_text(st_hash_text(ST_HASH_START, kernel->body), kernel->preamble);
     return STENCIL_OK;
 }
 
@@ -37,7 +23,7 @@ static stencil_status equip(stencil_kernel *kernel, const char *body)
 {
     stencil_context *context = kernel->grid->context;
     kernel->mapping = st_context_traits(context)->mapping;
-    ST_TRY(copy_text(body, &kernel->body));
+    ST_TRY(st_join(body, "", &kernel->body));
     ST_TRY(set_preamble(kernel, NULL));
     ST_TRY(st_buffer_create(context, sizeof(struct st_body_numbers), &kernel->numbers));
     ST_TRY(st_courier_create(context, sizeof(int32_t), &kernel->alarm_courier));
@@ -151,14 +137,12 @@ stencil_status st_find_binding(stencil_kernel *kernel, const char *name,
     if (*binding) {
         return STENCIL_OK;
     }
-    char known[ST_MOST_BOUND_FIELDS * (ST_NAME_SIZE + 2)] = "none";
-    size_t used = 0;
+    char known[ST_MOST_BOUND_FIELDS * (ST_NAME_SIZE + 2)] = "";
     for (int n = 0; n < kernel->field_count; n++) {
-        st_format(known + used, sizeof known - used, "%s%s", n ? ", " : "", kernel->fields[n].name);
-        used = strlen(known);
+        st_append(known, sizeof known, "%s%s", n ? ", " : "", kernel->fields[n].name);
     }
     return ST_FAIL(STENCIL_ERROR_ARGUMENT, "no field is bound as \"%.80s\"; the kernel has %s",
-                   name, known);
+                   name, *known ? known : "none");
 }
 
 static const char *role_of(bool is_output)
@@ -252,10 +236,10 @@ uint64_t st_hash_bindings(const stencil_kernel *kernel)
         const int64_t traits[] = {binding->is_output, binding->field->shape.type,
                                   binding->field->shape.components,
                                   binding->newer ? binding->newer - kernel->fields : -1};
-        hash = st_hash(hash_text(hash, binding->name), traits, sizeof traits);
+        hash = st_hash(st_hash_text(hash, binding->name), traits, sizeof traits);
     }
     for (int n = 0; n < kernel->scalar_count; n++) {
-        hash = hash_text(hash, kernel->scalars[n].name);
+        hash = st_hash_text(hash, kernel->scalars[n].name);
     }
     return hash;
 }
