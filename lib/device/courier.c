@@ -1,4 +1,5 @@
-/* Small transfers that do not stop the queue. */
+#include "device/courier.h"
+
 #include "device/native.h"
 
 #include <stdlib.h>

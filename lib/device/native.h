@@ -75,6 +75,9 @@ stencil_status st_cl_sticky(stencil_context *context, cl_int result, const char 
 /* For a release, whose failure nobody can act on: logs it. */
 void st_cl_released(const stencil_context *context, cl_int result, const char *call);
 
+/* For a context that has its device. */
+stencil_status st_context_set_defaults(stencil_context *context);
+
 void st_side_queue_release(stencil_context *context);
 /* Disposes of `*fence`, if it is not NULL, without waiting. */
 void st_fence_drop(stencil_context *context, struct st_fence **fence);

@@ -4,6 +4,7 @@
 #ifndef ST_SOLVERS_RECORDER_H
 #define ST_SOLVERS_RECORDER_H
 
+#include "device/courier.h"
 #include "grid/launch.h"
 
 /* The most steps between two visits of the host. It looks at a window once it has queued the next,

@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "device/courier.h"
 #include "grid/field.h"
 #include "kernels/user/settings.h"
 #include "solvers/conditions.h"
