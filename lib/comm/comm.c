@@ -1,6 +1,7 @@
 #include "comm/comm.h"
 
 #include "base/error.h"
+#include "comm/methods.h"
 
 #include <string.h>
 
@@ -12,25 +13,51 @@ struct st_comm *st_comm_single(void)
 
 void st_comm_destroy(struct st_comm *comm)
 {
-    if (comm && comm->transport) {
-        comm->transport->destroy(comm);
+    if (comm && comm->methods) {
+        comm->methods->destroy(comm);
     }
+}
+
+stencil_status st_comm_transfer(struct st_comm *comm, struct st_message message)
+{
+    return comm->methods->transfer(comm, message);
+}
+
+stencil_status st_batch_create(struct st_comm *comm, int capacity, struct st_batch **batch)
+{
+    return comm->methods->batch_create(capacity, batch);
+}
+
+stencil_status st_batch_post(struct st_comm *comm, struct st_batch *batch,
+                             struct st_message message)
+{
+    return comm->methods->post(comm, batch, message);
+}
+
+stencil_status st_batch_complete(struct st_comm *comm, struct st_batch *batch)
+{
+    return comm->methods->complete(comm, batch);
+}
+
+bool st_batch_destroy(struct st_comm *comm, struct st_batch *batch)
+{
+    return !batch || comm->methods->batch_destroy(batch);
 }
 
 stencil_status st_comm_combine(struct st_comm *comm, enum st_combine how, int count,
                                int64_t *values)
 {
-    return comm->size > 1 ? comm->transport->combine(comm, how, count, values) : STENCIL_OK;
+    return comm->size > 1 ? comm->methods->combine(comm, how, count, values) : STENCIL_OK;
 }
 
 stencil_status st_comm_all_gather(struct st_comm *comm, int count, int64_t *all)
 {
-    return comm->size > 1 ? comm->transport->all_gather(comm, count, all) : STENCIL_OK;
+    return comm->size > 1 ? comm->methods->all_gather(comm, count, all) : STENCIL_OK;
 }
 
 stencil_status st_comm_broadcast(struct st_comm *comm, int root, int64_t bytes, void *data)
 {
-    return comm->size > 1 ? comm->transport->broadcast(comm, root, bytes, data) : STENCIL_OK;
+    return comm->size > 1 ? comm->methods->broadcast(comm, root, bytes, data) : STENCIL_OK;
 }
 
 int64_t st_bits_of(double value)

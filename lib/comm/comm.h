@@ -16,7 +16,6 @@ enum st_combine { ST_SUM, ST_LEAST, ST_GREATEST, ST_SUM_OF_DOUBLES };
 
 enum { ST_LONGEST_MESSAGE = INT32_MAX }; /* in bytes */
 
-/* One message of a batch. */
 struct st_message {
     int peer;
     bool outgoing;
@@ -24,29 +23,11 @@ struct st_message {
     int64_t bytes;
 };
 
-/* Messages that travel together, with the room to track them. */
-struct st_batch;
-
-/* What a transport implements. The st_comm functions below reach it only with several ranks. */
-struct st_transport {
-    stencil_status (*combine)(struct st_comm *comm, enum st_combine how, int count,
-                              int64_t *values);
-    stencil_status (*all_gather)(struct st_comm *comm, int count, int64_t *all);
-    stencil_status (*broadcast)(struct st_comm *comm, int root, int64_t bytes, void *data);
-    stencil_status (*transfer)(struct st_comm *comm, struct st_message message);
-    stencil_status (*batch_create)(int capacity, struct st_batch **batch);
-    stencil_status (*post)(struct st_comm *comm, struct st_batch *batch, struct st_message message);
-    stencil_status (*complete)(struct st_comm *comm, struct st_batch *batch);
-    /* Frees a batch. False if messages were still travelling: their memory must then stay. */
-    bool (*batch_destroy)(struct st_batch *batch);
-    void (*destroy)(struct st_comm *comm);
-};
-
 struct st_comm {
     int rank, size;
     int rank_on_node;
-    bool polls_without_pause;             /* for a rank whose kernels do not need its core */
-    const struct st_transport *transport; /* NULL for one process */
+    bool polls_without_pause;              /* for a rank whose kernels do not need its core */
+    const struct st_comm_methods *methods; /* NULL for one process */
 };
 
 /* This process alone. It is never written to and needs no destroying. */
@@ -55,6 +36,22 @@ struct st_comm *st_comm_single(void);
 /* Collective. Duplicates the communicator with the Fortran handle `handle`. */
 stencil_status st_comm_create_mpi(int handle, struct st_comm **comm);
 void st_comm_destroy(struct st_comm *comm);
+
+/* Messages go between two different ranks. */
+
+/* Sends or receives one, and waits for it. It may overtake a batch that is open. */
+stencil_status st_comm_transfer(struct st_comm *comm, struct st_message message);
+
+/* Up to `capacity` messages that travel together. Two ranks post theirs in the same order. */
+struct st_batch;
+
+stencil_status st_batch_create(struct st_comm *comm, int capacity, struct st_batch **batch);
+stencil_status st_batch_post(struct st_comm *comm, struct st_batch *batch,
+                             struct st_message message);
+/* Waits for all that were posted. */
+stencil_status st_batch_complete(struct st_comm *comm, struct st_batch *batch);
+/* Takes NULL too. False if messages were still travelling: their memory must then stay. */
+bool st_batch_destroy(struct st_comm *comm, struct st_batch *batch);
 
 /* All that follow are collective. */
 

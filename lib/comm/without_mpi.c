@@ -1,4 +1,4 @@
-/* What stands for mpi.c in a build without MPI. */
+/* What stands for the files that call MPI, in a build without MPI. */
 #include "base/error.h"
 #include "comm/comm.h"
 

@@ -184,25 +184,3 @@ stencil_status stencil_grid_distribute_boxes_f(stencil_grid *grid, int comm, con
     const stencil_status status = read_own_box(grid, copy, low, high, &own);
     return adopt(grid, copy, status, own);
 }
-
-stencil_status stencil_context_create_on_node_f(const char *spec, int comm,
-                                                stencil_context **context)
-{
-    ST_ENTER();
-    if (context) {
-        *context = NULL;
-    }
-    struct st_comm *copy = NULL;
-    ST_TRY(st_comm_create_mpi(comm, &copy));
-    stencil_context *made = NULL;
-    const stencil_status status =
-        st_agree(copy, context ? st_context_create(spec, copy->rank_on_node, &made)
-                               : ST_FAIL(STENCIL_ERROR_ARGUMENT, "context is NULL"));
-    st_comm_destroy(copy);
-    if (status != STENCIL_OK) {
-        stencil_context_destroy(made);
-        return status;
-    }
-    *context = made;
-    return STENCIL_OK;
-}

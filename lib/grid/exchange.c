@@ -27,6 +27,7 @@ struct end {
 
 struct st_exchange {
     const stencil_field *field;
+    struct st_comm *comm;
     struct st_rule rules[KERNELS];
     struct st_halo_side plan[ST_SIDES];
     struct side sides[ST_SIDES];
@@ -121,7 +122,7 @@ static stencil_status equip(struct st_exchange *exchange, bool returns)
     ST_TRY(get_rules(exchange));
     const int64_t messages = plan[ST_OWNED].segment_count + plan[ST_HALO].segment_count;
     if (messages > 0) {
-        ST_TRY(grid->comm->transport->batch_create((int)messages, &exchange->batch));
+        ST_TRY(st_batch_create(grid->comm, (int)messages, &exchange->batch));
     }
     ST_TRY(equip_side(exchange, ST_OWNED));
     ST_TRY(equip_side(exchange, ST_HALO));
@@ -133,9 +134,8 @@ static stencil_status equip(struct st_exchange *exchange, bool returns)
 static stencil_status set_up(struct st_exchange *exchange, const struct st_halo_filter *filter,
                              bool returns, int64_t *thickness)
 {
-    struct st_comm *comm = exchange->field->grid->comm;
-    thickness[comm->rank] = exchange->field->storage.thickness;
-    ST_TRY(st_comm_all_gather(comm, 1, thickness));
+    thickness[exchange->comm->rank] = exchange->field->storage.thickness;
+    ST_TRY(st_comm_all_gather(exchange->comm, 1, thickness));
     ST_TRY(st_halo_plan(exchange->field, thickness, filter, exchange->plan));
     return is_idle(exchange) ? STENCIL_OK : equip(exchange, returns);
 }
@@ -149,6 +149,7 @@ stencil_status st_exchange_create(const stencil_field *field, const struct st_ha
     stencil_status status = st_agree(comm, made && thickness ? STENCIL_OK : STENCIL_ERROR_MEMORY);
     if (status == STENCIL_OK) {
         made->field = field;
+        made->comm = comm;
         status = st_agree(comm, set_up(made, filter, returns, thickness));
     }
     free(thickness);
@@ -179,8 +180,7 @@ void st_exchange_destroy(struct st_exchange *exchange)
         return;
     }
     /* Destroying must not wait for another rank, so memory that MPI may yet use is abandoned. */
-    if (!exchange->batch ||
-        exchange->field->grid->comm->transport->batch_destroy(exchange->batch)) {
+    if (st_batch_destroy(exchange->comm, exchange->batch)) {
         release_buffers(exchange);
     }
     for (int which = 0; which < ST_SIDES; which++) {
@@ -310,13 +310,12 @@ void st_exchange_pack(struct st_exchange *exchange, enum st_flow flow)
 
 static stencil_status post_end(const struct st_exchange *exchange, struct end end, bool outgoing)
 {
-    struct st_comm *comm = exchange->field->grid->comm;
     const struct st_halo_side *plan = &exchange->plan[end.side];
     for (int64_t i = 0; i < plan->segment_count; i++) {
         const struct st_segment segment = plan->segments[i];
         char *data = end.host + bytes_of(exchange, segment.offset - plan->local);
-        ST_TRY(comm->transport->post(
-            comm, exchange->batch,
+        ST_TRY(st_batch_post(
+            exchange->comm, exchange->batch,
             (struct st_message){segment.peer, outgoing, data, bytes_of(exchange, segment.length)}));
     }
     return STENCIL_OK;
@@ -340,8 +339,7 @@ void st_exchange_send(struct st_exchange *exchange)
 
 static stencil_status receive(struct st_exchange *exchange)
 {
-    struct st_comm *comm = exchange->field->grid->comm;
-    ST_TRY(comm->transport->complete(comm, exchange->batch));
+    ST_TRY(st_batch_complete(exchange->comm, exchange->batch));
     if (is_direct(exchange)) {
         ST_TRY(st_buffer_unmap(exchange->out.values));
         return st_buffer_unmap(exchange->in.values);

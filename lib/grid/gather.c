@@ -35,7 +35,7 @@ static stencil_status move_piece(const struct request *request, int owner, struc
     } else if (message.outgoing && *local == STENCIL_OK) {
         *local = st_transfer(field, request->component, piece, empty);
     }
-    ST_TRY(comm->transport->transfer(comm, message));
+    ST_TRY(st_comm_transfer(comm, message));
     if (!message.outgoing && at_root) {
         st_host_copy(piece, request->array, filled);
     } else if (!message.outgoing && *local == STENCIL_OK) {

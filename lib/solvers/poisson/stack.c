@@ -119,7 +119,7 @@ stencil_status st_stack_create(const struct model *model, int axis, stencil_type
     ST_TRY(st_buffer_create(grid->context, bytes, &made->slice.buffer));
     ST_TRY(lay_out_side(made, model, axis, OWN));
     ST_TRY(lay_out_side(made, model, axis, SLICE));
-    return grid->comm->transport->batch_create(SIDES * grid->comm->size, &made->batch);
+    return st_batch_create(grid->comm, SIDES * grid->comm->size, &made->batch);
 }
 
 void st_stack_destroy(struct stack *stack)
@@ -128,8 +128,7 @@ void st_stack_destroy(struct stack *stack)
         return;
     }
     /* Memory that MPI may yet use is abandoned. */
-    const bool is_quiet =
-        !stack->batch || stack->grid->comm->transport->batch_destroy(stack->batch);
+    const bool is_quiet = st_batch_destroy(stack->grid->comm, stack->batch);
     for (int which = 0; which < SIDES; which++) {
         st_buffer_destroy(is_quiet ? stack->sides[which].buffer : NULL);
         free(stack->sides[which].parcels);
@@ -170,8 +169,8 @@ static stencil_status post_side(const struct stack *stack, const struct side *si
         const int64_t bytes =
             st_box_cells(side->parcels[peer].box) * st_type_bytes(stack->move.type);
         if (bytes > 0) {
-            ST_TRY(comm->transport->post(comm, stack->batch,
-                                         (struct st_message){peer, outgoing, data, bytes}));
+            ST_TRY(st_batch_post(comm, stack->batch,
+                                 (struct st_message){peer, outgoing, data, bytes}));
             data += bytes;
         }
     }
@@ -203,7 +202,7 @@ static stencil_status carry(struct stack *stack, int from_side, struct st_operan
     /* After a failure of MPI the buffers stay mapped, since it may yet use them. */
     ST_TRY(post_side(stack, in, false, incoming));
     ST_TRY(post_side(stack, out, true, outgoing));
-    ST_TRY(comm->transport->complete(comm, stack->batch));
+    ST_TRY(st_batch_complete(comm, stack->batch));
     ST_TRY(unmap_sides(stack));
     ST_TRY(st_move(&stack->move, false, stack->stays, to, from));
     return move_parcels(stack, in, false, to);
