@@ -10,13 +10,6 @@
 
 enum { WIDEST_HALO = 1024 };
 
-stencil_status st_check_type(stencil_type type)
-{
-    ST_REQUIRE(type >= STENCIL_F32 && type <= STENCIL_U8,
-               "type %d is not STENCIL_F32, _F64, _F16 or _U8", (int)type);
-    return STENCIL_OK;
-}
-
 static stencil_status check_halo(const stencil_grid *grid, int halo)
 {
     ST_REQUIRE(halo >= 0 && halo <= WIDEST_HALO, "the halo width %d is outside 0 to %d", halo,

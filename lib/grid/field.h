@@ -51,7 +51,6 @@ stencil_status st_field_rule(const stencil_field *field, const char *source, con
                              struct st_rule *rule);
 
 stencil_status st_check_shape(const stencil_grid *grid, struct st_shape shape);
-stencil_status st_check_type(stencil_type type);
 stencil_status st_check_component(const stencil_field *field, int component);
 
 struct st_components {

@@ -8,6 +8,13 @@
 
 enum { CPU_LINE = 64, GPU_LINE = 128, PAGE = 4096, MOST_LANES = 16, MOST_SLABS = 1 << 16 };
 
+stencil_status st_check_type(stencil_type type)
+{
+    ST_REQUIRE(type >= STENCIL_F32 && type <= STENCIL_U8,
+               "type %d is not STENCIL_F32, _F64, _F16 or _U8", (int)type);
+    return STENCIL_OK;
+}
+
 /* Components that start a multiple of a page apart compete for the same cache sets. Three GPU lines
  * past a page spreads up to 32 of them evenly. */
 static int64_t staggered(int64_t elements, int64_t element_bytes)

@@ -19,6 +19,8 @@ struct st_shape {
     bool is_private; /* the caller never sees the field, so it may be cleared in the background */
 };
 
+stencil_status st_check_type(stencil_type type);
+
 static inline int64_t st_type_bytes(stencil_type type)
 {
     return type == STENCIL_F64 ? 8 : type == STENCIL_F32 ? 4 : type == STENCIL_F16 ? 2 : 1;

@@ -2,8 +2,8 @@
 #ifndef ST_SOLVERS_CONDITIONS_H
 #define ST_SOLVERS_CONDITIONS_H
 
+#include "grid/host_array.h"
 #include "grid/launch.h"
-#include "grid/transfer.h"
 #include "kernels/conditions.h"
 
 #include <stencil/conditions.h>

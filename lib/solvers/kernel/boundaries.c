@@ -2,7 +2,7 @@
 #include "solvers/kernel/kernel.h"
 
 #include "base/hash.h"
-#include "grid/transfer.h"
+#include "grid/host_array.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 
 #include "base/checked.h"
 #include "base/error.h"
-#include "grid/transfer.h"
+#include "grid/host_array.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
