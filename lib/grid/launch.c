@@ -31,18 +31,6 @@ stencil_status st_rule_get(stencil_context *context, struct st_source source, st
     return st_kernel_get(context, source.text, options, name, &rule->kernel);
 }
 
-void st_store_reals(stencil_type type, int64_t count, const double *values, void *to)
-{
-    if (type == STENCIL_F64) {
-        memcpy(to, values, (size_t)count * sizeof *values);
-        return;
-    }
-    float *narrow = to;
-    for (int64_t i = 0; i < count; i++) {
-        narrow[i] = (float)values[i];
-    }
-}
-
 void st_push_reals(const struct st_rule *rule, const void *numbers, size_t size)
 {
     /* A struct that is too large arrives cut short, and the driver refuses its size. */

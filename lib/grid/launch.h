@@ -6,7 +6,7 @@
 #define ST_GRID_LAUNCH_H
 
 #include "device/kernel.h"
-#include "grid/storage.h"
+#include "grid/reals.h"
 
 struct st_source {
     const char *text;
@@ -26,9 +26,6 @@ struct st_rule {
 /* The rule computes in the precision that goes with `type`, and is ready for its first argument. */
 stencil_status st_rule_get(stencil_context *context, struct st_source source, stencil_type type,
                            stencil_mapping mapping, const char *name, struct st_rule *rule);
-
-/* Stores `count` numbers at `to` as `type`. */
-void st_store_reals(stencil_type type, int64_t count, const double *values, void *to);
 
 /* Pushes a struct of up to 32 st_real as one argument, in the rule's precision. */
 void st_push_reals(const struct st_rule *rule, const void *numbers, size_t size);

@@ -104,14 +104,9 @@ static stencil_status check_takes_conditions(const stencil_solver *solver, stenc
     return st_solver_check_face(solver, face);
 }
 
-static bool fits(stencil_type precision, double value)
-{
-    return isfinite(value) && (precision == STENCIL_F64 || fabs(value) <= FLT_MAX);
-}
-
 stencil_status st_check_boundary_value(stencil_type precision, double value)
 {
-    ST_REQUIRE(fits(precision, value),
+    ST_REQUIRE(st_fits(precision, value),
                "the boundary value is %g; it must be finite in the field's precision", value);
     return STENCIL_OK;
 }
@@ -123,8 +118,9 @@ static stencil_status check_terms(const stencil_solver *solver, stencil_face fac
     const double gain = gain_of(condition, solver->grid, (int)face / 2);
     const stencil_type precision = solver->precision;
     const double least = precision == STENCIL_F64 ? DBL_MIN : FLT_MIN;
-    ST_REQUIRE(gain >= least && fits(precision, gain) && fits(precision, gain * condition.a) &&
-                   fits(precision, gain * condition.value),
+    ST_REQUIRE(gain >= least && st_fits(precision, gain) &&
+                   st_fits(precision, gain * condition.a) &&
+                   st_fits(precision, gain * condition.value),
                "a is %g, b is %g and the value is %g, which at a spacing of %g is beyond the "
                "solver's precision; choose other units, or 0 for a term that is negligible",
                condition.a, condition.b, condition.value, solver->grid->spacing[face / 2]);
@@ -191,7 +187,7 @@ stencil_status st_admit_face_values(const stencil_grid *grid, int face, stencil_
     given.view = st_dense_view(cells);
     st_host_copy(cells, (struct st_host_array){NULL, copy, STENCIL_F64, given.view}, given);
     for (int64_t i = 0; i < count; i++) {
-        ST_REQUIRE(fits(precision, copy[i]),
+        ST_REQUIRE(st_fits(precision, copy[i]),
                    "face value %" PRId64 " is %g; it must be finite in the field's precision", i,
                    copy[i]);
     }

@@ -121,6 +121,21 @@ void st_solver_drop_state(stencil_solver *solver);
 /* A hash of the boundary conditions and of the method's settings. */
 uint64_t st_solver_hash_settings(const stencil_solver *solver);
 
+/* As st_upload_reals, in the solver's precision. */
+static inline stencil_status st_solver_upload(const stencil_solver *solver, int64_t count,
+                                              const double *values, struct st_buffer **buffer)
+{
+    return st_upload_reals(solver->grid->context, solver->precision, count, values, buffer);
+}
+
+/* Pushes the number of `step` within the window, and the alarm that a kernel lowers to it. */
+static inline void st_push_alarm(const stencil_solver *solver, struct st_kernel *kernel,
+                                 int64_t step)
+{
+    st_push_index(kernel, step - solver->window_start);
+    st_push_buffer(kernel, solver->alarm);
+}
+
 /* Refuses NULL, and a solver of another method. */
 stencil_status st_solver_check_method(const stencil_solver *solver, const struct st_method *method);
 /* Refuses NULL, and a solver that iterates. */

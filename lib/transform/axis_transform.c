@@ -8,7 +8,8 @@
 static stencil_status upload_complex(const struct st_box_job *job, int64_t count,
                                      const double complex *values, struct st_buffer **buffer)
 {
-    return st_upload_reals(job, 2 * count, (const double *)values, buffer);
+    return st_upload_reals(job->context, job->problem.type, 2 * count, (const double *)values,
+                           buffer);
 }
 
 /* Short rows are filled up with weights of 0. */

@@ -52,8 +52,8 @@ static stencil_status upload_eigenvalues(struct st_line_solver *solver, struct s
             *next++ = (own + (i == 0 ? problem->shift : 0)) * solver->ends.scale;
         }
     }
-    const stencil_status status =
-        st_upload_reals(solver->job, count, terms, &solver->eigenvalue_terms);
+    const stencil_status status = st_upload_reals(solver->job->context, problem->type, count, terms,
+                                                  &solver->eigenvalue_terms);
     free(terms);
     return status;
 }

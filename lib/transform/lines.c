@@ -1,9 +1,6 @@
 #include "transform/lines.h"
 
 #include "base/checked.h"
-#include "base/error.h"
-
-#include <stdlib.h>
 
 extern const char st_transform_cl[];
 
@@ -19,21 +16,6 @@ stencil_status st_box_rule(const struct st_box_job *job, const char *name, struc
 {
     const struct st_source source = {.text = st_transform_cl, .flushes_subnormals = true};
     return st_rule_get(job->context, source, job->problem.type, job->mapping, name, rule);
-}
-
-stencil_status st_upload_reals(const struct st_box_job *job, int64_t count, const double *values,
-                               struct st_buffer **buffer)
-{
-    const int64_t size = st_type_bytes(job->problem.type);
-    void *converted = st_allocate(count, size);
-    if (!converted) {
-        return STENCIL_ERROR_MEMORY;
-    }
-    st_store_reals(job->problem.type, count, values, converted);
-    const stencil_status status =
-        st_buffer_create_from(job->context, count * size, converted, buffer);
-    free(converted);
-    return status;
 }
 
 static int64_t count_along(const struct st_box_problem *problem, int axis)

@@ -15,10 +15,6 @@ struct st_box_job {
 
 stencil_status st_box_rule(const struct st_box_job *job, const char *name, struct st_rule *rule);
 
-/* A buffer with `count` numbers in the job's precision. */
-stencil_status st_upload_reals(const struct st_box_job *job, int64_t count, const double *values,
-                               struct st_buffer **buffer);
-
 enum { ST_BOX_NUMBER = 3 }; /* counts as an axis after x, y and z */
 
 /* The axes that count the lines along `axis`. Those that count only to 1 come last. */

@@ -167,9 +167,6 @@ stencil_status st_acoustic_build_profile(struct acoustic *acoustic);
 /* A kernel of acoustic_points.cl. */
 stencil_status st_acoustic_point_rule(const struct acoustic *acoustic, const char *name,
                                       struct st_rule *rule);
-/* Replaces `*buffer` by one that holds `values` in the solver's precision. */
-stencil_status st_acoustic_upload(const struct acoustic *acoustic, int64_t count,
-                                  const double *values, struct st_buffer **buffer);
 /* Fills the halo behind `face` with `sign` times its mirror image, as far as `box` reads it. */
 stencil_status st_acoustic_mirror(const struct acoustic *acoustic, const stencil_field *field,
                                   int face, int sign, struct st_box box);

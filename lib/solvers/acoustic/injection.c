@@ -98,7 +98,7 @@ static stencil_status upload_shares(struct acoustic *acoustic, const struct shar
                                  to->targets, &to->device_targets));
     ST_TRY(st_buffer_create_from(context, shares->count * (int64_t)sizeof *sources, sources,
                                  &to->sources));
-    return st_acoustic_upload(acoustic, shares->count, weights, &to->shares);
+    return st_solver_upload(&acoustic->solver, shares->count, weights, &to->shares);
 }
 
 static stencil_status upload_centres(struct acoustic *acoustic)
@@ -182,10 +182,12 @@ stencil_status st_acoustic_load_wavelets(struct acoustic *acoustic, int64_t coun
     for (int64_t row = 0; row < ST_WINDOW; row++) {
         st_acoustic_evaluate_wavelets(acoustic, step + row, table + row * acoustic->source_count);
     }
-    injection->first_step = step;
-    const stencil_status status = st_acoustic_upload(acoustic, values, table, &injection->wavelets);
+    const stencil_status status =
+        st_solver_upload(&acoustic->solver, values, table, &injection->wavelets);
     free(table);
-    return status;
+    ST_TRY(status);
+    injection->first_step = step;
+    return STENCIL_OK;
 }
 
 /* How many targets come before `cell`. */
@@ -222,8 +224,7 @@ stencil_status st_acoustic_inject(const struct acoustic *acoustic, int64_t step,
     st_push_buffer(rule.kernel, injection->centres);
     st_push_buffer(rule.kernel, injection->wavelets);
     st_push_index(rule.kernel, (step - injection->first_step) * acoustic->source_count);
-    st_push_index(rule.kernel, step + 1 - acoustic->solver.window_start);
-    st_push_buffer(rule.kernel, acoustic->solver.alarm);
+    st_push_alarm(&acoustic->solver, rule.kernel, step + 1);
     const struct st_operand operands[] = {st_operand(acoustic->domain.levels[1 - step % 2], 0),
                                           st_operand(acoustic->velocity.field, 0),
                                           st_operand(acoustic->density.field, 0)};

@@ -3,8 +3,6 @@
 #include "grid/sweep.h"
 #include "solvers/acoustic/acoustic.h"
 
-#include <stdlib.h>
-
 extern const char st_acoustic_points_cl[];
 extern const char st_acoustic_step_cl[];
 
@@ -32,23 +30,6 @@ static stencil_status step_rule(const struct acoustic *acoustic, const char *nam
     st_format(defines, sizeof defines, "-DRADIUS=%d -DAXES=%d -DHAS_DENSITY=%d", acoustic->radius,
               acoustic->solver.grid->axes, acoustic->density.field != NULL);
     return get_rule(acoustic, st_acoustic_step_cl, defines, name, rule);
-}
-
-stencil_status st_acoustic_upload(const struct acoustic *acoustic, int64_t count,
-                                  const double *values, struct st_buffer **buffer)
-{
-    const stencil_type type = acoustic->solver.precision;
-    st_buffer_destroy(*buffer);
-    *buffer = NULL;
-    void *reals = st_allocate(count, st_type_bytes(type));
-    if (!reals) {
-        return STENCIL_ERROR_MEMORY;
-    }
-    st_store_reals(type, count, values, reals);
-    const stencil_status status = st_buffer_create_from(acoustic->solver.grid->context,
-                                                        count * st_type_bytes(type), reals, buffer);
-    free(reals);
-    return status;
 }
 
 stencil_status st_acoustic_bound_eigenvalues(const struct acoustic *acoustic, stencil_field *bound)
@@ -133,8 +114,7 @@ static void push_step(const struct acoustic *acoustic, const struct st_rule *rul
     st_push_reals(rule, &acoustic->numbers, sizeof acoustic->numbers);
     st_push(rule->kernel, &layers, sizeof layers);
     st_push_buffer(rule->kernel, domain->profile);
-    st_push_index(rule->kernel, step + 1 - acoustic->solver.window_start);
-    st_push_buffer(rule->kernel, acoustic->solver.alarm);
+    st_push_alarm(&acoustic->solver, rule->kernel, step + 1);
     operands[0] = st_operand(domain->levels[step % 2], 0);
     operands[1] = st_operand(domain->levels[1 - step % 2], 0);
     operands[2] = st_operand(acoustic->velocity.field, 0);

@@ -84,7 +84,8 @@ stencil_status st_acoustic_build_profile(struct acoustic *acoustic)
             tabulate(acoustic, face, column, table + face / 2 * per_axis);
         }
     }
-    const stencil_status status = st_acoustic_upload(acoustic, count, table, &domain->profile);
+    const stencil_status status =
+        st_solver_upload(&acoustic->solver, count, table, &domain->profile);
     free(table);
     return status;
 }

@@ -55,8 +55,8 @@ stencil_status st_acoustic_plan_receivers(struct acoustic *acoustic)
     for (int64_t i = 0; i < count; i++) {
         st_acoustic_spread(acoustic, &acoustic->receivers[i], weights[i]);
     }
-    const stencil_status status = st_acoustic_upload(
-        acoustic, count * 3 * ACOUSTIC_SPREAD, (double *)weights, &acoustic->receiver_weights);
+    const stencil_status status = st_solver_upload(&acoustic->solver, count * 3 * ACOUSTIC_SPREAD,
+                                                   (double *)weights, &acoustic->receiver_weights);
     free(weights);
     return status;
 }

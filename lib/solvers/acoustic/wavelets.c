@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "solvers/acoustic/acoustic.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -36,15 +35,10 @@ static stencil_status add_source(stencil_solver *solver, stencil_status status,
     return STENCIL_OK;
 }
 
-static bool fits_precision(const stencil_solver *solver, double value)
-{
-    return isfinite(value) && (solver->precision == STENCIL_F64 || fabs(value) <= FLT_MAX);
-}
-
 static stencil_status check_ricker(const stencil_solver *solver, double hertz, double amplitude)
 {
     ST_REQUIRE(isnormal(hertz) && hertz > 0, "the frequency is %g Hz; it must be positive", hertz);
-    ST_REQUIRE(fits_precision(solver, amplitude),
+    ST_REQUIRE(st_fits(solver->precision, amplitude),
                "the amplitude is %g; it must be finite in the solver's precision", amplitude);
     return STENCIL_OK;
 }
@@ -83,7 +77,7 @@ static stencil_status copy_wavelet(const stencil_solver *solver, double interval
     ST_NEED(samples);
     double largest = 0;
     for (int64_t i = 0; i < count; i++) {
-        ST_REQUIRE(fits_precision(solver, samples[i]),
+        ST_REQUIRE(st_fits(solver->precision, samples[i]),
                    "sample %" PRId64 " is %g; it must be finite in the solver's precision", i,
                    samples[i]);
         largest = fmax(largest, fabs(samples[i]));

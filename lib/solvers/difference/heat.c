@@ -60,8 +60,7 @@ static void push_pass(const struct heat *heat, const struct st_rule *rule, int64
 {
     const stencil_solver *solver = &heat->levels.solver;
     st_push_real(rule, solver->time_step);
-    st_push_index(rule->kernel, solver->steps - solver->window_start + steps_of(heat, pass + 1));
-    st_push_buffer(rule->kernel, solver->alarm);
+    st_push_alarm(solver, rule->kernel, solver->steps + steps_of(heat, pass + 1));
     st_operator_push(solver, rule, solver->time_step * (heat->conductance ? 1 : heat->diffusivity));
     operands[0] = st_operand(heat->levels.fields[(pass + 1) % 2], 0);
     operands[1] = st_operand(heat->levels.fields[pass % 2], 0);

@@ -58,9 +58,7 @@ static stencil_status run(const struct wave *wave, enum fd_wave_task task, int64
     const double unit_speed =
         wave->speeds ? st_power_of_two_near(wave->greatest_speed) : wave->speed;
     st_push_real(&rule, wave->speeds ? 1 / unit_speed : 1);
-    st_push_index(rule.kernel,
-                  solver->steps - solver->window_start + pass + (task == FD_WAVE_STEP));
-    st_push_buffer(rule.kernel, solver->alarm);
+    st_push_alarm(solver, rule.kernel, solver->steps + pass + (task == FD_WAVE_STEP));
     const double travel = solver->time_step * unit_speed;
     st_operator_push(solver, &rule, travel * travel);
     const struct st_operand operands[] = {

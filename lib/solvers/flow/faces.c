@@ -149,7 +149,6 @@ static stencil_status upload_profiles(const struct flow *flow, stencil_face face
                                       struct st_buffer **buffer)
 {
     const stencil_grid *grid = flow->solver.grid;
-    const int64_t bytes = st_type_bytes(flow->solver.precision);
     const double *profiles[FLOW_FACES];
     int64_t length = 0;
     for (stencil_face other = 0; other < (stencil_face)FLOW_FACES; other++) {
@@ -157,17 +156,17 @@ static stencil_status upload_profiles(const struct flow *flow, stencil_face face
         start[other] = length;
         length += profiles[other] ? profile_length(grid, other) : 0;
     }
-    char *all = st_allocate(length, bytes);
+    double *all = st_allocate(length, sizeof *all);
     if (!all) {
         return STENCIL_ERROR_MEMORY;
     }
     for (stencil_face other = 0; other < (stencil_face)FLOW_FACES; other++) {
         if (profiles[other]) {
-            st_store_reals(flow->solver.precision, profile_length(grid, other), profiles[other],
-                           all + start[other] * bytes);
+            memcpy(all + start[other], profiles[other],
+                   (size_t)profile_length(grid, other) * sizeof *all);
         }
     }
-    const stencil_status status = st_buffer_create_from(grid->context, length * bytes, all, buffer);
+    const stencil_status status = st_solver_upload(&flow->solver, length, all, buffer);
     free(all);
     return status;
 }

@@ -161,19 +161,13 @@ stencil_status st_flow_start(stencil_solver *solver)
     return STENCIL_OK;
 }
 
-static void push_moment(const struct flow *flow, const struct st_rule *rule, int64_t step)
-{
-    st_push_index(rule->kernel, step - flow->solver.window_start);
-    st_push_buffer(rule->kernel, flow->solver.alarm);
-}
-
 static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
 {
     const struct flow *flow = solver;
     struct st_rule rule;
     ST_TRY(get_rule(flow, "take_step", &rule));
     st_push_index(rule.kernel, st_is_local_step(&flow->streaming, step));
-    push_moment(flow, &rule, step);
+    st_push_alarm(&flow->solver, rule.kernel, step);
     return run(flow, &rule, box, 0, NULL);
 }
 
@@ -236,6 +230,6 @@ stencil_status st_flow_observe(stencil_solver *solver)
     ST_TRY(settle(flow));
     struct st_rule rule;
     ST_TRY(get_rule(flow, "observe", &rule));
-    push_moment(flow, &rule, solver->steps);
+    st_push_alarm(&flow->solver, rule.kernel, solver->steps);
     return run(flow, &rule, solver->grid->box, 0, NULL);
 }

@@ -153,20 +153,19 @@ static stencil_status make_table(const struct face_values *all, struct st_slab *
 
     const stencil_type type = st_real_type(all->binding->field->shape.type);
     const int64_t count = st_box_cells(rimmed.box);
-    char *stored = st_allocate(count, st_type_bytes(type));
-    if (!stored) {
+    double *values = st_allocate(count, sizeof *values);
+    if (!values) {
         return STENCIL_ERROR_MEMORY;
     }
     for (int64_t i = 0; i < count; i++) {
-        const double value = value_near(all, st_tile(&rimmed, i));
-        st_store_reals(type, 1, &value, stored + i * st_type_bytes(type));
+        values[i] = value_near(all, st_tile(&rimmed, i));
     }
     table->view = st_dense_view(rimmed.box);
     table->view.origin += rimmed.box.low[axis] * table->view.stride[axis];
     table->view.stride[axis] = 0;
     const stencil_status status =
-        st_buffer_create_from(grid->context, count * st_type_bytes(type), stored, &table->buffer);
-    free(stored);
+        st_upload_reals(grid->context, type, count, values, &table->buffer);
+    free(values);
     return status;
 }
 

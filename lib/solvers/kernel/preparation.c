@@ -3,9 +3,7 @@
 
 #include "base/hash.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 
 static bool share_memory(const stencil_field *a, const stencil_field *b)
 {
@@ -95,7 +93,7 @@ static stencil_status upload_numbers(stencil_kernel *kernel)
     }
     for (int n = 0; n < kernel->scalar_count; n++) {
         const struct st_scalar *scalar = &kernel->scalars[n];
-        ST_REQUIRE(type == STENCIL_F64 || fabs(scalar->value) <= FLT_MAX,
+        ST_REQUIRE(st_fits(type, scalar->value),
                    "the scalar \"%s\" is %g, which is infinite in fp32", scalar->name,
                    scalar->value);
         numbers.scalars[n] = scalar->value;

@@ -86,9 +86,9 @@ stencil_status stencil_poisson_set_shift(stencil_solver *solver, double shift)
 {
     ST_ENTER();
     ST_TRY(check_poisson(solver));
-    ST_REQUIRE(
-        isfinite(shift) && shift >= 0 && (solver->precision == STENCIL_F64 || shift <= FLT_MAX),
-        "the shift is %g; it must be finite in the solver's precision, and not negative", shift);
+    ST_REQUIRE(st_fits(solver->precision, shift) && shift >= 0,
+               "the shift is %g; it must be finite in the solver's precision, and not negative",
+               shift);
     settings_of(solver)->shift = shift + 0.0;
     return STENCIL_OK;
 }

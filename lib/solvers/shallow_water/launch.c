@@ -25,29 +25,21 @@ static stencil_status rebuild_rows(struct swe *swe)
 {
     enum { NUMBERS = sizeof(struct swe_row) / sizeof(double) };
     const stencil_grid *grid = swe->solver.grid;
-    const stencil_type type = swe->bed->shape.type;
     const int64_t count = st_box_extent(grid->box, 1);
-    const int64_t row_bytes = NUMBERS * st_type_bytes(type);
-    char *table = st_allocate(count, row_bytes);
+    double *table = st_allocate(count, sizeof(struct swe_row));
     if (!table) {
         return STENCIL_ERROR_MEMORY;
     }
     for (int64_t i = 0; i < count; i++) {
         const double northing = st_grid_coordinate(grid, 1, grid->box.low[1] + i);
         const struct swe_row row = row_at(northing, swe->radius, swe->coriolis, swe->rotation);
-        double numbers[NUMBERS];
-        memcpy(numbers, &row, sizeof row);
-        st_store_reals(type, NUMBERS, numbers, table + i * row_bytes);
+        memcpy(table + i * NUMBERS, &row, sizeof row);
     }
-    struct st_buffer *rows = NULL;
     const stencil_status status =
-        st_buffer_create_from(grid->context, count * row_bytes, table, &rows);
+        st_solver_upload(&swe->solver, count * NUMBERS, table, &swe->rows);
     free(table);
-    ST_TRY(status);
-    st_buffer_destroy(swe->rows);
-    swe->rows = rows;
-    swe->rows_are_current = true;
-    return STENCIL_OK;
+    swe->rows_are_current = status == STENCIL_OK;
+    return status;
 }
 
 /* The table is built here and not by the setters, whose failure could not reach the other ranks. */
@@ -183,8 +175,7 @@ static stencil_status sample_gauges(struct swe *swe, int64_t step, struct st_box
 static void push_moment(const struct swe *swe, const struct st_rule *rule, int64_t step)
 {
     st_push_real(rule, (double)step * swe->solver.time_step);
-    st_push_index(rule->kernel, step - swe->solver.window_start);
-    st_push_buffer(rule->kernel, swe->solver.alarm);
+    st_push_alarm(&swe->solver, rule->kernel, step);
 }
 
 static stencil_status launch_step(void *solver, int64_t step, struct st_box box)
