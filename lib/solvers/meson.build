@@ -1,5 +1,6 @@
 lib_sources += files(
-  'conditions.c', 'iteration.c', 'recorder.c', 'solver.c', 'state.c', 'stepping.c', 'streaming.c',
+  'admit.c', 'conditions.c', 'iteration.c', 'recorder.c', 'records.c', 'restore.c', 'solver.c',
+  'state.c', 'stepping.c', 'streaming.c', 'time_step.c',
 )
 subdir('difference')
 subdir('acoustic')

@@ -1,12 +1,9 @@
 #include "solvers/solver.h"
 
 #include "base/checked.h"
-#include "base/hash.h"
-#include "grid/reduce.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 stencil_status st_deliver_solver(stencil_status status, stencil_solver *made,
                                  stencil_solver **solver)
@@ -58,26 +55,6 @@ void stencil_solver_destroy(stencil_solver *solver)
     free(solver);
 }
 
-void st_solver_add_state(stencil_solver *solver, const char *name, stencil_field *field)
-{
-    if (field) {
-        field->is_state = true;
-    }
-    solver->state[solver->state_count].name = name;
-    solver->state[solver->state_count++].field = field;
-}
-
-void st_solver_drop_state(stencil_solver *solver)
-{
-    while (solver->state_count > 0) {
-        stencil_field *field = solver->state[--solver->state_count].field;
-        if (field) {
-            field->is_state = false;
-        }
-        stencil_field_destroy(field);
-    }
-}
-
 uint64_t st_solver_hash_settings(const stencil_solver *solver)
 {
     return st_conditions_hash(&solver->conditions, solver->method->hash_settings(solver));
@@ -127,60 +104,6 @@ stencil_status st_solver_check_face(const stencil_solver *solver, stencil_face f
     return STENCIL_OK;
 }
 
-stencil_status st_check_fit(const stencil_grid *grid, const stencil_field *field, const char *name,
-                            int components)
-{
-    ST_REQUIRE(field->grid == grid, "the %s is on another grid than the solver", name);
-    ST_REQUIRE(field->shape.components == components, "the %s has %d components; it needs %d", name,
-               field->shape.components, components);
-    return STENCIL_OK;
-}
-
-/* Collective. */
-static stencil_status agree_on_fit(const stencil_grid *grid, const stencil_field *field,
-                                   const char *name, int components)
-{
-    const int64_t is_given = field != NULL;
-    return st_agree_alike(grid->comm,
-                          field ? st_check_fit(grid, field, name, components) : STENCIL_OK,
-                          "which fields are given", 1, &is_given);
-}
-
-stencil_status st_solver_admit_into(const stencil_solver *solver, const stencil_field *field,
-                                    const char *name, stencil_field *copy)
-{
-    ST_TRY(agree_on_fit(solver->grid, field, name, copy->shape.components));
-    if (!field) {
-        return STENCIL_OK;
-    }
-    ST_TRY(st_agree(solver->grid->comm, st_field_copy(copy, field, st_all_components(field))));
-    struct st_interval range;
-    return st_field_check_finite(copy, name, &range);
-}
-
-stencil_status st_solver_admit_and_measure(const stencil_solver *solver, const stencil_field *field,
-                                           const char *name, int components, stencil_field **copy,
-                                           struct st_interval *range)
-{
-    ST_TRY(agree_on_fit(solver->grid, field, name, components));
-    if (!field) {
-        return STENCIL_OK;
-    }
-    const struct st_shape shape = {.type = solver->precision,
-                                   .components = components,
-                                   .layout = STENCIL_SOA,
-                                   .rows = field->shape.rows};
-    ST_TRY(st_field_clone(field, 0, shape, copy));
-    return st_field_check_finite(*copy, name, range);
-}
-
-stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,
-                               const char *name, int components, stencil_field **copy)
-{
-    struct st_interval range;
-    return st_solver_admit_and_measure(solver, field, name, components, copy, &range);
-}
-
 static stencil_status set_boundary(stencil_solver *solver, stencil_face face,
                                    enum st_boundary_kind kind, int64_t absorbing_cells)
 {
@@ -208,79 +131,6 @@ stencil_status stencil_solver_set_open(stencil_solver *solver, stencil_face face
 {
     ST_ENTER();
     return set_boundary(solver, face, ST_OPEN, absorbing_cells);
-}
-
-static int state_index(const stencil_solver *solver, const char *name)
-{
-    for (int i = 0; i < solver->state_count; i++) {
-        if (strcmp(solver->state[i].name, name) == 0) {
-            return i;
-        }
-    }
-    return -1;
-}
-
-static stencil_status refuse_name(const stencil_solver *solver, const char *name)
-{
-    char known[ST_MESSAGE_SIZE / 2];
-    st_format(known, sizeof known, "%s", solver->method->results ? solver->method->results : "");
-    for (int i = 0; i < solver->state_count; i++) {
-        st_append(known, sizeof known, "%s%s", *known ? ", " : "", solver->state[i].name);
-    }
-    return ST_FAIL(STENCIL_ERROR_ARGUMENT, "the %s solver has no field \"%.80s\"; it has %s",
-                   solver->method->name, name, known);
-}
-
-stencil_status stencil_solver_get_field(stencil_solver *solver, const char *name,
-                                        stencil_field **field)
-{
-    ST_ENTER();
-    if (field) {
-        *field = NULL;
-    }
-    ST_TRY(st_solver_check_steps_in_time(solver));
-    const int64_t hash = name ? (int64_t)st_hash_text(ST_HASH_START, name) : 0;
-    ST_TRY(st_agree_alike(solver->grid->comm, field ? ST_PRESENT(name) : ST_PRESENT(field),
-                          "the name", 1, &hash));
-    const int state = state_index(solver, name);
-    if (state >= 0) {
-        ST_TRY(solver->is_restoring ? STENCIL_OK : st_solver_catch_up(solver));
-        *field = st_field_retain(solver->state[state].field);
-        return STENCIL_OK;
-    }
-    if (!solver->method->result) {
-        return refuse_name(solver, name);
-    }
-    stencil_field *result = NULL;
-    const stencil_status status =
-        st_agree(solver->grid->comm, solver->method->result(solver, name, &result));
-    if (status != STENCIL_OK) {
-        stencil_field_destroy(result);
-        return status;
-    }
-    *field = result;
-    return result ? STENCIL_OK : refuse_name(solver, name);
-}
-
-stencil_status stencil_solver_checksum(stencil_solver *solver, uint64_t *checksum)
-{
-    ST_ENTER();
-    ST_TRY(st_solver_check_steps_in_time(solver));
-    ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(checksum)));
-    ST_TRY(st_solver_catch_up(solver));
-    uint64_t hash = ST_HASH_START;
-    for (int i = 0; i < solver->state_count; i++) {
-        uint64_t of_field = 0;
-        ST_TRY(st_field_checksum(solver->state[i].field, &of_field));
-        hash = st_hash(hash, &of_field, sizeof of_field);
-    }
-    *checksum = hash;
-    return STENCIL_OK;
-}
-
-const char *stencil_solver_state_name(const stencil_solver *solver, int index)
-{
-    return solver && index >= 0 && index < solver->state_count ? solver->state[index].name : NULL;
 }
 
 const char *stencil_solver_name(const stencil_solver *solver)

@@ -4,7 +4,7 @@
 #define ST_SOLVERS_SOLVER_H
 
 #include "base/error.h"
-#include "grid/reduce.h"
+#include "solvers/admit.h"
 #include "solvers/conditions.h"
 #include "solvers/iteration.h"
 #include "solvers/recorder.h"
@@ -140,29 +140,12 @@ static inline void st_push_alarm(const stencil_solver *solver, struct st_kernel 
 stencil_status st_solver_check_method(const stencil_solver *solver, const struct st_method *method);
 /* Refuses NULL, and a solver that iterates. */
 stencil_status st_solver_check_steps_in_time(const stencil_solver *solver);
+/* The same, and one that is not between stencil_solver_begin_restore and its end. */
+stencil_status st_solver_check_restoring(const stencil_solver *solver);
 stencil_status st_solver_check_unstarted(const stencil_solver *solver);
+
 /* Refuses a face that the grid lacks, or that is periodic. */
 stencil_status st_solver_check_face(const stencil_solver *solver, stencil_face face);
-
-/* Refuses a field, called `name`, on another grid or with another number of components. */
-stencil_status st_check_fit(const stencil_grid *grid, const stencil_field *field, const char *name,
-                            int components);
-
-/* Collective. Checks that a field of the caller's fits and is finite, and copies it as SoA in the
- * solver's precision. NULL stays NULL. After a failure `*copy` must still be destroyed. */
-stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,
-                               const char *name, int components, stencil_field **copy);
-
-/* Collective. The same, which also gives the range of the values if there is a field. */
-stencil_status st_solver_admit_and_measure(const stencil_solver *solver, const stencil_field *field,
-                                           const char *name, int components, stencil_field **copy,
-                                           struct st_interval *range);
-
-/* Collective. The same into a field that exists. NULL leaves that as it is. */
-stencil_status st_solver_admit_into(const stencil_solver *solver, const stencil_field *field,
-                                    const char *name, stencil_field *copy);
-/* Collective. The time step in force. */
-stencil_status st_solver_time_step(stencil_solver *solver, double *seconds);
 
 /* Back to before the start, at time 0. */
 void st_solver_rewind(stencil_solver *solver);

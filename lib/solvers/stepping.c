@@ -1,128 +1,12 @@
-/* The course of a run: choosing the time step, starting, advancing, and looking back. */
+/* The course of a run: starting, advancing, and looking back. */
 #include "base/checked.h"
 #include "solvers/solver.h"
+#include "solvers/time_step.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 static const int32_t no_alarm = INT32_MAX;
 static const struct st_bytes alarm_bytes = {0, sizeof no_alarm};
-
-/* Collective. For `settings` that the ranks agree on. */
-static stencil_status find_time_steps(stencil_solver *solver, uint64_t settings)
-{
-    if (!solver->method->find_time_steps) {
-        solver->time_steps = (struct st_time_steps){1, 1};
-        return STENCIL_OK;
-    }
-    const bool is_fixed = solver->started && !solver->method->takes_conditions;
-    if (is_fixed || (solver->time_steps_known && solver->time_steps_settings == settings)) {
-        return STENCIL_OK;
-    }
-    solver->time_steps_known = false;
-    ST_TRY(
-        st_agree(solver->grid->comm, solver->method->find_time_steps(solver, &solver->time_steps)));
-    solver->time_steps_known = true;
-    solver->time_steps_settings = settings;
-    return STENCIL_OK;
-}
-
-/* Collective. Settings that differ would make ranks take different paths, and so hang. */
-static stencil_status know_time_steps(stencil_solver *solver)
-{
-    const uint64_t settings = st_solver_hash_settings(solver);
-    ST_TRY(st_agree_alike(solver->grid->comm, STENCIL_OK, "the solver's settings or boundaries", 1,
-                          (const int64_t[]){(int64_t)settings}));
-    return find_time_steps(solver, settings);
-}
-
-/* A caller who works the limit out may round the other way, or copy it from the message. */
-static bool is_stable(const stencil_solver *solver, double seconds)
-{
-    return seconds <= solver->time_steps.limit * (1 + 1e-12);
-}
-
-static stencil_status check_stable(stencil_solver *solver, double seconds)
-{
-    ST_TRY(know_time_steps(solver));
-    if (!is_stable(solver, seconds)) {
-        return ST_FAIL(STENCIL_ERROR_UNSTABLE,
-                       "the time step %g s is above the limit of %.13g s (%s); use a shorter one, "
-                       "or 0 for the automatic %g s",
-                       seconds, solver->time_steps.limit, solver->method->stability_rule,
-                       solver->time_steps.automatic);
-    }
-    return STENCIL_OK;
-}
-
-static stencil_status check_still_stable(stencil_solver *solver, uint64_t settings)
-{
-    ST_TRY(find_time_steps(solver, settings));
-    if (!is_stable(solver, solver->time_step)) {
-        return ST_FAIL(STENCIL_ERROR_UNSTABLE,
-                       "a change since the first step has lowered the limit to %.13g s (%s), below "
-                       "the run's time step of %g s; undo it, or start with a shorter step",
-                       solver->time_steps.limit, solver->method->stability_rule, solver->time_step);
-    }
-    return STENCIL_OK;
-}
-
-static stencil_status check_time_step(const stencil_solver *solver, double seconds)
-{
-    if (!solver->method->find_time_steps) {
-        return ST_FAIL(STENCIL_ERROR_UNSUPPORTED,
-                       "the %s solver works in lattice units, where a step is always 1",
-                       solver->method->name);
-    }
-    ST_REQUIRE(isfinite(seconds) && seconds >= 0,
-               "the time step is %g s; it must be positive, or 0 for automatic", seconds);
-    return st_solver_check_unstarted(solver);
-}
-
-stencil_status stencil_solver_set_time_step(stencil_solver *solver, double seconds)
-{
-    ST_ENTER();
-    ST_TRY(st_solver_check_steps_in_time(solver));
-    const int64_t bits = st_bits_of(seconds);
-    ST_TRY(st_agree_alike(solver->grid->comm, check_time_step(solver, seconds), "the time step", 1,
-                          &bits));
-    ST_TRY(check_stable(solver, seconds));
-    solver->chosen_time_step = seconds;
-    return STENCIL_OK;
-}
-
-static double time_step_in_force(const stencil_solver *solver)
-{
-    if (solver->started) {
-        return solver->time_step;
-    }
-    return solver->chosen_time_step > 0 ? solver->chosen_time_step : solver->time_steps.automatic;
-}
-
-stencil_status st_solver_time_step(stencil_solver *solver, double *seconds)
-{
-    ST_TRY(know_time_steps(solver));
-    *seconds = time_step_in_force(solver);
-    return STENCIL_OK;
-}
-
-stencil_status stencil_solver_get_time_step(stencil_solver *solver, double *seconds)
-{
-    ST_ENTER();
-    ST_TRY(st_solver_check_steps_in_time(solver));
-    ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(seconds)));
-    return st_solver_time_step(solver, seconds);
-}
-
-stencil_status stencil_solver_get_time_step_limit(stencil_solver *solver, double *seconds)
-{
-    ST_ENTER();
-    ST_TRY(st_solver_check_steps_in_time(solver));
-    ST_TRY(st_agree(solver->grid->comm, ST_PRESENT(seconds)));
-    ST_TRY(know_time_steps(solver));
-    *seconds = solver->time_steps.limit;
-    return STENCIL_OK;
-}
 
 stencil_status st_solver_agree_for_good(stencil_solver *solver, stencil_status status)
 {
@@ -141,12 +25,12 @@ static stencil_status start(stencil_solver *solver)
     if (solver->started) {
         return STENCIL_OK;
     }
-    ST_TRY(check_stable(solver, solver->chosen_time_step));
+    ST_TRY(st_solver_check_stable(solver, solver->chosen_time_step));
     if (solver->method->check_state) {
         ST_TRY(st_agree(solver->grid->comm, solver->method->check_state(solver)));
     }
     ST_TRY(st_agree(solver->grid->comm, prepare_records(solver)));
-    solver->time_step = time_step_in_force(solver);
+    solver->time_step = st_solver_time_step(solver);
     ST_TRY(st_solver_agree_for_good(solver, solver->method->start(solver)));
     solver->started = true;
     return STENCIL_OK;
@@ -161,7 +45,7 @@ void st_solver_rewind(stencil_solver *solver)
 
 stencil_status st_solver_start_over(stencil_solver *solver, double time_step)
 {
-    ST_TRY(check_stable(solver, time_step));
+    ST_TRY(st_solver_check_stable(solver, time_step));
     st_solver_rewind(solver);
     solver->time_step = time_step;
     ST_TRY(st_solver_agree_for_good(solver, solver->method->start(solver)));
@@ -236,7 +120,7 @@ stencil_status st_solver_advance(stencil_solver *solver, int64_t steps)
     ST_TRY(st_agree_alike(solver->grid->comm, check_advance(solver, steps),
                           "the number of steps, or the solver's settings or boundaries", 2,
                           (const int64_t[]){steps, (int64_t)settings}));
-    ST_TRY(solver->started ? check_still_stable(solver, settings) : STENCIL_OK);
+    ST_TRY(solver->started ? st_solver_check_still_stable(solver, settings) : STENCIL_OK);
     ST_TRY(start(solver));
     while (steps > 0) {
         const int64_t room = solver->window_start + ST_WINDOW - solver->steps;

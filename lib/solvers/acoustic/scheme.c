@@ -1,5 +1,6 @@
 /* The finite differences: their weights, their stability and their accuracy. */
 #include "solvers/acoustic/acoustic.h"
+#include "solvers/time_step.h"
 
 #include <math.h>
 
@@ -189,7 +190,7 @@ stencil_status stencil_acoustic_get_resolution(stencil_solver *solver,
     ST_ENTER();
     ST_TRY(st_solver_check_method(solver, &st_acoustic_method));
     double time_step = 0;
-    ST_TRY(st_solver_time_step(solver, &time_step));
+    ST_TRY(st_solver_find_time_step(solver, &time_step));
     const struct acoustic *acoustic = acoustic_of(solver);
     if (points_per_wavelength) {
         *points_per_wavelength = points_resolved(acoustic, time_step);
