@@ -38,6 +38,15 @@ struct st_box st_box_intersect(struct st_box a, struct st_box b)
     return a;
 }
 
+struct st_box st_box_moved(struct st_box box, const int64_t *from, const int64_t *to)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] += to[axis] - from[axis];
+        box.high[axis] += to[axis] - from[axis];
+    }
+    return box;
+}
+
 struct st_box st_box_from(int axes, const int64_t *low, const int64_t *high)
 {
     struct st_box box = {{0, 0, 0}, {1, 1, 1}};
@@ -84,6 +93,15 @@ int st_box_subtract(struct st_box outer, struct st_box inner, struct st_box shel
         }
     }
     return count;
+}
+
+struct st_box st_box_share(struct st_box box, int axis, int64_t parts, int64_t part)
+{
+    const int64_t layers = st_box_extent(box, axis) / parts;
+    const int64_t thicker_parts = st_box_extent(box, axis) % parts;
+    box.low[axis] += part * layers + st_min(part, thicker_parts);
+    box.high[axis] = box.low[axis] + layers + (part < thicker_parts);
+    return box;
 }
 
 struct st_tiling st_tiling_by_cells(struct st_box box, int64_t cells)

@@ -16,6 +16,9 @@ int64_t st_box_cells(struct st_box box);
 bool st_box_contains(struct st_box outer, struct st_box inner);
 struct st_box st_box_intersect(struct st_box a, struct st_box b);
 
+/* `box`, moved so that the cell `from` comes to lie at `to`. */
+struct st_box st_box_moved(struct st_box box, const int64_t *from, const int64_t *to);
+
 /* From arrays with `axes` entries, as the public calls take them; and back. */
 struct st_box st_box_from(int axes, const int64_t *low, const int64_t *high);
 void st_box_export(struct st_box box, int axes, int64_t *low, int64_t *high);
@@ -28,6 +31,9 @@ enum { ST_SHELL_BOXES = 6 };
 /* Cuts what `inner` leaves of `outer` into boxes, with rows as long as they can be, and returns
  * their number. */
 int st_box_subtract(struct st_box outer, struct st_box inner, struct st_box shell[ST_SHELL_BOXES]);
+
+/* One of `parts` slices along `axis`, as even as they can be. The thicker ones come first. */
+struct st_box st_box_share(struct st_box box, int axis, int64_t parts, int64_t part);
 
 /* A box cut into equal tiles, numbered x fastest. The last ones along each axis may overhang. */
 struct st_tiling {

@@ -53,13 +53,9 @@ static stencil_status choose_parts(const stencil_grid *grid, int ranks, const in
 
 static struct st_box even_share(const stencil_grid *grid, const int64_t *parts, int64_t rank)
 {
-    struct st_box box;
+    struct st_box box = grid->whole;
     for (int axis = 0; axis < 3; axis++) {
-        const int64_t part = rank % parts[axis];
-        const int64_t share = grid->whole.high[axis] / parts[axis];
-        const int64_t larger_parts = grid->whole.high[axis] % parts[axis];
-        box.low[axis] = part * share + st_min(part, larger_parts);
-        box.high[axis] = box.low[axis] + share + (part < larger_parts);
+        box = st_box_share(box, axis, parts[axis], rank % parts[axis]);
         rank /= parts[axis];
     }
     return box;

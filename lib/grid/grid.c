@@ -147,6 +147,16 @@ double st_grid_coordinate(const stencil_grid *grid, int axis, int64_t index)
     return grid->origin[axis] + ((double)index + offset) * grid->spacing[axis];
 }
 
+struct st_interval st_grid_spacings(const stencil_grid *grid)
+{
+    struct st_interval range = {INFINITY, 0};
+    for (int axis = 0; axis < grid->axes; axis++) {
+        range.least = fmin(range.least, grid->spacing[axis]);
+        range.greatest = fmax(range.greatest, grid->spacing[axis]);
+    }
+    return range;
+}
+
 stencil_status stencil_grid_set_origin(stencil_grid *grid, const double *origin)
 {
     ST_ENTER();

@@ -33,6 +33,12 @@ stencil_status st_grid_check_rank(const stencil_grid *grid, int rank);
 double st_grid_coordinate(const stencil_grid *grid, int axis, int64_t index);
 const char *st_axis_name(int axis);
 
+struct st_interval {
+    double least, greatest;
+};
+
+struct st_interval st_grid_spacings(const stencil_grid *grid);
+
 /* Collective over `comm`. Agrees on `status`, and refuses grids that differ between ranks. */
 stencil_status st_grid_agree_alike(const stencil_grid *grid, struct st_comm *comm,
                                    stencil_status status);

@@ -7,6 +7,8 @@
 
 enum { LONGEST_RUN = 1024, SHORTEST_GOOD_RUN = 16 };
 
+static const int64_t unshifted[3] = {0};
+
 /* A walk over everything that the halos of rank `taker` mirror from rank `giver`. This rank is one
  * of the two, or both, and lists the elements on side `which`. */
 struct walk {
@@ -24,15 +26,6 @@ static struct st_box slab_of(const struct walk *walk, int rank, int64_t index)
 {
     return st_slab_box(walk->field->grid->boxes[rank], walk->field->storage.axis,
                        walk->thickness[rank], index);
-}
-
-static struct st_box moved(struct st_box box, const int64_t *shift, int sign)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] += sign * shift[axis];
-        box.high[axis] += sign * shift[axis];
-    }
-    return box;
 }
 
 /* Along x where rows are long enough to be worth it, else along the longest axis. */
@@ -104,8 +97,9 @@ static stencil_status visit_givers(const struct walk *walk, struct st_box wanted
     const int64_t last = (wanted.high[axis] - 1 - given.low[axis]) / thickness;
     for (int64_t slab = (wanted.low[axis] - given.low[axis]) / thickness; slab <= last; slab++) {
         const struct st_box cells = st_box_intersect(wanted, slab_of(walk, walk->giver, slab));
-        ST_TRY(walk->which == ST_OWNED ? list_box(walk, (int)slab, cells)
-                                       : list_box(walk, walk->taker_slab, moved(cells, shift, 1)));
+        ST_TRY(walk->which == ST_OWNED
+                   ? list_box(walk, (int)slab, cells)
+                   : list_box(walk, walk->taker_slab, st_box_moved(cells, unshifted, shift)));
     }
     return STENCIL_OK;
 }
@@ -133,7 +127,7 @@ static stencil_status visit_periods(const struct walk *walk, struct st_box regio
         for (int axis = 0; axis < 3; axis++) {
             shift[axis] = period.low[axis] * grid->whole.high[axis];
         }
-        ST_TRY(visit_givers(walk, moved(region, shift, -1), shift));
+        ST_TRY(visit_givers(walk, st_box_moved(region, shift, unshifted), shift));
     }
     return STENCIL_OK;
 }

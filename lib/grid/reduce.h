@@ -4,11 +4,7 @@
 
 #include "grid/field.h"
 
-/* Both are NaN if any value is. */
-struct st_interval {
-    double least, greatest;
-};
-
+/* Both ends are NaN if any value is. */
 stencil_status st_field_range(const stencil_field *field, struct st_interval *range);
 
 /* The first cell with a component that is `value` or NaN, which must exist. */

@@ -10,6 +10,15 @@
 stencil_status st_check_fit(const stencil_grid *grid, const stencil_field *field, const char *name,
                             int components);
 
+/* Collective. The same for a field that may be NULL, on all ranks or on none. */
+stencil_status st_agree_on_fit(const stencil_grid *grid, const stencil_field *field,
+                               const char *name, int components);
+
+/* Collective. The same for one STENCIL_U8 component with values up to `greatest`, whose `meanings`
+ * a refusal explains. */
+stencil_status st_agree_on_labels(const stencil_grid *grid, const stencil_field *field,
+                                  const char *name, int greatest, const char *meanings);
+
 /* Collective. Checks that a field of the caller's fits and is finite, and copies it as SoA in the
  * solver's precision. NULL stays NULL. After a failure `*copy` must still be destroyed. */
 stencil_status st_solver_admit(const stencil_solver *solver, const stencil_field *field,

@@ -20,17 +20,34 @@ bool st_is_held(const struct st_conditions *conditions, const stencil_grid *grid
            conditions->on[face].b == 0;
 }
 
+stencil_status st_check_walls_apart(const stencil_grid *grid)
+{
+    for (int axis = 0; axis < grid->axes; axis++) {
+        ST_REQUIRE(grid->whole.high[axis] > 1 || grid->periodic[axis] ||
+                       grid->centring == STENCIL_CENTRING_CELL,
+                   "the grid has one node along %s, where its two walls need two; leave that axis "
+                   "out, or make it periodic",
+                   st_axis_name(axis));
+    }
+    return STENCIL_OK;
+}
+
 static int64_t wall_index(const stencil_grid *grid, int face)
 {
     return face % 2 == 0 ? 0 : grid->whole.high[face / 2] - 1;
 }
 
-struct st_box st_wall_cells(const stencil_grid *grid, int face)
+struct st_box st_face_cells(const stencil_grid *grid, int face)
 {
     struct st_box layer = grid->whole;
     layer.low[face / 2] = wall_index(grid, face);
     layer.high[face / 2] = layer.low[face / 2] + st_has_wall(grid, face);
-    return st_box_intersect(layer, grid->box);
+    return layer;
+}
+
+struct st_box st_wall_cells(const stencil_grid *grid, int face)
+{
+    return st_box_intersect(st_face_cells(grid, face), grid->box);
 }
 
 /* Where the values of `face` start in the table; for ST_FACES, its length. */
@@ -83,13 +100,9 @@ void st_push_walls(const struct st_rule *rule, const struct st_walls *walls)
     st_push_buffer(rule->kernel, walls->values);
 }
 
-uint64_t st_conditions_hash(const struct st_conditions *conditions, uint64_t hash)
+uint64_t st_hash_condition(uint64_t hash, struct st_condition on)
 {
-    for (int face = 0; face < ST_FACES; face++) {
-        const struct st_condition *on = &conditions->on[face];
-        hash = st_hash_numbers(hash, 4, (const double[]){on->a, on->b, on->value, on->varies});
-    }
-    return hash;
+    return st_hash_numbers(hash, 4, (const double[]){on.a, on.b, on.value, on.varies});
 }
 
 static stencil_status check_takes_conditions(const stencil_solver *solver, stencil_face face)

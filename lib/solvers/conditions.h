@@ -24,7 +24,11 @@ bool st_has_wall(const stencil_grid *grid, int face);
 /* Whether the nodes on `face` are held at the condition's value. */
 bool st_is_held(const struct st_conditions *conditions, const stencil_grid *grid, int face);
 
-/* This rank's cells next to `face`; empty if it has none. */
+/* Refuses a grid with a node that would lie on two opposite walls. */
+stencil_status st_check_walls_apart(const stencil_grid *grid);
+
+/* The cells next to `face`, which are none unless it is a wall; and this rank's part of them. */
+struct st_box st_face_cells(const stencil_grid *grid, int face);
 struct st_box st_wall_cells(const stencil_grid *grid, int face);
 
 /* The conditions as kernels/conditions.cl takes them. */
@@ -39,7 +43,7 @@ struct st_walls st_walls_of(const struct st_conditions *conditions, const stenci
 /* Pushes the arguments that WALLS_ARGUMENT declares. */
 void st_push_walls(const struct st_rule *rule, const struct st_walls *walls);
 
-uint64_t st_conditions_hash(const struct st_conditions *conditions, uint64_t hash);
+uint64_t st_hash_condition(uint64_t hash, struct st_condition on);
 
 stencil_status st_check_robin(double a, double b);
 stencil_status st_check_boundary_value(stencil_type precision, double value);

@@ -57,7 +57,11 @@ void stencil_solver_destroy(stencil_solver *solver)
 
 uint64_t st_solver_hash_settings(const stencil_solver *solver)
 {
-    return st_conditions_hash(&solver->conditions, solver->method->hash_settings(solver));
+    uint64_t hash = solver->method->hash_settings(solver);
+    for (int face = 0; face < ST_FACES; face++) {
+        hash = st_hash_condition(hash, solver->conditions.on[face]);
+    }
+    return hash;
 }
 
 stencil_status st_solver_check_method(const stencil_solver *solver, const struct st_method *method)

@@ -101,17 +101,6 @@ static inline struct acoustic *acoustic_of(stencil_solver *solver)
     return (struct acoustic *)solver;
 }
 
-/* `box`, moved so that the cell `from` comes to lie at `to`. */
-static inline struct st_box acoustic_moved(struct st_box box, const int64_t *from,
-                                           const int64_t *to)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] += to[axis] - from[axis];
-        box.high[axis] += to[axis] - from[axis];
-    }
-    return box;
-}
-
 /* `field`, with its cell (0, 0, 0) at the low corner of `box`. */
 static inline struct st_operand acoustic_operand_at(const stencil_field *field, struct st_box box)
 {

@@ -80,7 +80,7 @@ static stencil_status copy_model(const struct acoustic_domain *domain, stencil_f
                                  const stencil_field *from, struct st_box model)
 {
     const struct st_box place =
-        acoustic_moved(from->grid->whole, model.low, domain->layout.model.low);
+        st_box_moved(from->grid->whole, model.low, domain->layout.model.low);
     return st_copy_box(to, st_box_intersect(domain->layout.model, domain->grid->box),
                        st_operand(to, 0), acoustic_operand_at(from, place));
 }
@@ -174,7 +174,7 @@ stencil_status st_acoustic_lay_out(struct acoustic *acoustic)
     if (memcmp(&layout, &domain->layout, sizeof layout) != 0) {
         st_acoustic_release_domain(domain);
         st_acoustic_name_state(acoustic);
-        const struct st_box box = acoustic_moved(layout.whole, layout.model.low, layout.whole.low);
+        const struct st_box box = st_box_moved(layout.whole, layout.model.low, layout.whole.low);
         ST_TRY(st_grid_derive(acoustic->solver.grid, box, &domain->grid));
         domain->layout = layout;
     }

@@ -65,7 +65,7 @@ stencil_status st_acoustic_record(const struct acoustic *acoustic, int64_t step,
 {
     const struct st_recorder *recorder = &acoustic->solver.recorder;
     const struct st_box model = acoustic->domain.layout.model;
-    if (!st_recorder_has_point_in(recorder, acoustic_moved(box, model.low, (int64_t[3]){0}))) {
+    if (!st_recorder_has_point_in(recorder, st_box_moved(box, model.low, (int64_t[3]){0}))) {
         return STENCIL_OK;
     }
     struct st_rule rule;

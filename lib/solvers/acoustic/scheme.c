@@ -55,20 +55,11 @@ static double squared_wavenumber(const struct acoustic *acoustic, double k)
     return sum;
 }
 
-static struct st_interval spacings_of(const stencil_grid *grid)
-{
-    struct st_interval range = {INFINITY, 0};
-    for (int axis = 0; axis < grid->axes; axis++) {
-        range.least = fmin(range.least, grid->spacing[axis]);
-        range.greatest = fmax(range.greatest, grid->spacing[axis]);
-    }
-    return range;
-}
-
 /* The peak frequency at which the shortest wavelength is one cell. */
 static double one_point_frequency(const struct acoustic *acoustic)
 {
-    return acoustic->speeds.least / highest_over_peak / spacings_of(acoustic->solver.grid).greatest;
+    return acoustic->speeds.least / highest_over_peak /
+           st_grid_spacings(acoustic->solver.grid).greatest;
 }
 
 static double largest_sample(const struct acoustic *acoustic)
@@ -142,7 +133,7 @@ static stencil_status find_eigenvalue(struct acoustic *acoustic, double unit_ste
 stencil_status st_acoustic_find_time_steps(stencil_solver *solver, struct st_time_steps *steps)
 {
     struct acoustic *acoustic = acoustic_of(solver);
-    const double unit_step = spacings_of(solver->grid).least / acoustic->speeds.greatest;
+    const double unit_step = st_grid_spacings(solver->grid).least / acoustic->speeds.greatest;
     double eigenvalue = 0;
     ST_TRY(find_eigenvalue(acoustic, unit_step, &eigenvalue));
     ST_REQUIRE(isnormal(eigenvalue), "the time step overflows or vanishes; check the units of the "
@@ -180,7 +171,7 @@ void st_acoustic_warn_if_coarse(const struct acoustic *acoustic)
                "%.3g Hz at %g m/s leaves %.3g points per wavelength, and order %d needs %.1f, so "
                "waves will trail ripples; use at most %.3g Hz, or a spacing of at most %.3g m",
                frequency, acoustic->speeds.least, points, 2 * acoustic->radius, needed,
-               frequency * share, spacings_of(acoustic->solver.grid).greatest * share);
+               frequency * share, st_grid_spacings(acoustic->solver.grid).greatest * share);
     }
 }
 
@@ -196,7 +187,7 @@ stencil_status stencil_acoustic_get_resolution(stencil_solver *solver,
         *points_per_wavelength = points_resolved(acoustic, time_step);
     }
     if (courant) {
-        *courant = acoustic->speeds.greatest * time_step / spacings_of(solver->grid).least;
+        *courant = acoustic->speeds.greatest * time_step / st_grid_spacings(solver->grid).least;
     }
     return STENCIL_OK;
 }

@@ -181,8 +181,7 @@ static stencil_status result(stencil_solver *solver, const char *name, stencil_f
     ST_TRY(st_solver_catch_up(solver));
     ST_TRY(st_field_create(solver->grid, shape, field));
     const struct acoustic_layout *layout = &acoustic->domain.layout;
-    const struct st_box domain =
-        acoustic_moved(layout->whole, layout->model.low, layout->whole.low);
+    const struct st_box domain = st_box_moved(layout->whole, layout->model.low, layout->whole.low);
     return st_copy_box(*field, solver->grid->box, st_operand(*field, 0),
                        acoustic_operand_at(acoustic->domain.levels[solver->steps % 2], domain));
 }

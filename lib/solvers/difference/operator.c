@@ -37,12 +37,8 @@ stencil_status st_operator_check(const stencil_grid *grid, stencil_type type)
 {
     ST_REQUIRE(type == STENCIL_F32 || type == STENCIL_F64,
                "type %d is not STENCIL_F32 or STENCIL_F64, in which the solver works", (int)type);
+    ST_TRY(st_check_walls_apart(grid));
     for (int axis = 0; axis < grid->axes; axis++) {
-        ST_REQUIRE(grid->whole.high[axis] > 1 || grid->periodic[axis] ||
-                       grid->centring == STENCIL_CENTRING_CELL,
-                   "the grid has one node along %s, where its two walls need two; leave that axis "
-                   "out, or make it periodic",
-                   st_axis_name(axis));
         ST_REQUIRE(is_in_scale(type, grid->spacing[axis]),
                    "the spacing along %s is %g, outside the %g to %g of this precision; choose "
                    "other units",

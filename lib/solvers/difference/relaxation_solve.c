@@ -35,11 +35,7 @@ double st_relaxation_omega(const struct relaxation *relaxation)
 /* The kernel measures in this length, since fp32 cannot hold the square of every spacing. */
 static double unit_length(const stencil_grid *grid)
 {
-    double finest = INFINITY;
-    for (int axis = 0; axis < grid->axes; axis++) {
-        finest = fmin(finest, grid->spacing[axis]);
-    }
-    return st_power_of_two_near(finest);
+    return st_power_of_two_near(st_grid_spacings(grid).least);
 }
 
 static stencil_status run(const struct relaxation *relaxation, enum fd_relax_task task, int64_t to,

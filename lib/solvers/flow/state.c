@@ -104,38 +104,12 @@ static void release(stencil_solver *solver)
     }
 }
 
-static stencil_status check_label_field(const stencil_grid *grid, const stencil_field *labels)
-{
-    ST_REQUIRE(labels->shape.type == STENCIL_U8,
-               "the labels have type %d; copy them to a STENCIL_U8 field", (int)labels->shape.type);
-    return st_check_fit(grid, labels, "field of labels", 1);
-}
-
-/* Collective. */
-static stencil_status check_labels(const stencil_grid *grid, const stencil_field *labels)
-{
-    const int64_t is_given = labels != NULL;
-    ST_TRY(st_agree_alike(grid->comm, labels ? check_label_field(grid, labels) : STENCIL_OK,
-                          "whether labels are given", 1, &is_given));
-    struct st_interval range = {0};
-    if (labels) {
-        ST_TRY(st_field_range(labels, &range));
-    }
-    if (range.greatest <= STENCIL_LAST_BODY) {
-        return STENCIL_OK;
-    }
-    int64_t cell[3];
-    ST_TRY(st_field_find(labels, range.greatest, cell));
-    return ST_FAIL(STENCIL_ERROR_ARGUMENT,
-                   "the label at cell %s is %g; use 0 for fluid and 1 to %d for bodies",
-                   st_cell_text(cell, 3).text, range.greatest, STENCIL_LAST_BODY);
-}
-
 stencil_status stencil_flow_set_solids(stencil_solver *solver, const stencil_field *labels)
 {
     ST_ENTER();
     ST_TRY(st_solver_check_method(solver, &st_flow_method));
-    ST_TRY(check_labels(solver->grid, labels));
+    ST_TRY(st_agree_on_labels(solver->grid, labels, "field of labels", STENCIL_LAST_BODY,
+                              "use 0 for fluid and 1 to 254 for bodies"));
     ST_TRY(st_solver_catch_up(solver));
     ST_TRY(place_solids(flow_of(solver), labels));
     return st_solver_agree_for_good(solver, st_flow_empty_solids(flow_of(solver)));

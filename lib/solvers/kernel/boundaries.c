@@ -1,7 +1,6 @@
 /* The conditions that the caller sets on the faces of a kernel's inputs. */
 #include "solvers/kernel/kernel.h"
 
-#include "base/hash.h"
 #include "grid/host_array.h"
 
 #include <inttypes.h>
@@ -23,8 +22,7 @@ uint64_t st_hash_boundaries(const struct st_binding *binding, uint64_t hash)
 {
     for (int component = 0; component < binding->field->shape.components; component++) {
         for (int face = 0; face < 2 * binding->field->grid->axes; face++) {
-            const struct st_condition on = st_boundary_of(binding, component, face)->condition;
-            hash = st_hash_numbers(hash, 4, (const double[]){on.a, on.b, on.value, on.varies});
+            hash = st_hash_condition(hash, st_boundary_of(binding, component, face)->condition);
         }
     }
     return hash;
@@ -106,10 +104,7 @@ static stencil_status take_own_values(struct face_values *all, struct st_host_ar
                                       int64_t count)
 {
     const stencil_grid *grid = all->kernel->grid;
-    const int axis = all->face / 2;
-    all->cells = grid->whole;
-    all->cells.low[axis] = all->face % 2 == 0 ? 0 : grid->whole.high[axis] - 1;
-    all->cells.high[axis] = all->cells.low[axis] + 1;
+    all->cells = st_face_cells(grid, all->face);
     ST_REQUIRE(st_box_cells(all->cells) <= INT_MAX,
                "the face has %" PRId64 " cells, and values can vary over %d at most",
                st_box_cells(all->cells), INT_MAX);

@@ -50,17 +50,6 @@ static stencil_status replace(struct poisson *poisson, stencil_field **place, st
     return status;
 }
 
-/* Collective. `status` is the outcome of further checks. */
-static stencil_status agree_on_field(const stencil_solver *solver, const stencil_field *field,
-                                     const char *name, stencil_status status)
-{
-    if (status == STENCIL_OK && field) {
-        status = st_check_fit(solver->grid, field, name, 1);
-    }
-    return st_agree_alike(solver->grid->comm, status, "whether a field is given", 1,
-                          (const int64_t[]){field != NULL});
-}
-
 static stencil_status admit_coefficient(const struct poisson *poisson, const stencil_field *given,
                                         stencil_field **copy)
 {
@@ -78,7 +67,7 @@ stencil_status stencil_poisson_set_coefficient(stencil_solver *solver,
 {
     ST_ENTER();
     ST_TRY(st_solver_check_method(solver, &st_poisson_method));
-    ST_TRY(agree_on_field(solver, coefficient, "coefficient", STENCIL_OK));
+    ST_TRY(st_agree_on_fit(solver->grid, coefficient, "coefficient", 1));
     struct poisson *poisson = (struct poisson *)solver;
     stencil_field *copy = NULL;
     const stencil_status status =
@@ -86,31 +75,15 @@ stencil_status stencil_poisson_set_coefficient(stencil_solver *solver,
     return replace(poisson, &poisson->coefficient, copy, status);
 }
 
-static stencil_status admit_mask(const stencil_field *given, stencil_field **copy)
-{
-    struct st_interval range;
-    ST_TRY(st_field_range(given, &range));
-    if (range.greatest > STENCIL_POISSON_HELD) {
-        return st_field_refuse_value(given, "mask", range.greatest,
-                                     "it must be 0 (unknown), 1 (solid) or 2 (held)");
-    }
-    const struct st_shape shape = {STENCIL_U8, 1, STENCIL_SOA, .rows = STENCIL_ROWS_ALIGNED};
-    return st_field_clone(given, 0, shape, copy);
-}
-
-static stencil_status check_mask_type(const stencil_field *mask)
-{
-    ST_REQUIRE(!mask || mask->shape.type == STENCIL_U8, "the mask must be of type STENCIL_U8");
-    return STENCIL_OK;
-}
-
 stencil_status stencil_poisson_set_mask(stencil_solver *solver, const stencil_field *mask)
 {
     ST_ENTER();
     ST_TRY(st_solver_check_method(solver, &st_poisson_method));
-    ST_TRY(agree_on_field(solver, mask, "mask", check_mask_type(mask)));
+    ST_TRY(st_agree_on_labels(solver->grid, mask, "mask", STENCIL_POISSON_HELD,
+                              "it must be 0 (unknown), 1 (solid) or 2 (held)"));
     struct poisson *poisson = (struct poisson *)solver;
     stencil_field *copy = NULL;
-    const stencil_status status = mask ? admit_mask(mask, &copy) : STENCIL_OK;
+    const struct st_shape shape = {STENCIL_U8, 1, STENCIL_SOA, .rows = STENCIL_ROWS_ALIGNED};
+    const stencil_status status = mask ? st_field_clone(mask, 0, shape, &copy) : STENCIL_OK;
     return replace(poisson, &poisson->mask, copy, status);
 }

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "solvers/poisson/poisson.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -141,10 +140,9 @@ static struct model model_of(const struct poisson *poisson)
 {
     stencil_grid *grid = poisson->solver.grid;
     struct model model = {.grid = grid, .unknowns = grid->whole};
-    double finest = DBL_MAX;
+    const double finest = st_grid_spacings(grid).least;
     double longest = 0;
     for (int axis = 0; axis < grid->axes; axis++) {
-        finest = fmin(finest, grid->spacing[axis]);
         longest = fmax(longest, grid->spacing[axis] * (double)grid->whole.high[axis]);
     }
     for (int axis = 0; axis < grid->axes; axis++) {

@@ -35,13 +35,9 @@ static stencil_status check_creation(const stencil_grid *grid, stencil_type type
 {
     ST_REQUIRE(type == STENCIL_F32 || type == STENCIL_F64,
                "type %d is not STENCIL_F32 or STENCIL_F64", (int)type);
+    ST_TRY(st_check_walls_apart(grid));
     const double finest = sqrt(type == STENCIL_F64 ? DBL_MIN : FLT_MIN) * 1e3;
     for (int axis = 0; axis < grid->axes; axis++) {
-        ST_REQUIRE(grid->whole.high[axis] > 1 || grid->periodic[axis] ||
-                       grid->centring == STENCIL_CENTRING_CELL,
-                   "the grid has one node along %s, which cannot lie on both walls; give it two, "
-                   "or leave the axis out",
-                   st_axis_name(axis));
         ST_REQUIRE(
             grid->spacing[axis] >= finest && grid->spacing[axis] <= 1 / finest,
             "the spacing along %s is %g, and its square needs it within %.3g to %.3g in this "

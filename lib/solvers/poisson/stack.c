@@ -58,12 +58,7 @@ struct stacking st_choose_stacking(const struct model *model)
 
 static struct st_box slice_of(const struct model *model, int axis, int rank)
 {
-    const int64_t layers = st_box_extent(model->unknowns, axis);
-    const int ranks = model->grid->comm->size;
-    struct st_box slice = model->unknowns;
-    slice.low[axis] += layers / ranks * rank + st_min(rank, layers % ranks);
-    slice.high[axis] = slice.low[axis] + layers / ranks + (rank < layers % ranks);
-    return slice;
+    return st_box_share(model->unknowns, axis, model->grid->comm->size, rank);
 }
 
 static stencil_status lay_out_side(struct stack *stack, const struct model *model, int axis,
