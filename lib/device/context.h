@@ -5,7 +5,7 @@
 #include <stencil/context.h>
 
 /* The work-groups that the tuner asks of the cell mapping. Zeros leave them to the library. */
-struct st_group_wish {
+struct st_group_shape {
     int items, rows;
 };
 
@@ -22,7 +22,7 @@ struct st_traits {
     int block_steps;    /* 0: automatic */
     int64_t block_rows; /* 0: automatic */
     bool tunes;
-    struct st_group_wish group;
+    struct st_group_shape group;
 };
 
 /* As stencil_context_create, taking the device whose `turn` it is among equally good matches. */
@@ -30,7 +30,7 @@ stencil_status st_context_create(const char *spec, int turn, stencil_context **c
 
 stencil_context *st_context_retain(stencil_context *context);
 const struct st_traits *st_context_traits(const stencil_context *context);
-void st_context_wish_group(stencil_context *context, struct st_group_wish wish);
+void st_context_prefer_group(stencil_context *context, struct st_group_shape wish);
 
 /* The first OpenCL failure on this context, if there was one. */
 stencil_status st_context_check(const stencil_context *context);

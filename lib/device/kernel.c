@@ -193,7 +193,7 @@ stencil_status st_launch_shaped(struct st_kernel *kernel, const int64_t groups[3
     return st_queued(context, STENCIL_TIMER_KERNEL, result, "clEnqueueNDRangeKernel");
 }
 
-stencil_status st_launch(struct st_kernel *kernel, struct st_range range)
+stencil_status st_launch(struct st_kernel *kernel, struct st_launch_size size)
 {
-    return st_launch_shaped(kernel, range.groups, (const int64_t[]){range.group_size, 1, 1});
+    return st_launch_shaped(kernel, size.groups, (const int64_t[]){size.group_size, 1, 1});
 }

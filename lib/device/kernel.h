@@ -37,12 +37,12 @@ void st_push_constants(struct st_kernel *kernel, const void *bytes, size_t size)
 int st_kernel_tell(const struct st_kernel *kernel);
 void st_kernel_seek(struct st_kernel *kernel, int argument);
 
-struct st_range {
+struct st_launch_size {
     int64_t groups[3];
     int64_t group_size; /* along the first dimension */
 };
 
-stencil_status st_launch(struct st_kernel *kernel, struct st_range range);
+stencil_status st_launch(struct st_kernel *kernel, struct st_launch_size size);
 /* The same with work-groups of the extents `group`. */
 stencil_status st_launch_shaped(struct st_kernel *kernel, const int64_t groups[3],
                                 const int64_t group[3]);

@@ -120,7 +120,7 @@ const struct st_traits *st_context_traits(const stencil_context *context)
     return &context->traits;
 }
 
-void st_context_wish_group(stencil_context *context, struct st_group_wish wish)
+void st_context_prefer_group(stencil_context *context, struct st_group_shape wish)
 {
     context->traits.group = wish;
 }

@@ -20,9 +20,9 @@ static stencil_status run_kernel(const struct st_exchange *exchange, int which, 
         if (which == MERGE) {
             st_push_buffer(rule->kernel, exchange->sides[ST_OWNED].values);
         }
-        struct st_range range = st_range_for_list(rule, plan->length / plan->slabs);
-        range.groups[0] = st_min(range.groups[0], runs);
-        ST_TRY(st_launch(rule->kernel, range));
+        struct st_launch_size size = st_size_for_list(rule, plan->length / plan->slabs);
+        size.groups[0] = st_min(size.groups[0], runs);
+        ST_TRY(st_launch(rule->kernel, size));
     }
     return STENCIL_OK;
 }
@@ -51,9 +51,9 @@ static stencil_status add_halos(const struct st_exchange *exchange)
             st_push_index(rule.kernel, runs);
             st_push_buffer(rule.kernel, field->storage.slabs[slab].buffer);
             st_push_buffer(rule.kernel, exchange->in.values);
-            struct st_range range = st_range_for_list(&rule, runs * list->runs[first].length);
-            range.groups[0] = st_min(range.groups[0], runs);
-            ST_TRY(st_launch(rule.kernel, range));
+            struct st_launch_size size = st_size_for_list(&rule, runs * list->runs[first].length);
+            size.groups[0] = st_min(size.groups[0], runs);
+            ST_TRY(st_launch(rule.kernel, size));
         }
     }
     return STENCIL_OK;
@@ -94,22 +94,22 @@ static stencil_status queue_for_host(struct st_exchange *exchange)
 }
 
 /* With no other rank involved, both ends are one buffer. */
-static void choose_ends(struct st_exchange *exchange, enum st_flow flow)
+static void choose_ends(struct st_exchange *exchange, enum st_halo_action action)
 {
     const struct side *owned = &exchange->sides[ST_OWNED];
     const struct side *halo = &exchange->sides[ST_HALO];
-    const struct end at_owner = {ST_OWNED, flow == ST_FILL ? owned->values : exchange->returned,
+    const struct end at_owner = {ST_OWNED, action == ST_FILL ? owned->values : exchange->returned,
                                  owned->staged};
     const struct end at_halo = {ST_HALO, exchange->batch ? halo->values : at_owner.values,
                                 halo->staged};
-    exchange->flow = flow;
-    exchange->out = flow == ST_FILL ? at_owner : at_halo;
-    exchange->in = flow == ST_FILL ? at_halo : at_owner;
+    exchange->action = action;
+    exchange->out = action == ST_FILL ? at_owner : at_halo;
+    exchange->in = action == ST_FILL ? at_halo : at_owner;
 }
 
-void st_exchange_pack(struct st_exchange *exchange, enum st_flow flow)
+void st_exchange_pack(struct st_exchange *exchange, enum st_halo_action action)
 {
-    choose_ends(exchange, flow);
+    choose_ends(exchange, action);
     if (exchange->failure.status != STENCIL_OK) {
         return; /* the buffers may still be mapped, and then no kernel may touch them */
     }
@@ -143,7 +143,7 @@ void st_exchange_send(struct st_exchange *exchange)
     (void)st_sticky_keep(&exchange->failure, st_fence_pass(context, &exchange->packed));
     if (exchange->failure.status != STENCIL_OK) {
         /* What a failed device has mapped may not be there. */
-        choose_ends(exchange, exchange->flow);
+        choose_ends(exchange, exchange->action);
     }
     (void)st_sticky_keep(&exchange->failure, post_end(exchange, exchange->in, false));
     (void)st_sticky_keep(&exchange->failure, post_end(exchange, exchange->out, true));
@@ -168,15 +168,15 @@ stencil_status st_exchange_finish(struct st_exchange *exchange)
         (void)st_sticky_keep(&exchange->failure, receive(exchange));
     }
     ST_TRY(st_sticky_check(&exchange->failure));
-    if (exchange->flow == ST_ADD) {
+    if (exchange->action == ST_ADD) {
         return add_halos(exchange);
     }
-    return run_kernel(exchange, exchange->flow == ST_FILL ? UNPACK : MERGE, exchange->in);
+    return run_kernel(exchange, exchange->action == ST_FILL ? UNPACK : MERGE, exchange->in);
 }
 
-stencil_status st_exchange_run(struct st_exchange *exchange, enum st_flow flow)
+stencil_status st_exchange_run(struct st_exchange *exchange, enum st_halo_action action)
 {
-    st_exchange_pack(exchange, flow);
+    st_exchange_pack(exchange, action);
     st_exchange_send(exchange);
     return st_exchange_finish(exchange);
 }

@@ -6,7 +6,7 @@
 
 struct st_exchange;
 
-enum st_flow {
+enum st_halo_action {
     /* Owned cells are copied into the halos that mirror them. */
     ST_FILL,
     /* Halo slots that were written since the last fill go back to their owners. That is how a
@@ -27,14 +27,14 @@ void st_exchange_destroy(struct st_exchange *exchange);
  * and the last phase reports it, on this rank alone. */
 
 /* Queues the packing, and the way to the host. Does not wait. */
-void st_exchange_pack(struct st_exchange *exchange, enum st_flow flow);
+void st_exchange_pack(struct st_exchange *exchange, enum st_halo_action action);
 /* Waits for that work alone, and starts the messages. */
 void st_exchange_send(struct st_exchange *exchange);
 /* Waits for the messages, and queues the unpacking. */
 stencil_status st_exchange_finish(struct st_exchange *exchange);
 
 /* All three. */
-stencil_status st_exchange_run(struct st_exchange *exchange, enum st_flow flow);
+stencil_status st_exchange_run(struct st_exchange *exchange, enum st_halo_action action);
 
 /* Collective. Fills all components of the field's halo, once. */
 stencil_status st_field_fill_halo(const stencil_field *field);

@@ -31,7 +31,7 @@ struct st_exchange {
     struct st_buffer *returned; /* laid out as the owned side, whose values it is compared with */
     struct st_batch *batch;     /* NULL if no other rank is involved */
 
-    enum st_flow flow;
+    enum st_halo_action action;
     struct end out, in;
     struct st_fence *packed;
     struct st_sticky failure;

@@ -46,10 +46,10 @@ static stencil_status fold_pieces(struct st_box box, const struct st_rule *rule,
     const int first = st_kernel_tell(rule->kernel);
     struct st_box piece;
     while (st_bind_next_piece(rule, first, &box, count, operands, &piece)) {
-        const struct st_range range = st_range_for_box(rule, piece, MOST_GROUPS);
-        const int64_t groups = range.groups[0] * range.groups[1] * range.groups[2];
+        const struct st_launch_size size = st_size_for_box(rule, piece, MOST_GROUPS);
+        const int64_t groups = size.groups[0] * size.groups[1] * size.groups[2];
         const struct st_bytes used = {0, groups * (int64_t)sizeof *total};
-        ST_TRY(st_launch(rule->kernel, range));
+        ST_TRY(st_launch(rule->kernel, size));
         ST_TRY(st_buffer_read(partials.on_device, used, partials.on_host));
         for (int64_t group = 0; group < groups; group++) {
             fold_partial(fold, partials.on_host[group], total);

@@ -97,7 +97,7 @@ static bool is_too_wide(int64_t width, int64_t cells, int64_t multiple)
 static void shape_group(const struct st_rule *rule, struct st_box box, int64_t group[3])
 {
     const struct st_group_limits *limits = st_kernel_group_limits(rule->kernel);
-    const struct st_group_wish wish = rule->traits->group;
+    const struct st_group_shape wish = rule->traits->group;
     int64_t left = halved_to_fit(wish.items > 0 ? wish.items : ST_MAX_GROUP, limits->items);
     const int64_t room = halved_to_fit(left, limits->extent[1] * limits->extent[2]);
     group[0] = halved_to_fit(left, limits->extent[0]);
@@ -122,28 +122,29 @@ static int64_t tiles_for(const struct st_rule *rule, int64_t cells)
     return st_min(cells / FEWEST_CELLS_PER_TILE, TILES_PER_UNIT * units);
 }
 
-struct st_range st_range_for_list(const struct st_rule *rule, int64_t count)
+struct st_launch_size st_size_for_list(const struct st_rule *rule, int64_t count)
 {
     const int64_t size = group_size(rule);
     const int64_t groups = rule->lanes > 1 ? tiles_for(rule, count) : st_divide_up(count, size);
-    return (struct st_range){{st_clamp(groups, 1, MOST_GROUPS_PER_AXIS), 1, 1}, size};
+    return (struct st_launch_size){{st_clamp(groups, 1, MOST_GROUPS_PER_AXIS), 1, 1}, size};
 }
 
-struct st_range st_range_for_box(const struct st_rule *rule, struct st_box box, int64_t most_groups)
+struct st_launch_size st_size_for_box(const struct st_rule *rule, struct st_box box,
+                                      int64_t most_groups)
 {
-    struct st_range range = {.group_size = group_size(rule)};
+    struct st_launch_size size = {.group_size = group_size(rule)};
     const bool rows = rule->lanes > 1;
     int64_t left = rows ? st_min(most_groups, tiles_for(rule, st_box_cells(box))) : most_groups;
     /* Tiles are cut from the slowest axis, to keep rows whole. Cells are covered from the fastest,
      * to keep neighbouring groups on neighbouring memory. */
     for (int turn = 0; turn < 3; turn++) {
         const int axis = rows ? 2 - turn : turn;
-        const int64_t per_group = axis == 0 ? range.group_size * rule->lanes : 1;
+        const int64_t per_group = axis == 0 ? size.group_size * rule->lanes : 1;
         const int64_t wanted = st_divide_up(st_box_extent(box, axis), per_group);
-        range.groups[axis] = st_min(st_min(wanted, left), MOST_GROUPS_PER_AXIS);
-        left /= range.groups[axis];
+        size.groups[axis] = st_min(st_min(wanted, left), MOST_GROUPS_PER_AXIS);
+        left /= size.groups[axis];
     }
-    return range;
+    return size;
 }
 
 /* The slab that holds the low end of `box`. The outermost slabs also answer for the halo. */
@@ -200,7 +201,7 @@ bool st_bind_next_piece(const struct st_rule *rule, int first, struct st_box *re
 static stencil_status launch_on(const struct st_rule *rule, struct st_box box)
 {
     if (rule->lanes > 1 || (rule->traits->is_cpu && rule->traits->group.items == 0)) {
-        return st_launch(rule->kernel, st_range_for_box(rule, box, ST_TOO_LARGE));
+        return st_launch(rule->kernel, st_size_for_box(rule, box, ST_TOO_LARGE));
     }
     int64_t group[3];
     int64_t groups[3];
@@ -234,11 +235,11 @@ stencil_status st_rule_run_tiles(const struct st_rule *rule, struct st_tiling ti
     const int first = st_kernel_tell(rule->kernel);
     struct st_box piece;
     while (st_bind_next_piece(rule, first, &tiles.box, count, operands, &piece)) {
-        struct st_range range = {.group_size = group_size(rule)};
+        struct st_launch_size size = {.group_size = group_size(rule)};
         for (int axis = 0; axis < 3; axis++) {
-            range.groups[axis] = st_divide_up(st_box_extent(piece, axis), tiles.extent[axis]);
+            size.groups[axis] = st_divide_up(st_box_extent(piece, axis), tiles.extent[axis]);
         }
-        ST_TRY(st_launch(rule->kernel, range));
+        ST_TRY(st_launch(rule->kernel, size));
     }
     return STENCIL_OK;
 }
@@ -249,7 +250,7 @@ stencil_status st_rule_run_list(const struct st_rule *rule, int64_t items, struc
     const int first = st_kernel_tell(rule->kernel);
     struct st_box piece;
     while (st_bind_next_piece(rule, first, &box, count, operands, &piece)) {
-        ST_TRY(st_launch(rule->kernel, st_range_for_list(rule, items)));
+        ST_TRY(st_launch(rule->kernel, st_size_for_list(rule, items)));
     }
     return STENCIL_OK;
 }

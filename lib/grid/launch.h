@@ -50,9 +50,9 @@ static inline struct st_operand st_slab_operand(struct st_slab *slab, int compon
 }
 
 /* A launch size for a list of `count` items, or for a box. */
-struct st_range st_range_for_list(const struct st_rule *rule, int64_t count);
-struct st_range st_range_for_box(const struct st_rule *rule, struct st_box box,
-                                 int64_t most_groups);
+struct st_launch_size st_size_for_list(const struct st_rule *rule, int64_t count);
+struct st_launch_size st_size_for_box(const struct st_rule *rule, struct st_box box,
+                                      int64_t most_groups);
 
 /* Cuts off the next piece of `*rest` that lies in one slab of every operand, and pushes it and the
  * operands from argument `first` on. False when nothing is left. */

@@ -124,7 +124,7 @@ static void run_block(struct block *block)
         struct st_handover after[ST_MOST_HANDOVERS];
         const int handovers = sweep->handovers(sweep->solver, block->first_pass + pass, after);
         for (int i = 0; i < handovers; i++) {
-            st_exchange_pack(after[i].exchange, after[i].flow);
+            st_exchange_pack(after[i].exchange, after[i].action);
         }
         for (int slab = 0; !is_whole && slab < sweep->state->storage.count; slab++) {
             run_core(block, slab, pass);
@@ -198,7 +198,7 @@ static void run_passes(struct block *block, struct st_schedule schedule, int64_t
     const int64_t cells = cells_per_tile(sweep, schedule.tile_percent);
     choose_tile(sweep, cells, block->tile);
     int64_t deepest = st_context_traits(sweep->state->grid->context)->block_steps;
-    if (sweep->is_fused) {
+    if (sweep->stays_unblocked) {
         deepest = 1;
         block->tile[0] = block->tile[1] = block->tile[2] = ST_TOO_LARGE;
     } else if (deepest == 0) {

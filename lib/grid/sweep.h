@@ -11,7 +11,7 @@
 
 struct st_handover {
     struct st_exchange *exchange;
-    enum st_flow flow;
+    enum st_halo_action action;
 };
 
 enum { ST_MOST_HANDOVERS = 16 };
@@ -22,7 +22,7 @@ struct st_sweep {
     const stencil_field *state;
     int radius;
     int64_t bytes_per_cell; /* of all that a pass touches */
-    bool is_fused;          /* a pass takes several steps, and so needs no help from the cache */
+    bool stays_unblocked;   /* for passes that would gain nothing from sharing the cache */
 
     void *solver;
     /* Queues pass number `pass` on the cells of `box`. */

@@ -41,7 +41,7 @@ struct st_stint st_stint_begin(const struct st_sweep *sweep, int64_t passes)
     const int count = by_rows ? ST_COUNT_OF(for_rows) : ST_COUNT_OF(for_cells);
     struct st_stint stint = {candidates[0], .passes = passes};
     const bool is_prescribed = by_rows && (traits->block_steps > 0 || traits->block_rows > 0);
-    if (!traits->tunes || sweep->is_fused || is_prescribed) {
+    if (!traits->tunes || sweep->stays_unblocked || is_prescribed) {
         return stint;
     }
     /* A winner is known by its place, so another list makes another job. */
@@ -51,7 +51,7 @@ struct st_stint st_stint_begin(const struct st_sweep *sweep, int64_t passes)
         return stint;
     }
     stint.schedule = candidates[st_contest_candidate(contest)];
-    st_context_wish_group(context, stint.schedule.group);
+    st_context_prefer_group(context, stint.schedule.group);
     if (!st_contest_is_decided(contest) && st_context_finish(context) == STENCIL_OK) {
         stint = (struct st_stint){stint.schedule, TIMED_PASSES, contest, st_now()};
     }
@@ -62,7 +62,7 @@ struct st_stint st_stint_begin(const struct st_sweep *sweep, int64_t passes)
 void st_stint_end(const struct st_sweep *sweep, const struct st_stint *stint)
 {
     stencil_context *context = sweep->state->grid->context;
-    st_context_wish_group(context, (struct st_group_wish){0});
+    st_context_prefer_group(context, (struct st_group_shape){0});
     if (stint->contest && st_context_finish(context) == STENCIL_OK) {
         st_contest_report(stint->contest, st_now() - stint->started);
     }

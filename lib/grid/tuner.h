@@ -10,7 +10,7 @@
 struct st_schedule {
     int tile_percent; /* of the usual share of the cache */
     int deepest_block;
-    struct st_group_wish group;
+    struct st_group_shape group;
 };
 
 /* Some passes that run by one schedule. */

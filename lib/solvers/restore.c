@@ -70,6 +70,6 @@ stencil_status stencil_solver_end_restore(stencil_solver *solver)
     ST_TRY(st_solver_check_restoring(solver));
     solver->is_restoring = false;
     solver->failure.status = STENCIL_OK;
-    return st_solver_agree_for_good(solver, solver->method->resume ? solver->method->resume(solver)
-                                                                   : STENCIL_OK);
+    return st_solver_agree_sticky(solver, solver->method->resume ? solver->method->resume(solver)
+                                                                 : STENCIL_OK);
 }

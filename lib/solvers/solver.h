@@ -159,7 +159,7 @@ stencil_status st_solver_advance(stencil_solver *solver, int64_t steps);
 
 /* Collective. For the outcome of work that may have changed part of the state: a failure is then
  * reported by every later call that needs the state. */
-stencil_status st_solver_agree_for_good(stencil_solver *solver, stencil_status status);
+stencil_status st_solver_agree_sticky(stencil_solver *solver, stencil_status status);
 
 /* Collective. Starts the run if need be, then brings the state and the records up to date. Reports
  * a blow-up only if it is news, so that what is left can still be read. */

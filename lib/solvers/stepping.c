@@ -8,7 +8,7 @@
 static const int32_t no_alarm = INT32_MAX;
 static const struct st_bytes alarm_bytes = {0, sizeof no_alarm};
 
-stencil_status st_solver_agree_for_good(stencil_solver *solver, stencil_status status)
+stencil_status st_solver_agree_sticky(stencil_solver *solver, stencil_status status)
 {
     return st_sticky_keep(&solver->failure, st_agree(solver->grid->comm, status));
 }
@@ -31,7 +31,7 @@ static stencil_status start(stencil_solver *solver)
     }
     ST_TRY(st_agree(solver->grid->comm, prepare_records(solver)));
     solver->time_step = st_solver_time_step(solver);
-    ST_TRY(st_solver_agree_for_good(solver, solver->method->start(solver)));
+    ST_TRY(st_solver_agree_sticky(solver, solver->method->start(solver)));
     solver->started = true;
     return STENCIL_OK;
 }
@@ -48,9 +48,9 @@ stencil_status st_solver_start_over(stencil_solver *solver, double time_step)
     ST_TRY(st_solver_check_stable(solver, time_step));
     st_solver_rewind(solver);
     solver->time_step = time_step;
-    ST_TRY(st_solver_agree_for_good(solver, solver->method->start(solver)));
+    ST_TRY(st_solver_agree_sticky(solver, solver->method->start(solver)));
     /* Afterwards, since what is left of the old state may have raised the alarm. */
-    ST_TRY(st_solver_agree_for_good(solver, prepare_records(solver)));
+    ST_TRY(st_solver_agree_sticky(solver, prepare_records(solver)));
     solver->started = true;
     return STENCIL_OK;
 }
@@ -130,7 +130,7 @@ stencil_status st_solver_advance(stencil_solver *solver, int64_t steps)
         solver->steps += count;
         steps -= count;
         ST_TRY(count == room ? close_window(solver, status)
-                             : st_solver_agree_for_good(solver, status));
+                             : st_solver_agree_sticky(solver, status));
     }
     return STENCIL_OK;
 }

@@ -14,9 +14,9 @@ static stencil_status upload_complex(const struct st_box_job *job, int64_t count
 
 /* Short rows are filled up with weights of 0. */
 static stencil_status upload_sums(const struct st_box_job *job, struct st_sparse matrix,
-                                  struct st_sums *sums)
+                                  struct st_device_sparse *sums)
 {
-    *sums = (struct st_sums){.rows = matrix.rows, .terms = 1};
+    *sums = (struct st_device_sparse){.rows = matrix.rows, .terms = 1};
     for (int64_t row = 0; row < matrix.rows; row++) {
         sums->terms = st_max(sums->terms, matrix.row[row].terms);
     }
@@ -107,7 +107,7 @@ stencil_status st_axis_transform_create(const struct st_box_job *job, int axis,
     };
     const bool in_rows = job->mapping == STENCIL_MAPPING_ROW;
     struct st_rule rule;
-    ST_TRY(st_box_rule(job, in_rows ? "transform_lines" : "pack_batch", &rule));
+    ST_TRY(st_transform_rule(job, in_rows ? "transform_lines" : "pack_batch", &rule));
 
     const struct st_lines lines = st_lines_along(problem, axis, (struct st_view){0});
     const int64_t length = transform->fourier.stages.length;
@@ -137,7 +137,7 @@ void st_axis_transform_release(struct st_axis_transform *transform)
     st_buffer_destroy(transform->scratch);
 }
 
-static void push_sums(struct st_kernel *kernel, struct st_sums sums)
+static void push_sums(struct st_kernel *kernel, struct st_device_sparse sums)
 {
     st_push_buffer(kernel, sums.columns);
     st_push_buffer(kernel, sums.weights);
@@ -150,7 +150,7 @@ static stencil_status run_in_rows(const struct st_axis_transform *transform,
                                   struct st_box_array to)
 {
     struct st_rule rule;
-    ST_TRY(st_box_rule(transform->job, "transform_lines", &rule));
+    ST_TRY(st_transform_rule(transform->job, "transform_lines", &rule));
     st_push_lines(rule.kernel, &transform->job->problem, transform->axis, from);
     st_push_lines(rule.kernel, &transform->job->problem, transform->axis, to);
     push_sums(rule.kernel, transform->before[direction]);
@@ -159,7 +159,7 @@ static stencil_status run_in_rows(const struct st_axis_transform *transform,
     st_push_buffer(rule.kernel, transform->roots);
     st_push_buffer(rule.kernel, transform->filter);
     st_push_buffer(rule.kernel, transform->scratch);
-    return st_launch(rule.kernel, (struct st_range){{transform->pairs_at_once, 1, 1}, 1});
+    return st_launch(rule.kernel, (struct st_launch_size){{transform->pairs_at_once, 1, 1}, 1});
 }
 
 static void push_batch(struct st_kernel *kernel, const struct st_axis_transform *transform)
@@ -173,20 +173,20 @@ static void push_batch(struct st_kernel *kernel, const struct st_axis_transform 
 static stencil_status launch_on_batch(const struct st_axis_transform *transform,
                                       const struct st_rule *rule, int64_t values)
 {
-    const int64_t group_size = st_range_for_list(rule, 1).group_size;
+    const int64_t group_size = st_size_for_list(rule, 1).group_size;
     const int64_t items = st_round_up(values, ST_TILE_VALUES) * ST_TILE_PAIRS;
-    const struct st_range range = {
+    const struct st_launch_size size = {
         {st_divide_up(items, group_size), st_divide_up(transform->pairs_at_once, ST_TILE_PAIRS), 1},
         group_size};
-    return st_launch(rule->kernel, range);
+    return st_launch(rule->kernel, size);
 }
 
 static stencil_status move_batch(const struct st_axis_transform *transform, const char *name,
-                                 struct st_sums sums, struct st_box_array array, int64_t first_pair,
-                                 int64_t values)
+                                 struct st_device_sparse sums, struct st_box_array array,
+                                 int64_t first_pair, int64_t values)
 {
     struct st_rule rule;
-    ST_TRY(st_box_rule(transform->job, name, &rule));
+    ST_TRY(st_transform_rule(transform->job, name, &rule));
     st_push_lines(rule.kernel, &transform->job->problem, transform->axis, array);
     push_sums(rule.kernel, sums);
     push_batch(rule.kernel, transform);
@@ -204,7 +204,7 @@ static stencil_status run_stage(const struct st_axis_transform *transform, int64
         blocks *= stages->radix[earlier];
     }
     struct st_rule rule;
-    ST_TRY(st_box_rule(transform->job, "run_stage_on_batch", &rule));
+    ST_TRY(st_transform_rule(transform->job, "run_stage_on_batch", &rule));
     st_push_buffer(rule.kernel, transform->roots);
     st_push_index(rule.kernel, stages->radix[stage]);
     st_push_index(rule.kernel, blocks);
@@ -234,7 +234,7 @@ static stencil_status transform_batch(const struct st_axis_transform *transform)
         return STENCIL_OK;
     }
     struct st_rule rule;
-    ST_TRY(st_box_rule(transform->job, "filter_batch", &rule));
+    ST_TRY(st_transform_rule(transform->job, "filter_batch", &rule));
     st_push_buffer(rule.kernel, transform->filter);
     push_batch(rule.kernel, transform);
     ST_TRY(launch_on_batch(transform, &rule, transform->fourier.stages.length));
@@ -248,8 +248,8 @@ stencil_status st_axis_transform_run(const struct st_axis_transform *transform,
     if (transform->job->mapping == STENCIL_MAPPING_ROW) {
         return run_in_rows(transform, direction, from, to);
     }
-    const struct st_sums before = transform->before[direction];
-    const struct st_sums after = transform->after[direction];
+    const struct st_device_sparse before = transform->before[direction];
+    const struct st_device_sparse after = transform->after[direction];
     for (int64_t first = 0; first < transform->pairs; first += transform->pairs_at_once) {
         ST_TRY(move_batch(transform, "pack_batch", before, from, first,
                           transform->fourier.stages.length));

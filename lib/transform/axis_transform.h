@@ -7,7 +7,7 @@
 #include "transform/lines.h"
 
 /* A sparse matrix on the device, with rows of equal length. */
-struct st_sums {
+struct st_device_sparse {
     struct st_buffer *columns, *weights;
     int64_t rows, terms;
 };
@@ -16,7 +16,7 @@ struct st_axis_transform {
     const struct st_box_job *job;
     int axis;
     struct st_fourier fourier;
-    struct st_sums before[2], after[2]; /* by direction */
+    struct st_device_sparse before[2], after[2]; /* by direction */
     struct st_buffer *roots, *filter, *scratch;
     /* Of sheaves of lines: all, and those that have room in the scratch. */
     int64_t pairs, pairs_at_once;

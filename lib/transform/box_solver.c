@@ -106,7 +106,7 @@ static stencil_status set_up(struct st_box_solver *solver)
 {
     const struct st_box_job *job = &solver->job;
     ST_TRY(check_problem(job->context, &job->problem));
-    ST_REQUIRE(st_box_bytes(&job->problem) < ST_TOO_LARGE,
+    ST_REQUIRE(st_bytes_of_unknowns(&job->problem) < ST_TOO_LARGE,
                "the size of the boxes in bytes overflows; use a smaller grid");
     const int line_axis = tridiagonal_axis(job);
     for (int axis = 0; axis < 3; axis++) {

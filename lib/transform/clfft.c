@@ -124,7 +124,7 @@ static stencil_status check_impulses(struct st_fft_plan *plan, char *row)
     ST_TRY(run_first(plan));
     ST_TRY(st_buffer_read(batch.buffer, last, row));
     for (int64_t k = 0; k < batch.length; k++) {
-        const double complex root = st_turn(k, batch.length);
+        const double complex root = st_root_of_unity(k, batch.length);
         const double complex result =
             real_at(batch.type, row, 2 * k) + I * real_at(batch.type, row, 2 * k + 1);
         const double error = cabs(result - root - 2 * I * conj(root));

@@ -79,7 +79,7 @@ static int64_t place_of(const struct st_fourier *fourier, int64_t frequency)
 
 static double complex chirp(const struct st_fourier *fourier, int64_t index)
 {
-    return st_turn(index * index, 2 * fourier->period);
+    return st_root_of_unity(index * index, 2 * fourier->period);
 }
 
 void st_fourier_adapt(const struct st_fourier *fourier, struct st_recipe *recipe)
@@ -109,7 +109,7 @@ void st_fourier_adapt(const struct st_fourier *fourier, struct st_recipe *recipe
 void st_fourier_roots(const struct st_fourier *fourier, double complex *roots)
 {
     for (int64_t i = 0; i < fourier->stages.length; i++) {
-        roots[i] = st_turn(i, fourier->stages.length);
+        roots[i] = st_root_of_unity(i, fourier->stages.length);
     }
 }
 

@@ -90,7 +90,7 @@ stencil_status st_line_solver_create(const struct st_box_job *job, int axis,
         .removes_means = is_singular(problem) && !is_split,
     };
     struct st_rule rule;
-    ST_TRY(st_box_rule(job, "solve_lines", &rule));
+    ST_TRY(st_transform_rule(job, "solve_lines", &rule));
     const struct st_lines lines = st_lines_along(problem, axis, (struct st_view){0});
     const int64_t kept = rule.lanes == 1 ? lines.length / ST_CELL_STRETCH + ST_CELL_STRETCH
                                          : 2 * lines.length * st_min(lines.count[0], rule.lanes);
@@ -126,11 +126,11 @@ static stencil_status remove_means(const struct st_line_solver *solver, struct s
                                    struct st_box_array to)
 {
     struct st_rule rule;
-    ST_TRY(st_box_rule(solver->job, "remove_means", &rule));
+    ST_TRY(st_transform_rule(solver->job, "remove_means", &rule));
     push_constant_modes(rule.kernel, solver, from);
     push_constant_modes(rule.kernel, solver, to);
     st_push_reals(&rule, &solver->ends, sizeof solver->ends);
-    return st_launch(rule.kernel, st_range_for_list(&rule, solver->job->problem.boxes));
+    return st_launch(rule.kernel, st_size_for_list(&rule, solver->job->problem.boxes));
 }
 
 /* `to` is NULL for a kernel that only reads the lines. */
@@ -139,7 +139,7 @@ static stencil_status launch(const struct st_line_solver *solver, const char *na
 {
     const struct st_box_problem *problem = &solver->job->problem;
     struct st_rule rule;
-    ST_TRY(st_box_rule(solver->job, name, &rule));
+    ST_TRY(st_transform_rule(solver->job, name, &rule));
     st_push_lines(rule.kernel, problem, solver->axis, from);
     st_push_reals(&rule, &solver->ends, sizeof solver->ends);
     st_push_buffer(rule.kernel, solver->eigenvalue_terms);
@@ -149,8 +149,9 @@ static stencil_status launch(const struct st_line_solver *solver, const char *na
     st_push_index(rule.kernel, problem->comm->size);
     st_push_index(rule.kernel, solver->piece_bytes / st_type_bytes(problem->type));
     st_push_index(rule.kernel, problem->comm->rank);
-    const int64_t group_size = st_range_for_list(&rule, 1).group_size;
-    const struct st_range range = {{st_divide_up(solver->workers, group_size), 1, 1}, group_size};
+    const int64_t group_size = st_size_for_list(&rule, 1).group_size;
+    const struct st_launch_size size = {{st_divide_up(solver->workers, group_size), 1, 1},
+                                         group_size};
     const int64_t at_once = rule.lanes == 1 ? solver->workers : solver->sheaves;
     const int argument = st_kernel_tell(rule.kernel);
     for (int64_t first = 0; first < solver->sheaves; first += at_once) {
@@ -160,7 +161,7 @@ static stencil_status launch(const struct st_line_solver *solver, const char *na
         if (to) {
             st_push_lines(rule.kernel, problem, solver->axis, *to);
         }
-        ST_TRY(st_launch(rule.kernel, range));
+        ST_TRY(st_launch(rule.kernel, size));
     }
     return STENCIL_OK;
 }

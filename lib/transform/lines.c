@@ -12,7 +12,8 @@ enum {
     FEWEST_BYTES_TO_SHARE = 1 << 15
 };
 
-stencil_status st_box_rule(const struct st_box_job *job, const char *name, struct st_rule *rule)
+stencil_status st_transform_rule(const struct st_box_job *job, const char *name,
+                                 struct st_rule *rule)
 {
     const struct st_source source = {.text = st_transform_cl, .flushes_subnormals = true};
     return st_rule_get(job->context, source, job->problem.type, job->mapping, name, rule);
@@ -59,7 +60,7 @@ int64_t st_sheaf_count(struct st_lines lines, int lanes)
     return st_divide_up(lines.count[0], lanes) * lines.count[1] * lines.count[2];
 }
 
-int64_t st_box_bytes(const struct st_box_problem *problem)
+int64_t st_bytes_of_unknowns(const struct st_box_problem *problem)
 {
     int64_t bytes = st_type_bytes(problem->type);
     for (int axis = 0; axis <= ST_BOX_NUMBER; axis++) {
@@ -71,7 +72,7 @@ int64_t st_box_bytes(const struct st_box_problem *problem)
 int64_t st_tasks_at_once(const struct st_box_job *job, int64_t tasks, int64_t task_bytes)
 {
     const struct st_traits *traits = st_context_traits(job->context);
-    const int64_t bytes = st_box_bytes(&job->problem);
+    const int64_t bytes = st_bytes_of_unknowns(&job->problem);
     const int64_t room =
         st_min(st_clamp(bytes / 4, LEAST_SCRATCH, MOST_SCRATCH), traits->allocation_limit);
     int64_t most = st_clamp(room / task_bytes, 1, tasks);

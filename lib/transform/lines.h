@@ -13,7 +13,8 @@ struct st_box_job {
     struct st_box_problem problem;
 };
 
-stencil_status st_box_rule(const struct st_box_job *job, const char *name, struct st_rule *rule);
+stencil_status st_transform_rule(const struct st_box_job *job, const char *name,
+                                 struct st_rule *rule);
 
 enum { ST_BOX_NUMBER = 3 }; /* counts as an axis after x, y and z */
 
@@ -28,7 +29,7 @@ void st_push_lines(struct st_kernel *kernel, const struct st_box_problem *proble
 int64_t st_sheaf_count(struct st_lines lines, int lanes);
 
 /* The bytes of the unknowns of all boxes. */
-int64_t st_box_bytes(const struct st_box_problem *problem);
+int64_t st_bytes_of_unknowns(const struct st_box_problem *problem);
 
 /* How many tasks to work on at a time, if each needs `task_bytes` of scratch. */
 int64_t st_tasks_at_once(const struct st_box_job *job, int64_t tasks, int64_t task_bytes);

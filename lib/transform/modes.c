@@ -11,7 +11,7 @@ static int64_t wrap(int64_t index, int64_t period)
     return (index % period + period) % period;
 }
 
-double complex st_turn(int64_t part, int64_t whole)
+double complex st_root_of_unity(int64_t part, int64_t whole)
 {
     const int64_t nearest = wrap(part + whole / 2, whole) - whole / 2;
     const double angle = 2 * ST_PI * (double)nearest / (double)whole;
@@ -46,9 +46,10 @@ static struct waves waves_of(struct st_box_axis axis)
 double st_eigenvalue(struct st_box_axis axis, int64_t mode)
 {
     const struct waves waves = waves_of(axis);
-    const double complex half_step = axis.ends[0] == ST_END_PERIODIC
-                                         ? st_turn(st_min(mode, axis.size - mode), 2 * axis.size)
-                                         : st_turn(2 * mode + waves.frequency, 4 * waves.span);
+    const double complex half_step =
+        axis.ends[0] == ST_END_PERIODIC
+            ? st_root_of_unity(st_min(mode, axis.size - mode), 2 * axis.size)
+            : st_root_of_unity(2 * mode + waves.frequency, 4 * waves.span);
     return 4 * axis.weight * cimag(half_step) * cimag(half_step);
 }
 
@@ -144,7 +145,7 @@ static void write_sine_of_type_1(struct writer writer, int64_t size)
             feed(writer, (-j - 1) / 2, j - 1, -1);
             feed(writer, (-j + 1) / 2, j - 1, 1);
         }
-        const double sine = -cimag(st_turn(st_min(j, period - j), 2 * period));
+        const double sine = -cimag(st_root_of_unity(st_min(j, period - j), 2 * period));
         draw(writer, j - 1, j, 1 / (8 * sine) + 0.25);
         draw(writer, j - 1, -j, 1 / (8 * sine) - 0.25);
     }
@@ -158,11 +159,11 @@ static void write_exponentials(struct writer writer, struct waves waves)
         const bool reflected = folds(waves) && i % 2 == 1;
         const int64_t slot = reflected ? -(i + 1) / 2 : folds(waves) ? i / 2 : i;
         const double sign = reflected && waves.sine ? -1 : 1;
-        feed(writer, slot, i, sign * st_turn(slot * waves.frequency, 2 * period));
+        feed(writer, slot, i, sign * st_root_of_unity(slot * waves.frequency, 2 * period));
 
         const double complex phase =
             (waves.sine ? I : 1) *
-            st_turn(waves.position * (2 * i + waves.frequency), 4 * waves.span);
+            st_root_of_unity(waves.position * (2 * i + waves.frequency), 4 * waves.span);
         draw(writer, i, i, phase / 2);
         draw(writer, i, -i - waves.frequency, conj(phase) / 2);
     }

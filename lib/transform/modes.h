@@ -54,6 +54,6 @@ static inline double st_end_mass(enum st_end end)
 }
 
 /* exp(-2 pi i part / whole), to full precision however large `part` is. */
-double complex st_turn(int64_t part, int64_t whole);
+double complex st_root_of_unity(int64_t part, int64_t whole);
 
 #endif

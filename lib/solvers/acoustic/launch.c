@@ -70,26 +70,27 @@ stencil_status st_acoustic_mirror(const struct acoustic *acoustic, const stencil
 }
 
 /* Each work-item of the cell mapping marches through a piece of one column. */
-static struct st_range range_of_columns(const struct st_rule *rule, int axes, struct st_box box)
+static struct st_launch_size size_for_columns(const struct st_rule *rule, int axes,
+                                              struct st_box box)
 {
-    struct st_range range = st_range_for_list(rule, 1);
-    const int64_t size = range.group_size;
-    const int64_t width = axes == 3 ? st_min(size, ACOUSTIC_PATCH_WIDTH) : size;
+    struct st_launch_size size = st_size_for_list(rule, 1);
+    const int64_t items = size.group_size;
+    const int64_t width = axes == 3 ? st_min(items, ACOUSTIC_PATCH_WIDTH) : items;
     /* A plane has enough columns to fill a GPU, and a row has not. */
-    const int64_t tile[3] = {width, axes == 3 ? size / width : 16, 64};
+    const int64_t tile[3] = {width, axes == 3 ? items / width : 16, 64};
     for (int axis = 0; axis < 3; axis++) {
         const int64_t groups = st_divide_up(st_box_extent(box, axis), tile[axis]);
-        range.groups[axis] = axis > 0 ? st_min(groups, UINT16_MAX) : groups;
+        size.groups[axis] = axis > 0 ? st_min(groups, UINT16_MAX) : groups;
     }
-    return range;
+    return size;
 }
 
 /* Each work-item of the row mapping marches through a tile whose live planes fit a core's cache. */
-static struct st_range range_of_tiles(const struct acoustic *acoustic, const struct st_rule *rule,
-                                      struct st_box box)
+static struct st_launch_size size_for_tiles(const struct acoustic *acoustic,
+                                            const struct st_rule *rule, struct st_box box)
 {
     enum { LIVE_BYTES = 800 << 10, LONGEST_ROW = 2560, TILES_PER_UNIT = 6, FEWEST_PLANES = 16 };
-    const struct st_range usual = st_range_for_box(rule, box, ST_TOO_LARGE);
+    const struct st_launch_size usual = st_size_for_box(rule, box, ST_TOO_LARGE);
     if (acoustic->solver.grid->axes == 2 || usual.groups[1] * usual.groups[2] == 1) {
         return usual;
     }
@@ -102,7 +103,7 @@ static struct st_range range_of_tiles(const struct acoustic *acoustic, const str
         st_round_up(st_divide_up(st_box_extent(box, 1), rows), st_min(units, 2));
     const int64_t along_z = st_min(st_divide_up(TILES_PER_UNIT * units, along_x * along_y),
                                    st_divide_up(st_box_extent(box, 2), FEWEST_PLANES));
-    return (struct st_range){{along_x, along_y, along_z}, 1};
+    return (struct st_launch_size){{along_x, along_y, along_z}, 1};
 }
 
 /* Pushes STEP_ARGUMENTS up to the box, and lists the fields that follow it. */
@@ -160,8 +161,8 @@ static stencil_status update(const struct acoustic *acoustic, int64_t step, stru
     for (struct st_box rest = box;
          st_bind_next_piece(&rule, first, &rest, count, operands, &piece);) {
         ST_TRY(st_launch(rule.kernel,
-                         by_rows ? range_of_tiles(acoustic, &rule, piece)
-                                 : range_of_columns(&rule, acoustic->solver.grid->axes, piece)));
+                         by_rows ? size_for_tiles(acoustic, &rule, piece)
+                                 : size_for_columns(&rule, acoustic->solver.grid->axes, piece)));
     }
     for (int face = 0; face < ST_FACES && !by_rows; face++) {
         ST_TRY(absorb(acoustic, step, face, box));
@@ -201,7 +202,7 @@ stencil_status st_acoustic_take_steps(stencil_solver *solver, int64_t count)
         .bytes_per_cell = (acoustic->density.field ? 4 : 3) * st_type_bytes(solver->precision),
         /* Tiles lean by four cells or more per step, and lose more that way than the cache saves.
          */
-        .is_fused = st_context_traits(solver->grid->context)->block_steps == 0,
+        .stays_unblocked = st_context_traits(solver->grid->context)->block_steps == 0,
         .solver = acoustic,
         .launch = launch_step,
         .handovers = handovers,

@@ -142,10 +142,9 @@ static stencil_status take_steps(stencil_solver *solver, int64_t count)
     const bool fuses = most > 1 && (count > 1 || st_box_cells(solver->grid->whole) < SMALL_GRID);
     const int values = 2 + (heat->source ? 1 : 0) + (heat->conductance ? solver->grid->axes : 0);
     const struct st_sweep sweep = {.bytes_per_cell = values * st_type_bytes(solver->precision),
-                                   .is_fused = fuses,
                                    .launch = fuses ? launch_fused : launch_step};
     heat->run_steps = count;
-    return st_levels_run(&heat->levels, sweep, st_divide_up(count, most));
+    return st_levels_run(&heat->levels, sweep, fuses, st_divide_up(count, most));
 }
 
 static const struct st_method method = {

@@ -3,8 +3,6 @@
 #include "base/checked.h"
 #include "grid/reduce.h"
 
-extern const char st_levels_cl[];
-
 static stencil_status check_field(const stencil_field *field, const char *name)
 {
     ST_TRY(st_operator_check(field->grid, field->shape.type));
@@ -130,15 +128,17 @@ static int handovers(void *solver, int64_t pass, struct st_handover list[ST_MOST
     return list[0].exchange && pass + 1 < levels->passes;
 }
 
-stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, int64_t passes)
+stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, bool is_fused,
+                             int64_t passes)
 {
+    sweep.stays_unblocked = is_fused;
     sweep.name = levels->solver.method->name;
     sweep.state = levels->fields[0];
     sweep.radius = levels->exchanges[0] ? sweep.state->shape.halo : 1;
     sweep.solver = levels;
     sweep.handovers = handovers;
     levels->passes = passes;
-    const stencil_status refreshed = refresh(levels, !sweep.is_fused);
+    const stencil_status refreshed = refresh(levels, !is_fused);
     ST_TRY(st_first_failure(refreshed, st_sweep_run(&sweep, 0, passes)));
     return passes % 2 == 1 ? st_field_trade(levels->fields[0], levels->fields[1]) : STENCIL_OK;
 }

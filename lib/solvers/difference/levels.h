@@ -34,8 +34,9 @@ stencil_status st_levels_hold_walls(stencil_solver *solver);
 stencil_status st_levels_refresh(struct st_levels *levels);
 
 /* Collective, with this rank's status. Completes `sweep`, which has its launch function, and runs
- * it. Pass n reads level n % 2 and writes the other. A fused pass holds the walls itself.
- * Afterwards the newest level is the first. */
-stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, int64_t passes);
+ * it. Pass n reads level n % 2 and writes the other. A fused pass takes several steps, and holds
+ * the walls itself. Afterwards the newest level is the first. */
+stencil_status st_levels_run(struct st_levels *levels, struct st_sweep sweep, bool is_fused,
+                             int64_t passes);
 
 #endif

@@ -86,7 +86,7 @@ static stencil_status take_steps(stencil_solver *solver, int64_t count)
     const struct st_sweep sweep = {.bytes_per_cell =
                                        (wave->speeds ? 3 : 2) * st_type_bytes(solver->precision),
                                    .launch = launch_step};
-    return st_levels_run(&wave->levels, sweep, count);
+    return st_levels_run(&wave->levels, sweep, false, count);
 }
 
 static stencil_status result(stencil_solver *solver, const char *name, stencil_field **field)

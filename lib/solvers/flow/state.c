@@ -30,7 +30,7 @@ static stencil_status flag_cells(struct flow *flow, const stencil_field *labels,
     const stencil_status flagged = st_flow_flag_cells(flow, staged);
     const stencil_status status = st_first_failure(flagged, st_exchange_run(exchange, ST_FILL));
     st_exchange_destroy(exchange);
-    return st_solver_agree_for_good(&flow->solver, status);
+    return st_solver_agree_sticky(&flow->solver, status);
 }
 
 /* Collective. NULL stands for no solids. */
@@ -112,7 +112,7 @@ stencil_status stencil_flow_set_solids(stencil_solver *solver, const stencil_fie
                               "use 0 for fluid and 1 to 254 for bodies"));
     ST_TRY(st_solver_catch_up(solver));
     ST_TRY(place_solids(flow_of(solver), labels));
-    return st_solver_agree_for_good(solver, st_flow_empty_solids(flow_of(solver)));
+    return st_solver_agree_sticky(solver, st_flow_empty_solids(flow_of(solver)));
 }
 
 /* Collective. */
@@ -155,7 +155,7 @@ static stencil_status restart(struct flow *flow, const stencil_field *density,
     }
     st_solver_rewind(&flow->solver);
     flow->top_initial_speed = top_speed;
-    return st_solver_agree_for_good(&flow->solver, st_flow_equilibrate(flow, density, velocity));
+    return st_solver_agree_sticky(&flow->solver, st_flow_equilibrate(flow, density, velocity));
 }
 
 stencil_status stencil_flow_set_state(stencil_solver *solver, const stencil_field *density,

@@ -144,9 +144,9 @@ static inline bool st_needs_halo(const stencil_kernel *kernel, const struct st_b
 stencil_status st_provide_halos(stencil_kernel *kernel);
 
 /* Brings the caller's values into the working field. */
-stencil_status st_check_in(const struct st_binding *binding);
+stencil_status st_load_stand_in(const struct st_binding *binding);
 
 /* After a run of `steps` steps, moves all values to where the caller expects them. */
-stencil_status st_check_out(const stencil_kernel *kernel, int64_t steps);
+stencil_status st_return_values(const stencil_kernel *kernel, int64_t steps);
 
 #endif

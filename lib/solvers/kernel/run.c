@@ -51,7 +51,7 @@ static stencil_status fill_inputs(const stencil_kernel *kernel)
     for (int n = 0; n < kernel->field_count; n++) {
         const struct st_binding *binding = &kernel->fields[n];
         const stencil_field *field = st_working_field(binding);
-        status = st_first_failure(status, st_check_in(binding));
+        status = st_first_failure(status, st_load_stand_in(binding));
         if (!binding->is_output && kernel->radius > 0) {
             status = st_first_failure(status, st_exchange_run(field->exchange, ST_FILL));
         }
@@ -73,7 +73,7 @@ static stencil_status sweep_plainly(stencil_kernel *kernel, int64_t first_pass, 
         struct st_handover after[ST_MOST_HANDOVERS];
         const int count = list_handovers(kernel, pass, after);
         for (int i = 0; i < count; i++) {
-            status = st_first_failure(status, st_exchange_run(after[i].exchange, after[i].flow));
+            status = st_first_failure(status, st_exchange_run(after[i].exchange, after[i].action));
         }
     }
     return status;
@@ -137,7 +137,7 @@ static stencil_status take_steps(stencil_kernel *kernel, int64_t steps)
         status = st_first_failure(status, sweep(kernel, taken, count));
         taken += count;
         if (status == STENCIL_OK && taken == steps) {
-            status = st_check_out(kernel, steps);
+            status = st_return_values(kernel, steps);
         }
         ST_TRY(st_agree(kernel->grid->comm, status == STENCIL_OK
                                                 ? visit(kernel, taken == count, taken == steps)

@@ -61,7 +61,7 @@ stencil_status st_provide_halos(stencil_kernel *kernel)
     return STENCIL_OK;
 }
 
-stencil_status st_check_in(const struct st_binding *binding)
+stencil_status st_load_stand_in(const struct st_binding *binding)
 {
     return binding->stand_in
                ? st_field_copy(binding->stand_in, binding->field, st_all_components(binding->field))
@@ -79,7 +79,7 @@ static stencil_status turn_chain(const struct st_binding *start, int64_t steps)
     return STENCIL_OK;
 }
 
-stencil_status st_check_out(const stencil_kernel *kernel, int64_t steps)
+stencil_status st_return_values(const stencil_kernel *kernel, int64_t steps)
 {
     const struct st_binding *end = kernel->fields + kernel->field_count;
     for (const struct st_binding *binding = kernel->fields; binding < end; binding++) {

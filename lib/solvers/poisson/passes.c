@@ -19,7 +19,7 @@ stencil_status st_poisson_get_rules(struct poisson *poisson)
     static const char *const names[POISSON_KERNELS] = {
         "add_partials", "apply", "prepare", "hand_over", "align", "turn", "descend"};
     for (int i = 0; i < POISSON_KERNELS; i++) {
-        ST_TRY(get_rule(poisson, names[i], &poisson->room.rules[i]));
+        ST_TRY(get_rule(poisson, names[i], &poisson->work.rules[i]));
     }
     return STENCIL_OK;
 }
@@ -38,7 +38,7 @@ stencil_status st_poisson_mix_medium(const struct poisson *poisson, stencil_fiel
 static const struct st_rule *begin(const struct poisson *poisson, enum poisson_kernel kernel,
                                    const struct st_walls *walls)
 {
-    const struct st_rule *rule = &poisson->room.rules[kernel];
+    const struct st_rule *rule = &poisson->work.rules[kernel];
     st_kernel_seek(rule->kernel, 0);
     st_push_index(rule->kernel, poisson->solver.grid->axes);
     st_push_walls(rule, walls);
@@ -67,7 +67,7 @@ void st_poisson_prepare(struct poisson *poisson, const struct st_walls *walls, s
 static struct st_box cells_without_halo(const struct poisson *poisson)
 {
     const stencil_grid *grid = poisson->solver.grid;
-    if (grid->comm->size == 1 || poisson->room.p->storage.count > 1) {
+    if (grid->comm->size == 1 || poisson->work.p->storage.count > 1) {
         return (struct st_box){0};
     }
     struct st_box inner = grid->box;
@@ -81,7 +81,7 @@ static struct st_box cells_without_halo(const struct poisson *poisson)
 static void run_operator(struct poisson *poisson, bool is_residual, const stencil_field *right_side)
 {
     const stencil_grid *grid = poisson->solver.grid;
-    const struct poisson_room *room = &poisson->room;
+    const struct poisson_workspace *work = &poisson->work;
     struct poisson_operator numbers = {
         .shift = poisson->settings.shift, .mean = poisson->removed_mean, .scale = poisson->scale};
     for (int axis = 0; axis < grid->axes; axis++) {
@@ -92,18 +92,18 @@ static void run_operator(struct poisson *poisson, bool is_residual, const stenci
     st_push_reals(rule, &numbers, sizeof numbers);
     st_push_index(rule->kernel, is_residual);
     const struct st_operand operands[] = {st_operand(poisson->medium, 0),
-                                          st_operand(is_residual ? room->r : room->q, 0),
-                                          st_operand(room->p, 0), st_operand(right_side, 0)};
+                                          st_operand(is_residual ? work->r : work->q, 0),
+                                          st_operand(work->p, 0), st_operand(right_side, 0)};
     struct poisson_pass pass = {rule, ST_COUNT_OF(operands), operands,
                                 STENCIL_POISSON_TIMER_OPERATOR,
                                 .slot = is_residual ? POISSON_RESIDUAL : POISSON_CURVATURE};
 
     const struct st_box inner = cells_without_halo(poisson);
-    st_exchange_pack(room->halo_of_p, ST_FILL);
+    st_exchange_pack(work->halo_of_p, ST_FILL);
     st_poisson_lap(poisson, STENCIL_POISSON_TIMER_HALO);
     st_poisson_run_pass(poisson, &pass, inner);
-    st_exchange_send(room->halo_of_p);
-    st_poisson_note(poisson, st_exchange_finish(room->halo_of_p));
+    st_exchange_send(work->halo_of_p);
+    st_poisson_note(poisson, st_exchange_finish(work->halo_of_p));
     st_poisson_lap(poisson, STENCIL_POISSON_TIMER_HALO);
 
     struct st_box shell[ST_SHELL_BOXES];
@@ -123,8 +123,8 @@ void st_poisson_find_residual(struct poisson *poisson, const stencil_field *righ
 {
     if (right_side && right_side->shape.type != poisson->solver.precision) {
         st_poisson_note(poisson,
-                        st_field_copy(poisson->room.r, right_side, st_all_components(right_side)));
-        right_side = poisson->room.r;
+                        st_field_copy(poisson->work.r, right_side, st_all_components(right_side)));
+        right_side = poisson->work.r;
     }
     run_operator(poisson, true, right_side);
 }
@@ -147,7 +147,7 @@ static void hand_over(struct poisson *poisson, int64_t factors, double residual)
     st_push_index(rule->kernel, factors);
     const struct st_operand operands[] = {st_operand(poisson->medium, 0),
                                           poisson->preconditioner.vector,
-                                          st_operand(poisson->room.r, 0)};
+                                          st_operand(poisson->work.r, 0)};
     st_poisson_note(poisson,
                     st_rule_run(rule, poisson->solver.grid->box, ST_COUNT_OF(operands), operands));
 }
@@ -158,7 +158,7 @@ static void precondition(struct poisson *poisson, int slot, double residual)
     struct preconditioner *preconditioner = &poisson->preconditioner;
     const bool weighs = preconditioner->method == STENCIL_POISSON_SCHWARZ_FFT;
     const int64_t factors = factors_after(poisson) | (weighs ? POISSON_BY_WEIGHT : 0);
-    struct st_operand given = st_operand(poisson->room.r, 0);
+    struct st_operand given = st_operand(poisson->work.r, 0);
     if (factors || !preconditioner->reads_in_place || given.storage.count > 1) {
         hand_over(poisson, factors, residual);
         given = preconditioner->vector;
@@ -169,7 +169,7 @@ static void precondition(struct poisson *poisson, int slot, double residual)
     const struct st_rule *rule = begin(poisson, POISSON_ALIGN, &poisson->walls_at_zero);
     st_push_index(rule->kernel, factors_after(poisson));
     const struct st_operand operands[] = {st_operand(poisson->medium, 0),
-                                          st_operand(poisson->room.r, 0), preconditioner->vector};
+                                          st_operand(poisson->work.r, 0), preconditioner->vector};
     run_and_sum(poisson, (struct poisson_pass){rule, ST_COUNT_OF(operands), operands,
                                                STENCIL_POISSON_TIMER_DOT, .slot = slot});
 }
@@ -179,7 +179,7 @@ static void push_scalars(const struct poisson *poisson, const struct st_rule *ru
 {
     st_push_real(rule, poisson->survey.is_singular ? 1 / poisson->survey.volume : 0);
     st_push(rule->kernel, &slots, sizeof slots);
-    st_push_buffer(rule->kernel, poisson->room.scalars);
+    st_push_buffer(rule->kernel, poisson->work.scalars);
 }
 
 static void turn(struct poisson *poisson, struct poisson_slots slots, struct st_operand z)
@@ -188,7 +188,7 @@ static void turn(struct poisson *poisson, struct poisson_slots slots, struct st_
     st_push_index(rule->kernel, factors_after(poisson));
     push_scalars(poisson, rule, slots);
     const struct st_operand operands[] = {st_operand(poisson->medium, 0),
-                                          st_operand(poisson->room.p, 0), z};
+                                          st_operand(poisson->work.p, 0), z};
     st_poisson_note(poisson,
                     st_rule_run(rule, poisson->solver.grid->box, ST_COUNT_OF(operands), operands));
     st_poisson_lap(poisson, STENCIL_POISSON_TIMER_AXPY);
@@ -196,13 +196,13 @@ static void turn(struct poisson *poisson, struct poisson_slots slots, struct st_
 
 static void descend(struct poisson *poisson, stencil_field *x, struct poisson_slots slots, int slot)
 {
-    const struct poisson_room *room = &poisson->room;
+    const struct poisson_workspace *work = &poisson->work;
     const struct st_rule *rule = begin(poisson, POISSON_DESCEND, &poisson->walls_at_zero);
     st_push_real(rule, 1 / poisson->scale);
     push_scalars(poisson, rule, slots);
     const struct st_operand operands[] = {st_operand(poisson->medium, 0), st_operand(x, 0),
-                                          st_operand(room->r, 0), st_operand(room->p, 0),
-                                          st_operand(room->q, 0)};
+                                          st_operand(work->r, 0), st_operand(work->p, 0),
+                                          st_operand(work->q, 0)};
     run_and_sum(poisson, (struct poisson_pass){rule, ST_COUNT_OF(operands), operands,
                                                STENCIL_POISSON_TIMER_AXPY, .slot = slot});
 }
@@ -223,7 +223,7 @@ struct poisson_slots st_poisson_take_step(struct poisson *poisson, stencil_field
         precondition(poisson, alignments + now, residual);
     }
     turn(poisson, slots,
-         is_plain ? st_operand(poisson->room.r, 0) : poisson->preconditioner.vector);
+         is_plain ? st_operand(poisson->work.r, 0) : poisson->preconditioner.vector);
     st_poisson_apply(poisson);
     descend(poisson, x, slots, POISSON_RESIDUAL + other);
     slots.residual = POISSON_RESIDUAL + other;

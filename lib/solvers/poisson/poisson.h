@@ -49,7 +49,7 @@ enum poisson_kernel {
 enum { POISSON_PARTS = STENCIL_POISSON_TIMER_PRECONDITIONER + 1 };
 
 /* Made by the first solve. */
-struct poisson_room {
+struct poisson_workspace {
     stencil_field *r, *p, *q;
     stencil_field *x; /* only for a solution in another precision */
     struct st_exchange *halo_of_p;
@@ -67,7 +67,7 @@ struct poisson {
     stencil_field *medium; /* as in kernels/poisson/domain.cl */
     int64_t media;         /* how many there have been */
 
-    struct poisson_room room;
+    struct poisson_workspace work;
     /* Each is kept while the hash of what it depends on stays the same. */
     uint64_t surveyed_for, preconditioner_for;
     struct poisson_survey survey;
@@ -88,7 +88,7 @@ extern const struct st_method st_poisson_method;
 
 /* set_up.c. Collective. Makes or renews what a solve needs. */
 stencil_status st_poisson_set_up(struct poisson *poisson, const stencil_field *solution);
-void st_poisson_release_room(struct poisson_room *room);
+void st_poisson_release_workspace(struct poisson_workspace *work);
 
 /* solve.c */
 stencil_status st_poisson_solve(stencil_solver *solver, const stencil_field *right_side,
@@ -96,7 +96,7 @@ stencil_status st_poisson_solve(stencil_solver *solver, const stencil_field *rig
 
 /* sums.c */
 
-stencil_status st_poisson_make_room_for_sums(struct poisson *poisson);
+stencil_status st_poisson_allocate_sums(struct poisson *poisson);
 
 static inline void st_poisson_note(struct poisson *poisson, stencil_status status)
 {

@@ -203,9 +203,9 @@ static stencil_status add_answers(const struct schwarz *schwarz)
     return STENCIL_OK;
 }
 
-static stencil_status exchange(const struct schwarz *schwarz, enum st_flow flow)
+static stencil_status exchange(const struct schwarz *schwarz, enum st_halo_action action)
 {
-    return schwarz->exchange ? st_exchange_run(schwarz->exchange, flow) : STENCIL_OK;
+    return schwarz->exchange ? st_exchange_run(schwarz->exchange, action) : STENCIL_OK;
 }
 
 stencil_status st_schwarz_apply(struct schwarz *schwarz)

@@ -13,31 +13,31 @@ static struct st_shape vector_shape(const struct poisson *poisson, int halo)
         .is_private = true};
 }
 
-void st_poisson_release_room(struct poisson_room *room)
+void st_poisson_release_workspace(struct poisson_workspace *work)
 {
-    st_exchange_destroy(room->halo_of_p);
-    stencil_field_destroy(room->r);
-    stencil_field_destroy(room->p);
-    stencil_field_destroy(room->q);
-    stencil_field_destroy(room->x);
-    st_buffer_destroy(room->partials);
-    st_buffer_destroy(room->scalars);
-    st_courier_destroy(room->courier);
-    free(room->of_ranks);
-    *room = (struct poisson_room){0};
+    st_exchange_destroy(work->halo_of_p);
+    stencil_field_destroy(work->r);
+    stencil_field_destroy(work->p);
+    stencil_field_destroy(work->q);
+    stencil_field_destroy(work->x);
+    st_buffer_destroy(work->partials);
+    st_buffer_destroy(work->scalars);
+    st_courier_destroy(work->courier);
+    free(work->of_ranks);
+    *work = (struct poisson_workspace){0};
 }
 
-static stencil_status make_room(struct poisson *poisson)
+static stencil_status make_workspace(struct poisson *poisson)
 {
     stencil_grid *grid = poisson->solver.grid;
-    struct poisson_room *room = &poisson->room;
-    ST_TRY(st_agree(grid->comm, st_poisson_make_room_for_sums(poisson)));
-    ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &room->r));
-    ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &room->q));
-    ST_TRY(st_field_create(grid, vector_shape(poisson, 1), &room->p));
+    struct poisson_workspace *work = &poisson->work;
+    ST_TRY(st_agree(grid->comm, st_poisson_allocate_sums(poisson)));
+    ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &work->r));
+    ST_TRY(st_field_create(grid, vector_shape(poisson, 0), &work->q));
+    ST_TRY(st_field_create(grid, vector_shape(poisson, 1), &work->p));
     /* The program loads while the vectors are being cleared. */
     ST_TRY(st_agree(grid->comm, st_poisson_get_rules(poisson)));
-    return st_exchange_create(room->p, NULL, false, &room->halo_of_p);
+    return st_exchange_create(work->p, NULL, false, &work->halo_of_p);
 }
 
 static void find_walls(struct poisson *poisson)
@@ -53,7 +53,7 @@ static void find_walls(struct poisson *poisson)
 static stencil_status sum_of_unknowns(struct poisson *poisson, const stencil_field *field,
                                       double *sum)
 {
-    st_poisson_prepare(poisson, &poisson->walls_at_zero, poisson->room.q, 0, field, 0);
+    st_poisson_prepare(poisson, &poisson->walls_at_zero, poisson->work.q, 0, field, 0);
     ST_TRY(st_poisson_fetch_sums(poisson));
     *sum = poisson->sums[POISSON_GUESS][POISSON_VALUES];
     return STENCIL_OK;
@@ -64,9 +64,9 @@ static stencil_status sum_of_unknowns(struct poisson *poisson, const stencil_fie
 static stencil_status survey_medium(struct poisson *poisson, struct poisson_survey *survey)
 {
     double sum_of_k = 0;
-    st_poisson_prepare(poisson, &poisson->walls_at_zero, poisson->room.p, 0, NULL, 1);
+    st_poisson_prepare(poisson, &poisson->walls_at_zero, poisson->work.p, 0, NULL, 1);
     st_poisson_apply(poisson);
-    ST_TRY(sum_of_unknowns(poisson, poisson->room.p, &survey->volume));
+    ST_TRY(sum_of_unknowns(poisson, poisson->work.p, &survey->volume));
     ST_TRY(sum_of_unknowns(poisson, poisson->medium, &sum_of_k));
     const double drain = poisson->sums[POISSON_CURVATURE][POISSON_MAGNITUDES];
     survey->is_singular = survey->volume > 0 && drain == 0;
@@ -192,7 +192,7 @@ static stencil_status renew_preconditioner(struct poisson *poisson)
     }
     st_preconditioner_release(&poisson->preconditioner);
     const stencil_status status =
-        st_preconditioner_create(&model, choices, poisson->room.q, &poisson->preconditioner);
+        st_preconditioner_create(&model, choices, poisson->work.q, &poisson->preconditioner);
     if (status != STENCIL_OK) {
         st_preconditioner_release(&poisson->preconditioner);
     }
@@ -202,14 +202,14 @@ static stencil_status renew_preconditioner(struct poisson *poisson)
 
 stencil_status st_poisson_set_up(struct poisson *poisson, const stencil_field *solution)
 {
-    struct poisson_room *room = &poisson->room;
-    const stencil_status status = room->halo_of_p ? STENCIL_OK : make_room(poisson);
+    struct poisson_workspace *work = &poisson->work;
+    const stencil_status status = work->halo_of_p ? STENCIL_OK : make_workspace(poisson);
     if (status != STENCIL_OK) {
-        st_poisson_release_room(room);
+        st_poisson_release_workspace(work);
         return status;
     }
-    if (solution->shape.type != poisson->solver.precision && !room->x) {
-        ST_TRY(st_field_create(poisson->solver.grid, vector_shape(poisson, 0), &room->x));
+    if (solution->shape.type != poisson->solver.precision && !work->x) {
+        ST_TRY(st_field_create(poisson->solver.grid, vector_shape(poisson, 0), &work->x));
     }
     find_walls(poisson);
     ST_TRY(survey(poisson));

@@ -10,7 +10,7 @@ static void release(stencil_solver *solver)
 {
     struct poisson *poisson = (struct poisson *)solver;
     st_preconditioner_release(&poisson->preconditioner);
-    st_poisson_release_room(&poisson->room);
+    st_poisson_release_workspace(&poisson->work);
     stencil_field_destroy(poisson->coefficient);
     stencil_field_destroy(poisson->mask);
     stencil_field_destroy(poisson->medium);

@@ -44,7 +44,7 @@ static void copy(const struct solve *solve, stencil_field *to, const stencil_fie
 static stencil_status find_residual(const struct solve *solve, double gain)
 {
     struct poisson *poisson = solve->poisson;
-    st_poisson_prepare(poisson, &poisson->walls, poisson->room.p, gain, solve->x, 0);
+    st_poisson_prepare(poisson, &poisson->walls, poisson->work.p, gain, solve->x, 0);
     st_poisson_find_residual(poisson, solve->right_side);
     return st_poisson_fetch_sums(poisson);
 }
@@ -257,7 +257,7 @@ stencil_status st_poisson_solve(stencil_solver *solver, const stencil_field *rig
 
     struct solve solve = {poisson, &solver->iteration, right_side, solution,
                           .x = solution->shape.type == solver->precision ? solution
-                                                                         : poisson->room.x};
+                                                                         : poisson->work.x};
     ST_TRY(measure_right_side(&solve));
     ST_TRY(start_from_guess(&solve));
     st_iteration_record(solve.iteration, solve.iteration->residual);

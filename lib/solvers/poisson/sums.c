@@ -23,26 +23,26 @@ void st_poisson_lap(struct poisson *poisson, stencil_poisson_timer part)
     }
 }
 
-static int64_t groups_in(struct st_range range)
+static int64_t groups_in(struct st_launch_size size)
 {
-    return range.groups[0] * range.groups[1] * range.groups[2];
+    return size.groups[0] * size.groups[1] * size.groups[2];
 }
 
-stencil_status st_poisson_make_room_for_sums(struct poisson *poisson)
+stencil_status st_poisson_allocate_sums(struct poisson *poisson)
 {
     const stencil_grid *grid = poisson->solver.grid;
-    struct poisson_room *room = &poisson->room;
+    struct poisson_workspace *work = &poisson->work;
     const int64_t bytes = POISSON_SUMS * st_type_bytes(poisson->solver.precision);
     const int64_t width = st_box_extent(grid->box, 0);
     const bool by_rows = poisson->solver.mapping == STENCIL_MAPPING_ROW;
-    room->most_groups = st_min(st_box_cells(grid->box) / width * st_divide_up(width, ST_MAX_GROUP),
+    work->most_groups = st_min(st_box_cells(grid->box) / width * st_divide_up(width, ST_MAX_GROUP),
                                by_rows ? MOST_FOR_ONE_GROUP : MOST_GROUPS);
-    ST_TRY(st_buffer_create(grid->context, room->most_groups * bytes, &room->partials));
+    ST_TRY(st_buffer_create(grid->context, work->most_groups * bytes, &work->partials));
     ST_TRY(
-        st_buffer_create(grid->context, (POISSON_SLOTS + INTERIM_SLOTS) * bytes, &room->scalars));
-    ST_TRY(st_courier_create(grid->context, bytes, &room->courier));
-    room->of_ranks = st_allocate(grid->comm->size, SUMS_AND_FAILURE * sizeof(int64_t));
-    return room->of_ranks ? STENCIL_OK : STENCIL_ERROR_MEMORY;
+        st_buffer_create(grid->context, (POISSON_SLOTS + INTERIM_SLOTS) * bytes, &work->scalars));
+    ST_TRY(st_courier_create(grid->context, bytes, &work->courier));
+    work->of_ranks = st_allocate(grid->comm->size, SUMS_AND_FAILURE * sizeof(int64_t));
+    return work->of_ranks ? STENCIL_OK : STENCIL_ERROR_MEMORY;
 }
 
 struct slots {
@@ -50,10 +50,10 @@ struct slots {
     int64_t first, count;
 };
 
-static stencil_status add_slots(const struct poisson_room *room, struct slots to, struct slots from,
-                                bool continues)
+static stencil_status add_slots(const struct poisson_workspace *work, struct slots to,
+                                struct slots from, bool continues)
 {
-    const struct st_rule *rule = &room->rules[POISSON_ADD_PARTIALS];
+    const struct st_rule *rule = &work->rules[POISSON_ADD_PARTIALS];
     st_kernel_seek(rule->kernel, 0);
     st_push_buffer(rule->kernel, from.buffer);
     st_push_index(rule->kernel, from.first);
@@ -61,29 +61,29 @@ static stencil_status add_slots(const struct poisson_room *room, struct slots to
     st_push_buffer(rule->kernel, to.buffer);
     st_push_index(rule->kernel, to.first);
     st_push_index(rule->kernel, continues);
-    struct st_range range = st_range_for_list(rule, 1);
-    range.groups[0] = to.count;
-    return st_launch(rule->kernel, range);
+    struct st_launch_size size = st_size_for_list(rule, 1);
+    size.groups[0] = to.count;
+    return st_launch(rule->kernel, size);
 }
 
-static stencil_status add_partials(const struct poisson_room *room, int64_t groups, int slot,
+static stencil_status add_partials(const struct poisson_workspace *work, int64_t groups, int slot,
                                    bool continues)
 {
-    struct slots from = {room->partials, 0, groups};
+    struct slots from = {work->partials, 0, groups};
     if (groups > MOST_FOR_ONE_GROUP) {
-        const struct slots interim = {room->scalars, POISSON_SLOTS, INTERIM_SLOTS};
-        ST_TRY(add_slots(room, interim, from, false));
+        const struct slots interim = {work->scalars, POISSON_SLOTS, INTERIM_SLOTS};
+        ST_TRY(add_slots(work, interim, from, false));
         from = interim;
     }
-    return add_slots(room, (struct slots){room->scalars, slot, 1}, from, continues);
+    return add_slots(work, (struct slots){work->scalars, slot, 1}, from, continues);
 }
 
 /* The cell mapping has a work-item for each cell, so a launch may have to leave some for the next.
  */
-static struct st_tiling launches_for(const struct poisson_room *room, const struct st_rule *rule,
-                                     struct st_box box)
+static struct st_tiling launches_for(const struct poisson_workspace *work,
+                                     const struct st_rule *rule, struct st_box box)
 {
-    const struct st_range most = st_range_for_box(rule, box, room->most_groups);
+    const struct st_launch_size most = st_size_for_box(rule, box, work->most_groups);
     return rule->lanes > 1
                ? st_tiling_by_cells(box, ST_TOO_LARGE)
                : (struct st_tiling){
@@ -92,14 +92,14 @@ static struct st_tiling launches_for(const struct poisson_room *room, const stru
 
 static void run_on_tile(struct poisson *poisson, struct poisson_pass *pass, struct st_box tile)
 {
-    const struct poisson_room *room = &poisson->room;
+    const struct poisson_workspace *work = &poisson->work;
     struct st_box piece;
     while (st_bind_next_piece(pass->rule, pass->first_argument, &tile, pass->count, pass->operands,
                               &piece)) {
-        const struct st_range range = st_range_for_box(pass->rule, piece, room->most_groups);
-        st_poisson_note(poisson, st_launch(pass->rule->kernel, range));
+        const struct st_launch_size size = st_size_for_box(pass->rule, piece, work->most_groups);
+        st_poisson_note(poisson, st_launch(pass->rule->kernel, size));
         st_poisson_lap(poisson, pass->part);
-        st_poisson_note(poisson, add_partials(room, groups_in(range), pass->slot, pass->has_run));
+        st_poisson_note(poisson, add_partials(work, groups_in(size), pass->slot, pass->has_run));
         st_poisson_lap(poisson, STENCIL_POISSON_TIMER_DOT);
         pass->has_run = true;
     }
@@ -111,10 +111,10 @@ void st_poisson_run_pass(struct poisson *poisson, struct poisson_pass *pass, str
         return;
     }
     if (!pass->has_run) {
-        st_push_buffer(pass->rule->kernel, poisson->room.partials);
+        st_push_buffer(pass->rule->kernel, poisson->work.partials);
         pass->first_argument = st_kernel_tell(pass->rule->kernel);
     }
-    const struct st_tiling launches = launches_for(&poisson->room, pass->rule, box);
+    const struct st_tiling launches = launches_for(&poisson->work, pass->rule, box);
     for (int64_t i = 0; i < st_tiling_count(&launches); i++) {
         run_on_tile(poisson, pass, st_tile(&launches, i));
     }
@@ -130,10 +130,10 @@ static stencil_status read_slots(struct poisson *poisson, int first, int count)
 {
     const struct st_bytes range = bytes_of_slots(poisson, first, count);
     if (poisson->solver.precision == STENCIL_F64) {
-        return st_buffer_read(poisson->room.scalars, range, poisson->sums + first);
+        return st_buffer_read(poisson->work.scalars, range, poisson->sums + first);
     }
     float narrow[POISSON_SLOTS][POISSON_SUMS];
-    ST_TRY(st_buffer_read(poisson->room.scalars, range, narrow));
+    ST_TRY(st_buffer_read(poisson->work.scalars, range, narrow));
     for (int slot = 0; slot < count; slot++) {
         for (int sum = 0; sum < POISSON_SUMS; sum++) {
             poisson->sums[first + slot][sum] = narrow[slot][sum];
@@ -146,10 +146,10 @@ static stencil_status read_slots(struct poisson *poisson, int first, int count)
 static stencil_status add_over_ranks(struct poisson *poisson, double *sums)
 {
     struct st_comm *comm = poisson->solver.grid->comm;
-    int64_t(*of_ranks)[SUMS_AND_FAILURE] = (void *)poisson->room.of_ranks;
+    int64_t(*of_ranks)[SUMS_AND_FAILURE] = (void *)poisson->work.of_ranks;
     memcpy(of_ranks[comm->rank], sums, POISSON_SUMS * sizeof *sums);
     of_ranks[comm->rank][POISSON_SUMS] = poisson->trouble.status;
-    ST_TRY(st_comm_all_gather(comm, SUMS_AND_FAILURE, poisson->room.of_ranks));
+    ST_TRY(st_comm_all_gather(comm, SUMS_AND_FAILURE, poisson->work.of_ranks));
 
     memset(sums, 0, POISSON_SUMS * sizeof *sums);
     for (int rank = 0; rank < comm->size; rank++) {
@@ -177,7 +177,7 @@ void st_poisson_share_sums(struct poisson *poisson, int slot)
         float narrow[POISSON_SUMS];
     } total;
     st_store_reals(poisson->solver.precision, POISSON_SUMS, poisson->sums[slot], &total);
-    st_poisson_note(poisson, st_courier_deliver(poisson->room.courier, poisson->room.scalars,
+    st_poisson_note(poisson, st_courier_deliver(poisson->work.courier, poisson->work.scalars,
                                                 bytes_of_slots(poisson, slot, 1), &total));
     st_poisson_lap(poisson, STENCIL_POISSON_TIMER_DOT);
 }

@@ -133,7 +133,7 @@ static stencil_status restart(struct swe *swe, const stencil_field *surface,
     if (status == STENCIL_OK) {
         status = store_initial(swe, velocity, (struct st_components){SWE_VELOCITY, 2});
     }
-    return st_solver_agree_for_good(&swe->solver, status);
+    return st_solver_agree_sticky(&swe->solver, status);
 }
 
 stencil_status stencil_swe_set_state(stencil_solver *solver, const stencil_field *surface,
