@@ -8,7 +8,7 @@ embed_kernel = generator(find_program('embed.py'),
 kernel_sources = embed_kernel.process(
   'difference/heat.cl',
   'difference/heat_fused.cl',
-  'difference/levels.cl',
+  'difference/held_walls.cl',
   'difference/relaxation.cl',
   'difference/wave.cl',
   'acoustic/acoustic_points.cl',

@@ -54,6 +54,10 @@ typedef struct {
 
 #endif
 
+/* The same for this work-item's entries of a list, in a launch of any size. */
+#define FOR_EACH_ITEM(i, first, end)                                                               \
+    for (long i = (first) + (long)get_global_id(0); i < (end); i += (long)get_global_size(0))
+
 /* The span of one cell; empty if that lies outside `box`. */
 INLINE span span_of_cell(long x, long y, long z, struct st_box box)
 {
@@ -131,4 +135,20 @@ INLINE field contiguous(field of)
 INLINE span shifted(span at, int dx, int dy, int dz)
 {
     return (span){at.x + dx, at.y + dy, at.z + dz, at.end + dx};
+}
+
+INLINE span moved(span at, int axis, int cells)
+{
+    return shifted(at, axis == 0 ? cells : 0, axis == 1 ? cells : 0, axis == 2 ? cells : 0);
+}
+
+INLINE long index_along(span at, int axis)
+{
+    return axis == 0 ? at.x : axis == 1 ? at.y : at.z;
+}
+
+/* Said this way, the compiler knows that every lane is in use. */
+INLINE span whole_vector(span at)
+{
+    return (span){at.x, at.y, at.z, at.x + LANES};
 }

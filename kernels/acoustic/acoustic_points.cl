@@ -3,9 +3,6 @@
 #include "../sweep.cl"
 #include "settings.h"
 
-#define FOR_EACH_ITEM(i, first, end)                                                               \
-    for (long i = (first) + (long)get_global_id(0); i < (end); i += (long)get_global_size(0))
-
 /* A source injects a volume, which it spreads evenly over whatever lies around it, so its effect on
  * a cell goes with that cell's density. That makes it the exact counterpart of a receiver. */
 INLINE real density_over_centre(field density, span at, __global const long *centre)

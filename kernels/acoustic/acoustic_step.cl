@@ -1,5 +1,6 @@
 /* One time step of the acoustic equation. The host defines RADIUS, AXES and HAS_DENSITY. */
 
+#include "../alarm.cl"
 #include "../leapfrog.cl"
 #include "layers.cl"
 
@@ -48,7 +49,7 @@ INLINE vmask march(const problem *m, span at, int planes)
 #if LANES > 1 && !HAS_DENSITY
     /* Whole vectors in straight-line code. With a density, divisions set the pace anyway. */
     for (; planes == PLANES && at.x + LANES <= at.end; at.x += LANES) {
-        const span whole = {at.x, at.y, at.z, at.x + LANES};
+        const span whole = whole_vector(at);
         line column = start_column(m, whole);
         FOR_UNROLLED (plane, 0, PLANES) {
             finite &= update(m, moved(whole, MARCH, plane), &column);
@@ -118,13 +119,6 @@ INLINE vmask march_through(const problem *m, struct st_box slice)
     ((problem){numbers, contiguous(FIELD(now)), contiguous((field){next_data, now_view}),          \
                contiguous(FIELD(velocity)), contiguous((field){density_data, now_view})})
 
-INLINE void watch(vmask finite, volatile __global int *alarm, long step_in_window)
-{
-    if (!all_lanes(finite)) {
-        atomic_min(alarm, (int)step_in_window);
-    }
-}
-
 #if LANES > 1
 
 /* The layers of a few planes follow the plain step there, while those are still in the cache. */
@@ -150,7 +144,7 @@ __kernel void take_step(STEP_ARGUMENTS, FIELD_ARGUMENT(x_low), FIELD_ARGUMENT(x_
             }
         }
     }
-    watch(finite, alarm, step_in_window);
+    raise_alarm_unless(finite, alarm, step_in_window);
 }
 
 #else
@@ -161,7 +155,7 @@ __kernel void take_step(STEP_ARGUMENTS)
     const problem m = PROBLEM;
     const struct st_box tile = own_tile(box);
     if (tile.low[MARCH] < tile.high[MARCH]) {
-        watch(march_through(&m, tile), alarm, step_in_window);
+        raise_alarm_unless(march_through(&m, tile), alarm, step_in_window);
     }
 }
 
@@ -172,7 +166,7 @@ __kernel void absorb(const long across, STEP_ARGUMENTS, FIELD_ARGUMENT(memory))
         FOR_UNROLLED (axis, 0, AXES) {
             if (axis == across) {
                 const layer one = layer_of(shape, profile, axis, FIELD(memory));
-                watch(absorb_span(&m, &one, axis, at), alarm, step_in_window);
+                raise_alarm_unless(absorb_span(&m, &one, axis, at), alarm, step_in_window);
             }
         }
     }

@@ -19,16 +19,6 @@ typedef struct {
     vreal at[2 * RADIUS + 1];
 } line;
 
-INLINE span moved(span at, int axis, int cells)
-{
-    return shifted(at, axis == 0 ? cells : 0, axis == 1 ? cells : 0, axis == 2 ? cells : 0);
-}
-
-INLINE long index_along(span at, int axis)
-{
-    return axis == 0 ? at.x : axis == 1 ? at.y : at.z;
-}
-
 /* Aligned rows leave room to read a whole vector at any cell. */
 INLINE vreal load_whole(field from, span at)
 {

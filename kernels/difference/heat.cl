@@ -61,7 +61,7 @@ __kernel void conduct(OPERATOR_ARGUMENTS, const struct st_box box, FIELD_ARGUMEN
                                   ? on_wall(&edge, k.centre, beside.high)
                                   : between(k.centre, beside.low);
             store(cells_of(at), conductance, at, axis, low);
-            store(cells_at_wall(&edge, 2 * axis + 1, at), conductance, stepped(at, axis, 1), axis,
+            store(cells_at_wall(&edge, 2 * axis + 1, at), conductance, moved(at, axis, 1), axis,
                   on_wall(&edge, k.centre, beside.low));
         }
     }

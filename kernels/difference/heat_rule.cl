@@ -13,7 +13,7 @@ INLINE vreal add_fluxes(const medium *m, const walls *edge, span at, star s, vre
 {
     FOR_UNROLLED (axis, 0, AXES) {
         const sides conductance = {load(cells_of(at), m->conductance, at, axis),
-                                   load(cells_of(at), m->conductance, stepped(at, axis, 1), axis)};
+                                   load(cells_of(at), m->conductance, moved(at, axis, 1), axis)};
         const vreal flux = net_flux(edge, axis, at, s.centre, s.along[axis], conductance);
         sum = fma((vreal)m->weights.along[axis], flux, sum);
     }

@@ -11,17 +11,12 @@ typedef struct {
     sides along[AXES];
 } star;
 
-INLINE span stepped(span at, int axis, int by)
-{
-    return shifted(at, axis == 0 ? by : 0, axis == 1 ? by : 0, axis == 2 ? by : 0);
-}
-
 /* There may be no memory beyond a wall. */
 INLINE vreal load_neighbour(const walls *edge, field u, span at, int face)
 {
     const vmask cells =
         touches_wall(edge, face, at) ? cells_of(at) && !next_to_wall(edge, face, at) : cells_of(at);
-    return load(cells, u, stepped(at, face / 2, face % 2 * 2 - 1), 0);
+    return load(cells, u, moved(at, face / 2, face % 2 * 2 - 1), 0);
 }
 
 INLINE star load_star(const walls *edge, field u, span at)
@@ -74,12 +69,6 @@ INLINE long end_of_open_run(const walls *edge, span at)
     return is_blocked ? at.x : end - (end - at.x) % LANES;
 }
 
-/* Said this way, the compiler knows that every lane is in use. */
-INLINE span whole_vector(span at)
-{
-    return (span){at.x, at.y, at.z, at.x + LANES};
-}
-
 /* The greatest magnitude so far. Compared as integers, NaN counts as the greatest of all. */
 INLINE vword higher_peak(vword peak, vreal value)
 {
@@ -99,5 +88,5 @@ INLINE void watch(vword peak, volatile __global int *alarm, long step)
 INLINE void warm_up_ahead(field of, span at, bool reads_neighbours)
 {
     const span ahead = shifted(at, AXES == 3 ? 0 : 16 * LANES, AXES == 3, 0);
-    warm_up(address(of, stepped(ahead, AXES - 1, reads_neighbours), 0));
+    warm_up(address(of, moved(ahead, AXES - 1, reads_neighbours), 0));
 }

@@ -40,15 +40,10 @@ INLINE int other_axis(int i, int axis)
     return velocity_of(i, (axis + 1) % 3) != 0 ? (axis + 1) % 3 : (axis + 2) % 3;
 }
 
-INLINE long coordinate(span at, int axis)
-{
-    return axis == 0 ? at.x : axis == 1 ? at.y : at.z;
-}
-
 /* How far the layer of cells along `face` lies beyond the span's first cell. */
 INLINE long distance_to(const model *m, span at, int face)
 {
-    return m->details->layer[face] - coordinate(at, face / 2);
+    return m->details->layer[face] - index_along(at, face / 2);
 }
 
 INLINE bool touches(const model *m, span at, int face)
@@ -112,8 +107,8 @@ INLINE vector velocity_at_face(const model *m, span at, int face)
     const long row = own.high[fast] - own.low[fast];
     const long cells = row * (own.high[slow] - own.low[slow]);
     __global const real *first = m->profiles + m->details->profile[face] +
-                                 (coordinate(at, fast) - own.low[fast]) +
-                                 (coordinate(at, slow) - own.low[slow]) * row;
+                                 (index_along(at, fast) - own.low[fast]) +
+                                 (index_along(at, slow) - own.low[slow]) * row;
     vector u;
     FOR_EACH_AXIS (axis) {
         __global const real *values = first + axis * cells;

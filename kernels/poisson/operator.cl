@@ -2,15 +2,10 @@
 
 #include "sums.cl"
 
-INLINE span beside(span at, int axis, int step)
-{
-    return shifted(at, axis == 0 ? step : 0, axis == 1 ? step : 0, axis == 2 ? step : 0);
-}
-
 /* The harmonic mean of k across one side of the cells, which is 0 towards a solid. */
 INLINE vreal conductance_across(const domain *in, int face, site here)
 {
-    const span beyond = beside(here.at, face / 2, face % 2 * 2 - 1);
+    const span beyond = moved(here.at, face / 2, face % 2 * 2 - 1);
     const vreal other = fabs(load(here.cells, in->medium, beyond, 0));
     const vreal mean = 2 * here.k * (other / (here.k + other));
     if (!here.is_open && touches_wall(&in->walls, face, here.at)) {
@@ -21,8 +16,8 @@ INLINE vreal conductance_across(const domain *in, int face, site here)
 
 INLINE vreal inflow_along(const domain *in, int axis, site here, field u, vreal centre)
 {
-    const sides neighbour = {load(here.cells, u, beside(here.at, axis, -1), 0),
-                             load(here.cells, u, beside(here.at, axis, 1), 0)};
+    const sides neighbour = {load(here.cells, u, moved(here.at, axis, -1), 0),
+                             load(here.cells, u, moved(here.at, axis, 1), 0)};
     sides conductance = {1, 1};
     if (in->medium.data) {
         conductance = (sides){conductance_across(in, 2 * axis, here),
@@ -39,7 +34,7 @@ INLINE void apply_at(site here, const domain *in, struct poisson_operator number
                      field to, field u, field f, sums *total)
 {
     const vreal centre = load(here.cells, u, here.at, 0);
-    look_ahead(u, beside(here.at, in->axes == 3 ? 2 : 1, 1));
+    look_ahead(u, moved(here.at, in->axes == 3 ? 2 : 1, 1));
     look_ahead(to, here.at);
     vreal value = numbers.shift * centre;
     FOR_UNROLLED (axis, 0, 3) {

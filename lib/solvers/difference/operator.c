@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-extern const char st_levels_cl[];
+extern const char st_held_walls_cl[];
 
 /* The greatest length or time whose square fits a double, and which leaves room in `type`. */
 static double greatest_scale(stencil_type type)
@@ -54,7 +54,7 @@ stencil_status st_operator_rule(const stencil_solver *solver, const char *source
     static const char *const axes[] = {"-DAXES=1", "-DAXES=2", "-DAXES=3"};
     const struct st_source built = {
         source, .flushes_subnormals = true,
-        .defines = source == st_levels_cl ? NULL : axes[solver->grid->axes - 1]};
+        .defines = source == st_held_walls_cl ? NULL : axes[solver->grid->axes - 1]};
     return st_rule_get(solver->grid->context, built, solver->precision, solver->mapping, name,
                        rule);
 }
@@ -80,7 +80,7 @@ stencil_status st_operator_hold_walls(const stencil_solver *solver, stencil_fiel
     for (int face = 0; face < ST_FACES; face++) {
         if (st_is_held(&solver->conditions, solver->grid, face)) {
             struct st_rule rule;
-            ST_TRY(st_operator_rule(solver, st_levels_cl, "hold_wall", &rule));
+            ST_TRY(st_operator_rule(solver, st_held_walls_cl, "hold_wall", &rule));
             st_push_walls(&rule, &walls);
             ST_TRY(st_rule_run(&rule, st_wall_cells(solver->grid, face), 1, &operand));
         }

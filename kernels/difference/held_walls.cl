@@ -1,4 +1,4 @@
-/* Upkeep of the fields that the finite-difference solvers advance. */
+/* Giving the nodes of Dirichlet walls their values. */
 
 #include "../conditions.cl"
 

@@ -1,0 +1,154 @@
+/* One step of a span, and the faster way through runs of plain fluid. */
+
+#include "faces.cl"
+
+/* A NaN fails too, as does the infinity that a half overflows to. */
+INLINE vmask is_physical(const fluid *now)
+{
+    return fabs(now->excess) < REST_DENSITY;
+}
+
+/* All that a collision needs to know of a cell as a whole. */
+typedef struct {
+    fluid now;
+    rates rate;
+} reading;
+
+INLINE reading take_reading(const model *m, rates own, const populations *f)
+{
+    const fluid now = measure_fluid(m, f);
+    return (reading){now, rates_at(m, own, &now, f)};
+}
+
+/* Whether the span is a whole vector that needs no mask and no rule. */
+INLINE bool is_plain(const model *m, span at, bool local_step)
+{
+    if (at.x + LANES > at.end) {
+        return false;
+    }
+    const vword flags = flags_at(m->flags, at);
+    return all_lanes(flags == FLOW_BULK) ||
+           (local_step && all_lanes(is_fluid(flags)) && !touches_rule(m, at));
+}
+
+/* Loading each pair again costs less than keeping nineteen vectors. */
+INLINE void collide_plain(const model *m, span at, bool local_step, const reading *cells)
+{
+    const collision c = collision_of(m, cells->rate, &cells->now);
+    populations f;
+    FOR_EACH_PAIR (i) {
+        take_pair(m->slots, at, i, local_step, &f);
+        collide_pair(&c, i, &f);
+        send_pair(m->slots, at, i, local_step, &f);
+    }
+}
+
+INLINE reading read_plain(const model *m, rates own, span at, bool local_step)
+{
+    const links by = all_open(EVERY_LANE);
+    const populations f = take_arrivals(m->slots, at, &by, local_step);
+    return take_reading(m, own, &f);
+}
+
+/* Updates a run of plain spans, and returns the lanes that stayed physical. Readings are taken a
+ * span ahead, so that the processor has a collision to do while it waits for their division. */
+INLINE vmask cross_run(const model *m, rates own, span run, bool local_step)
+{
+    vmask physical = EVERY_LANE;
+    reading ahead = read_plain(m, own, run, local_step);
+    for (span at = run; at.x < run.end; at.x += LANES) {
+        const reading cells = ahead;
+        if (at.x + LANES < run.end) {
+            ahead = read_plain(m, own, shifted(at, LANES, 0, 0), local_step);
+        }
+        physical &= is_physical(&cells.now);
+        collide_plain(m, at, local_step, &cells);
+    }
+    return physical;
+}
+
+/* The same, with a copy of the loop for fluid that has neither force nor eddy viscosity. */
+INLINE vmask cross_bulk(const model *m, rates own, span run, bool local_step)
+{
+    if (has_force(m) || m->numbers.smagorinsky > 0) {
+        return cross_run(m, own, run, local_step);
+    }
+    model simple = *m;
+    simple.numbers.smagorinsky = 0;
+    FOR_EACH_AXIS (axis) {
+        simple.numbers.force[axis] = 0;
+    }
+    return cross_run(&simple, own, run, local_step);
+}
+
+INLINE span plain_run(const model *m, span first, bool local_step)
+{
+    span at = first;
+    while (is_plain(m, at, local_step)) {
+        at.x += LANES;
+    }
+    first.end = at.x;
+    return first;
+}
+
+INLINE reading collide_all(const model *m, rates own, populations *f)
+{
+    const reading state = take_reading(m, own, f);
+    const collision c = collision_of(m, state.rate, &state.now);
+    FOR_EACH_PAIR (i) {
+        collide_pair(&c, i, f);
+    }
+    return state;
+}
+
+#if LANES == 1
+
+INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local_step)
+{
+    /* On a local step open and closed links use the same slots. */
+    const bool has_links = !local_step && flags_at(m->flags, at) != FLOW_BULK;
+    const links by = has_links ? links_at(m->flags, at, EVERY_LANE) : all_open(EVERY_LANE);
+    routes through = routes_at(m->slots, at, &by, local_step);
+    if (has_links && m->switches.slipping) {
+        divert_glances(m, at, &through);
+    }
+    populations f = take_through(&through);
+    const reading state = collide_all(m, rate, &f);
+    if (touches_rule(m, at)) {
+        apply_faces(m, at, &state.now, &f);
+    }
+    send_through(&through, &f);
+    return is_physical(&state.now);
+}
+
+#else
+
+INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local_step)
+{
+    warm_up_slots(m->slots, at, local_step);
+    FOR_UNROLLED (dz, -1, 2) {
+        warm_up((__global uchar *)m->flags.data + element(m->flags.view, shifted(at, 0, 2, dz), 0));
+    }
+    /* On a local step open and closed links use the same slots. */
+    const bool has_links = !local_step && any_lane(cells && flags_at(m->flags, at) != FLOW_BULK);
+    const bool slips = has_links && m->switches.slipping;
+    links by = has_links ? links_at(m->flags, at, cells) : all_open(cells);
+    if (slips) {
+        exempt_glances(m, at, &by);
+    }
+    populations f = take_arrivals(m->slots, at, &by, local_step);
+    if (slips) {
+        take_glances(m, at, cells, &f);
+    }
+    const reading state = collide_all(m, rate, &f);
+    if (touches_rule(m, at)) {
+        apply_faces(m, at, &state.now, &f);
+    }
+    send_departures(m->slots, at, &by, local_step, &f);
+    if (slips) {
+        send_glances(m, at, cells, &f);
+    }
+    return is_physical(&state.now);
+}
+
+#endif
