@@ -3,15 +3,16 @@
 
 #include "lanes.cl"
 
-/* gather_T and scatter_T, for elements of type T. */
+/* st_gather_T and st_scatter_T, for elements of type T. They have a prefix, since embed.py cannot
+ * find them to hide them from a caller's kernel. */
 #if LANES == 1
 
 #define DEFINE_GATHER_AND_SCATTER(T)                                                               \
-    INLINE T PASTE(gather_, T)(vmask mask, __global const T *first, long stride, T otherwise)      \
+    INLINE T PASTE(st_gather_, T)(vmask mask, __global const T *first, long stride, T otherwise)   \
     {                                                                                              \
         return mask ? *first : otherwise;                                                          \
     }                                                                                              \
-    INLINE void PASTE(scatter_, T)(vmask mask, __global T * first, long stride, T value)           \
+    INLINE void PASTE(st_scatter_, T)(vmask mask, __global T * first, long stride, T value)        \
     {                                                                                              \
         if (mask) {                                                                                \
             *first = value;                                                                        \
@@ -30,7 +31,7 @@
 
 #define DEFINE_GATHER_AND_SCATTER(T)                                                               \
     INLINE WIDE(T)                                                                                 \
-        PASTE(gather_, T)(vmask mask, __global const T *first, long stride, WIDE(T) otherwise)     \
+        PASTE(st_gather_, T)(vmask mask, __global const T *first, long stride, WIDE(T) otherwise)  \
     {                                                                                              \
         if (stride == 1 && all_lanes(mask)) {                                                      \
             return load_lanes(first);                                                              \
@@ -51,7 +52,7 @@
         }                                                                                          \
         return load_lanes(values);                                                                 \
     }                                                                                              \
-    INLINE void PASTE(scatter_, T)(vmask mask, __global T * first, long stride, WIDE(T) value)     \
+    INLINE void PASTE(st_scatter_, T)(vmask mask, __global T * first, long stride, WIDE(T) value)  \
     {                                                                                              \
         WORD wanted[LANES];                                                                        \
         T values[LANES];                                                                           \
@@ -89,7 +90,7 @@ INLINE vreal load_where(vmask mask, __global const real *first, long stride, vre
         return load_masked(mask, first, otherwise);
     }
 #endif
-    return any_lane(mask) ? PASTE(gather_, REAL)(mask, first, stride, otherwise) : otherwise;
+    return any_lane(mask) ? PASTE(st_gather_, REAL)(mask, first, stride, otherwise) : otherwise;
 }
 
 INLINE void store_where(vmask mask, __global real *first, long stride, vreal value)
@@ -100,7 +101,7 @@ INLINE void store_where(vmask mask, __global real *first, long stride, vreal val
         return;
     }
 #endif
-    PASTE(scatter_, REAL)(mask, first, stride, value);
+    PASTE(st_scatter_, REAL)(mask, first, stride, value);
 }
 
 /* The same for numbers that are stored in half precision. */
@@ -115,7 +116,7 @@ INLINE vreal load_halves_where(vmask mask, __global const ushort *first, long st
     if (!any_lane(mask)) {
         return otherwise;
     }
-    const WIDE(ushort) bits = gather_ushort(mask, first, stride, 0);
+    const WIDE(ushort) bits = st_gather_ushort(mask, first, stride, 0);
     return mask ? convert_vreal(WIDE(vload_half)(0, (const half *)&bits)) : otherwise;
 }
 
@@ -130,7 +131,7 @@ INLINE void store_halves_where(vmask mask, __global ushort *first, long stride, 
     if (any_lane(mask)) {
         WIDE(ushort) bits;
         PASTE(WIDE(vstore_half), _rte)(value, 0, (half *)&bits);
-        scatter_ushort(mask, first, stride, bits);
+        st_scatter_ushort(mask, first, stride, bits);
     }
 }
 

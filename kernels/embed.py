@@ -3,6 +3,8 @@
 
 A device's compiler cannot see the source tree, so quoted includes are expanded here, each once.
 `#line` directives keep its messages pointing at the original files.
+
+An include marked /* private */ leaves no name behind, unless that starts with st_ or ST_.
 """
 
 import re
@@ -10,7 +12,25 @@ import sys
 from pathlib import Path
 
 INCLUDE = re.compile(r'#include "([^"]+)"')
+MACRO = re.compile(r"#define (\w+)")
+DECLARATION = re.compile(r"(?=INLINE |typedef |\} |__constant ).*?\b(?!WIDE)(\w+)[(\[;]")
 BYTES_PER_LINE = 16
+
+
+def unprefixed_names(pattern: re.Pattern[str], lines: list[str]) -> list[str]:
+    """Return the names that `pattern` finds at the start of lines, less the library's own."""
+    names = {found[1] for line in lines if (found := pattern.match(line))}
+    return sorted(name for name in names if not name.startswith(("st_", "ST_")))
+
+
+def hide_names(lines: list[str]) -> list[str]:
+    """Give the functions, types and tables of `lines` other names, and end their macros."""
+    declared = unprefixed_names(DECLARATION, lines)
+    return [
+        *(f"#define {name} st_private_{name}" for name in declared),
+        *lines,
+        *(f"#undef {name}" for name in declared + unprefixed_names(MACRO, lines)),
+    ]
 
 
 def expand(path: Path, seen: list[Path]) -> list[str]:
@@ -21,7 +41,8 @@ def expand(path: Path, seen: list[Path]) -> list[str]:
     lines = [f'#line 1 "{path.name}"']
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
         if include := INCLUDE.match(line):
-            lines += expand((path.parent / include[1]).resolve(), seen)
+            included = expand((path.parent / include[1]).resolve(), seen)
+            lines += hide_names(included) if line.endswith("/* private */") else included
             lines.append(f'#line {number + 1} "{path.name}"')
         else:
             lines.append(line)

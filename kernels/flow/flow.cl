@@ -163,8 +163,8 @@ __kernel void flag_cells(const struct st_box box, FIELD_ARGUMENT(flags), FIELD_A
             around |= flags_at(labels, upstream_of(at, i));
         }
         const vword flag = label == 0 && around != 0 ? FLOW_NEXT_TO_SOLID : label;
-        scatter_uchar(cells_of(at), (__global uchar *)flags_data + element(flags_view, at, 0), 1,
-                      WIDE(convert_uchar)(flag));
+        st_scatter_uchar(cells_of(at), (__global uchar *)flags_data + element(flags_view, at, 0), 1,
+                         WIDE(convert_uchar)(flag));
     }
 }
 
@@ -172,7 +172,7 @@ __kernel void label_cells(const struct st_box box, FIELD_ARGUMENT(labels), FIELD
 {
     FOR_EACH_SPAN (at, box) {
         const vword flag = flags_at(contiguous(FIELD(flags)), at);
-        scatter_uchar(cells_of(at), (__global uchar *)labels_data + element(labels_view, at, 0), 1,
-                      WIDE(convert_uchar)(is_fluid(flag) ? 0 : flag));
+        st_scatter_uchar(cells_of(at), (__global uchar *)labels_data + element(labels_view, at, 0),
+                         1, WIDE(convert_uchar)(is_fluid(flag) ? 0 : flag));
     }
 }

@@ -96,7 +96,7 @@ __kernel void mix_medium(const struct st_box box, FIELD_ARGUMENT(medium), FIELD_
     FOR_EACH_SPAN (at, box) {
         const vmask cells = cells_of(at);
         __global const uchar *labels = (__global uchar *)mask_data + element(mask_view, at, 0);
-        const vreal label = convert_vreal(gather_uchar(cells, labels, 1, 0));
+        const vreal label = convert_vreal(st_gather_uchar(cells, labels, 1, 0));
         const vreal value = k_data ? load(cells, SOA(k), at, 0) : 1;
         store(cells, SOA(medium), at, 0, label == 0 ? value : (1 - label) * value);
     }

@@ -33,7 +33,7 @@ INLINE bool is_narrow(field of)
 INLINE vreal answer_at(site here, long factors, field z)
 {
     const vreal answer =
-        is_narrow(z) ? convert_vreal(gather_float(here.cells, narrow_address(z, here), 1, 0))
+        is_narrow(z) ? convert_vreal(st_gather_float(here.cells, narrow_address(z, here), 1, 0))
                      : get(z, here);
     return (here.is_unknown ? answer : 0) * factor_at(here, factors);
 }
@@ -42,7 +42,7 @@ INLINE void hand_over_at(site here, real scale, long factors, field to, field r)
 {
     const vreal value = get(r, here) * scale * factor_at(here, factors);
     if (is_narrow(to)) {
-        scatter_float(here.cells, narrow_address(to, here), 1, WIDE(convert_float)(value));
+        st_scatter_float(here.cells, narrow_address(to, here), 1, WIDE(convert_float)(value));
     } else {
         put(to, here, value);
     }

@@ -1,7 +1,10 @@
 /* The frame around the caller's cell body. The host replaces each #include <...> with text.
  *
  * The body is scalar, so everything here has one lane. In the row mapping it is the compiler that
- * makes vectors, out of the loop along x. Names that are in scope of the caller's start with st_.
+ * makes vectors, out of the loop along x.
+ *
+ * Of our names the caller's text sees only `real` and those that start with st_ or ST_, so that a
+ * new helper cannot break it. embed.py hides what a private include declares.
  */
 
 #ifdef __clang__
@@ -18,40 +21,12 @@
  *     ST_SCALARS(X)        X(n, name) */
 #include <bindings>
 
-#include "visit.cl"
+#include "update.cl" /* private */
 
-#define ST_PARAMETERS(n, step, bytes)                                                              \
-    , __global real *restrict data_##n, const struct st_view view_##n
-#define ST_TAKE_FIELD(n, step, bytes)                                                              \
-    frame.fields[n] = (field){data_##n, view_##n};                                                 \
-    frame.fields[n].view.stride[0] = step;                                                         \
-    frame.fields[n].view.element_bytes = bytes;                                                    \
-    frame.fields[n].view.component = step > 1 ? 1 : view_##n.component;                            \
-    frame.components[n] = ST_COUNT_##n;
-#define ST_TAKE_SCALAR(n, name) frame.scalars[n] = numbers->scalars[n];
-
-__kernel void st_update(__global const struct st_body_numbers *restrict numbers,
-                        __global int *restrict alarm, const struct st_body_counts counts,
-                        const struct st_box box ST_SHAPES(ST_PARAMETERS))
-{
-    st_frame frame;
-    ST_SHAPES(ST_TAKE_FIELD)
-    ST_SCALARS(ST_TAKE_SCALAR)
-    FOR_UNROLLED (axis, 0, 3) {
-        frame.first_position[axis] = numbers->first_position[axis];
-    }
-    frame.grid = (st_grid){counts.size[0],      counts.size[1],      counts.size[2],
-                           numbers->spacing[0], numbers->spacing[1], numbers->spacing[2]};
-    frame.step = counts.step;
-    frame.row_ends = numbers->row_ends;
-    frame.ends_rows = counts.ends_rows;
-    frame.is_node_centred = counts.is_node_centred;
-    frame.alarm = 0;
-    st_visit(&frame, box);
-    if (frame.alarm != 0) {
-        atomic_max(alarm, frame.alarm);
-    }
-}
+#undef LANES
+#undef REAL
+#undef REAL_BYTES
+typedef st_real real;
 
 /* A field's name is both a variable, which holds its own cell, and a macro that leads here. */
 #define ST_INPUT_AT(n, dx, dy, dz, c)                                                              \
@@ -82,7 +57,7 @@ __kernel void st_update(__global const struct st_body_numbers *restrict numbers,
 #include <preamble>
 
 /* Last in the file, so that a brace too few or too many spoils nothing else. */
-INLINE void st_body(st_frame *st_here)
+static inline __attribute__((always_inline)) void st_body(st_frame *st_here)
 {
     const st_cell cell = st_locate(st_here);
     const st_grid grid = st_here->grid;

@@ -201,6 +201,30 @@ static void a_new_preamble_or_layout_compiles_anew(void **state)
     stencil_grid_destroy(grid);
 }
 
+/* Each is also a function, a type or a macro in the library's own OpenCL C. */
+static void the_preamble_may_use_any_name_without_our_prefix(void **state)
+{
+    static const char preamble[] =
+        "typedef struct { real low, high; } span;\n"
+        "typedef real field, vreal;\n"
+        "enum { LANES = 2, REAL, RATIO, INLINE };\n"
+        "real greater(span of) { return of.high; }\n"
+        "field load(int n) { return n; }\n"
+        "vreal gather_float(void) { return load(LANES * REAL * RATIO * INLINE); }";
+    stencil_grid *grid = make_grid(*state, (int64_t[3]){NX, NY}, 0);
+    stencil_field *u = plain_field(grid, STENCIL_F32);
+    stencil_kernel *kernel = NULL;
+    assert_ok(
+        stencil_kernel_create(grid, 0, "u = greater((span){1, 7}) + gather_float();", &kernel));
+    assert_ok(stencil_kernel_bind_output(kernel, "u", u));
+    assert_ok(stencil_kernel_set_preamble(kernel, preamble));
+    assert_ok(stencil_kernel_run(kernel, 1));
+    assert_exactly(reduced(u, 0, STENCIL_REDUCE_MIN), 127);
+    stencil_kernel_destroy(kernel);
+    stencil_field_destroy(u);
+    stencil_grid_destroy(grid);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +232,7 @@ int main(void)
         cmocka_unit_test(a_raw_kernel_takes_turns_with_ours_on_one_buffer),
         cmocka_unit_test(scalars_and_fields_change_without_compiling),
         cmocka_unit_test(a_new_preamble_or_layout_compiles_anew),
+        cmocka_unit_test(the_preamble_may_use_any_name_without_our_prefix),
     };
     return run_tap(tests, open_context, close_context);
 }
