@@ -23,6 +23,7 @@ struct acoustic_layout {
     struct st_box model; /* in the domain's indices */
     struct st_box whole;
     int64_t halo;
+    int64_t allocation_limit; /* the kernels need the levels and the density in the same slabs */
 };
 
 /* A property of the medium. The only copy moves to each new domain, to hold no more than needed. */

@@ -7,13 +7,15 @@
 
 static struct acoustic_layout wanted_layout(const struct acoustic *acoustic)
 {
-    const struct st_box size = acoustic->solver.grid->whole;
+    const stencil_grid *grid = acoustic->solver.grid;
     /* Receivers read through the halo too. */
-    struct acoustic_layout layout = {.halo = st_max(acoustic->radius, ACOUSTIC_SPREAD / 2)};
+    struct acoustic_layout layout = {.halo = st_max(acoustic->radius, ACOUSTIC_SPREAD / 2),
+                                     .allocation_limit =
+                                         st_context_traits(grid->context)->allocation_limit};
     for (int face = 0; face < ST_FACES; face += 2) {
         const int axis = face / 2;
         layout.model.low[axis] = acoustic->faces[face].cells;
-        layout.model.high[axis] = layout.model.low[axis] + size.high[axis];
+        layout.model.high[axis] = layout.model.low[axis] + grid->whole.high[axis];
         layout.whole.high[axis] = layout.model.high[axis] + acoustic->faces[face + 1].cells;
     }
     return layout;
@@ -170,8 +172,11 @@ stencil_status st_acoustic_lay_out(struct acoustic *acoustic)
 {
     struct acoustic_domain *domain = &acoustic->domain;
     const struct acoustic_layout layout = wanted_layout(acoustic);
-    ST_TRY(st_agree(acoustic->solver.grid->comm, st_acoustic_check_layout(&acoustic->solver)));
-    if (memcmp(&layout, &domain->layout, sizeof layout) != 0) {
+    int64_t has_changed = memcmp(&layout, &domain->layout, sizeof layout) != 0;
+    ST_TRY(st_agree_and_combine(acoustic->solver.grid->comm,
+                                st_acoustic_check_layout(&acoustic->solver), ST_GREATEST, 1,
+                                &has_changed));
+    if (has_changed) {
         st_acoustic_release_domain(domain);
         st_acoustic_name_state(acoustic);
         const struct st_box box = st_box_moved(layout.whole, layout.model.low, layout.whole.low);

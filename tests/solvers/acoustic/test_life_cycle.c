@@ -321,6 +321,27 @@ static void subnormal_numbers_are_flushed(void **state)
     end_run(&run);
 }
 
+/* Setting the time step lays the density out, and the first step the two levels. */
+static void a_new_allocation_limit_changes_no_bit(void **state)
+{
+    (void)state;
+    struct acoustic_point points[BUSY_POINTS];
+    struct acoustic_problem problem = busy_problem(plane, 8, points);
+    problem.density = rough_density;
+    const int64_t limits[] = {0, 8192};
+    uint64_t results[COUNT(limits)];
+    for (int i = 0; i < COUNT(limits); i++) {
+        struct run run = start_acoustic(&problem, STENCIL_F32);
+        assert_ok(stencil_context_set_allocation_limit(context, limits[i]));
+        const stencil_status status = stencil_solver_advance(run.solver, 15);
+        assert_ok(stencil_context_set_allocation_limit(context, 0));
+        assert_ok(status);
+        results[i] = fingerprint(&run, &problem);
+        end_run(&run);
+    }
+    assert_that(results[0] == results[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -335,6 +356,7 @@ int main(void)
         cmocka_unit_test(the_limit_follows_the_density),
         cmocka_unit_test(too_few_points_per_wavelength_warn),
         cmocka_unit_test(subnormal_numbers_are_flushed),
+        cmocka_unit_test(a_new_allocation_limit_changes_no_bit),
     };
     return run_tap(tests, open_harness, close_harness);
 }
