@@ -5,18 +5,19 @@
 static _Thread_local const char *current_call = "libstencil";
 static _Thread_local char last_error[ST_MESSAGE_SIZE];
 
-fenv_t st_enter(const char *call)
+struct st_caller st_enter(const char *call)
 {
+    struct st_caller caller = {.call = current_call};
     current_call = call;
-    fenv_t hosts_mode;
-    (void)fegetenv(&hosts_mode);
+    (void)fegetenv(&caller.mode);
     (void)fesetenv(FE_DFL_ENV);
-    return hosts_mode;
+    return caller;
 }
 
-void st_leave(const fenv_t *hosts_mode)
+void st_leave(const struct st_caller *caller)
 {
-    (void)fesetenv(hosts_mode);
+    current_call = caller->call;
+    (void)fesetenv(&caller->mode);
 }
 
 void st_report(const char *format, ...)

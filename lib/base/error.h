@@ -17,9 +17,16 @@ enum { ST_MESSAGE_SIZE = 2048 };
  * fire in a driver's compiler and in any test of a NaN, and a CPU driver's threads inherit the mode
  * of the thread that starts them. */
 #define ST_ENTER()                                                                                 \
-    __attribute__((cleanup(st_leave), unused)) const fenv_t hosts_mode_ = st_enter(__func__)
-fenv_t st_enter(const char *call);
-void st_leave(const fenv_t *hosts_mode);
+    __attribute__((cleanup(st_leave), unused)) const struct st_caller caller_ = st_enter(__func__)
+
+/* What a public call puts back. It may have come from a callback, within another call. */
+struct st_caller {
+    fenv_t mode;
+    const char *call;
+};
+
+struct st_caller st_enter(const char *call);
+void st_leave(const struct st_caller *caller);
 
 /* Makes the current call's name and the formatted text the thread's latest error. */
 __attribute__((format(printf, 1, 2))) void st_report(const char *format, ...);

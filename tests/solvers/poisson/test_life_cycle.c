@@ -254,6 +254,25 @@ static void a_decimal_comma(void **state)
     assert_near(job.peak, 0.073671, 1e-5);
 }
 
+static void finish_context(int64_t iteration, double residual, void *user)
+{
+    (void)iteration, (void)residual;
+    assert_ok(stencil_context_finish(user));
+}
+
+static void a_monitor_may_call_the_library(void **state)
+{
+    (void)state;
+    struct problem problem = unit_problem(2, 20);
+    struct solving solving = start_solving(&problem, NULL, STENCIL_F64);
+    assert_ok(stencil_poisson_set_method(solving.solver, STENCIL_POISSON_CG));
+    assert_ok(stencil_solver_set_iteration_limit(solving.solver, 2));
+    assert_ok(stencil_solver_set_monitor(solving.solver, finish_context, context));
+    assert_refused(solve(&solving), STENCIL_ERROR_NOT_CONVERGED, "stencil_solver_solve: the limit");
+    end_solving(&solving);
+    free_problem(&problem);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +282,7 @@ int main(void)
         cmocka_unit_test(warm_starts_and_tolerances),
         cmocka_unit_test(any_magnitude_type_and_layout),
         cmocka_unit_test(monitor_and_time_breakdown),
+        cmocka_unit_test(a_monitor_may_call_the_library),
         cmocka_unit_test(a_decimal_comma),
         cmocka_unit_test(two_threads_with_a_context_each),
     };
