@@ -103,9 +103,9 @@ stencil_status st_axis_transform_create(const struct st_box_job *job, int axis,
     *transform = (struct st_axis_transform){
         .job = job,
         .axis = axis,
-        .fourier = st_fourier_choose(st_recipe_period(problem->axis[axis]), job->mapping),
+        .fourier = st_fourier_choose(st_recipe_period(problem->axis[axis]), job->problem.mapping),
     };
-    const bool in_rows = job->mapping == STENCIL_MAPPING_ROW;
+    const bool in_rows = job->problem.mapping == STENCIL_MAPPING_ROW;
     struct st_rule rule;
     ST_TRY(st_transform_rule(job, in_rows ? "transform_lines" : "pack_batch", &rule));
 
@@ -245,7 +245,7 @@ stencil_status st_axis_transform_run(const struct st_axis_transform *transform,
                                      enum st_direction direction, struct st_box_array from,
                                      struct st_box_array to)
 {
-    if (transform->job->mapping == STENCIL_MAPPING_ROW) {
+    if (transform->job->problem.mapping == STENCIL_MAPPING_ROW) {
         return run_in_rows(transform, direction, from, to);
     }
     const struct st_device_sparse before = transform->before[direction];

@@ -60,13 +60,17 @@ static stencil_status check_problem(const stencil_context *context,
     return STENCIL_OK;
 }
 
-/* Adds axes along which nothing happens, and a communicator. */
-static struct st_box_problem completed(struct st_box_problem problem)
+/* Adds axes along which nothing happens, a communicator and a mapping. */
+static struct st_box_problem completed(const stencil_context *context,
+                                       struct st_box_problem problem)
 {
     for (int axis = problem.axes; axis < 3; axis++) {
         problem.axis[axis] = (struct st_box_axis){1, 1, {ST_END_NEUMANN_FACE, ST_END_NEUMANN_FACE}};
     }
     problem.comm = problem.comm ? problem.comm : st_comm_single();
+    if (problem.mapping == STENCIL_MAPPING_AUTO) {
+        problem.mapping = st_context_traits(context)->mapping;
+    }
     return problem;
 }
 
@@ -78,7 +82,8 @@ static double saving(const struct st_box_job *job, int axis)
     if (along.size == 1) {
         return -DBL_MAX;
     }
-    const struct st_fourier fourier = st_fourier_choose(st_recipe_period(along), job->mapping);
+    const struct st_fourier fourier =
+        st_fourier_choose(st_recipe_period(along), job->problem.mapping);
     const double there_and_back = 2 * st_fourier_cost(&fourier) / (double)along.size;
     const double extra_sweep = along.ends[0] == ST_END_PERIODIC ? 3 : 0;
     /* Neighbouring lanes or work-items would be a row apart in memory. */
@@ -120,8 +125,7 @@ static stencil_status set_up(struct st_box_solver *solver)
 stencil_status st_box_solver_create(stencil_context *context, const struct st_box_problem *problem,
                                     struct st_box_solver **solver)
 {
-    const struct st_box_job job = {context, st_context_traits(context)->mapping,
-                                   completed(*problem)};
+    const struct st_box_job job = {context, completed(context, *problem)};
     stencil_status status = STENCIL_ERROR_MEMORY;
     *solver = st_allocate(1, sizeof **solver);
     if (*solver) {

@@ -37,7 +37,8 @@ struct st_box_problem {
     int axes;
     struct st_box_axis axis[3];
     double shift;
-    int64_t boxes; /* at least 1 */
+    int64_t boxes;           /* at least 1 */
+    stencil_mapping mapping; /* STENCIL_MAPPING_AUTO: the context's, when the solver is created */
 
     /* Not NULL: the ranks hold consecutive pieces of one box along `split_axis`, in their order.
      * That axis has this rank's size, at least 1, and the ends of the whole. Creating and solving
@@ -58,7 +59,7 @@ struct st_box_array {
 
 struct st_box_solver;
 
-/* The caller keeps `context` alive. The mapping in force now is kept. */
+/* The caller keeps `context` alive.  */
 stencil_status st_box_solver_create(stencil_context *context, const struct st_box_problem *problem,
                                     struct st_box_solver **solver);
 void st_box_solver_destroy(struct st_box_solver *solver);

@@ -16,7 +16,7 @@ stencil_status st_transform_rule(const struct st_box_job *job, const char *name,
                                  struct st_rule *rule)
 {
     const struct st_source source = {.text = st_transform_cl, .flushes_subnormals = true};
-    return st_rule_get(job->context, source, job->problem.type, job->mapping, name, rule);
+    return st_rule_get(job->context, source, job->problem.type, job->problem.mapping, name, rule);
 }
 
 static int64_t count_along(const struct st_box_problem *problem, int axis)
@@ -76,7 +76,7 @@ int64_t st_tasks_at_once(const struct st_box_job *job, int64_t tasks, int64_t ta
     const int64_t room =
         st_min(st_clamp(bytes / 4, LEAST_SCRATCH, MOST_SCRATCH), traits->allocation_limit);
     int64_t most = st_clamp(room / task_bytes, 1, tasks);
-    if (job->mapping == STENCIL_MAPPING_ROW) {
+    if (job->problem.mapping == STENCIL_MAPPING_ROW) {
         most = bytes < FEWEST_BYTES_TO_SHARE ? 1 : st_min(most, traits->compute_units);
     }
     /* The last round is then as full as the others. */

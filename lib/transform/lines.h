@@ -9,7 +9,6 @@
 /* A checked problem with three axes, and where it is solved. */
 struct st_box_job {
     stencil_context *context;
-    stencil_mapping mapping;
     struct st_box_problem problem;
 };
 

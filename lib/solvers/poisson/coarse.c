@@ -76,7 +76,8 @@ stencil_status st_coarse_create(const struct model *model, const struct subdomai
     made->type = vector->shape.type;
     /* The whole box, since a rank may have no unknowns. r is 0 in the other cells. */
     made->stages[grid->axes] = vector->storage.slabs[0];
-    struct st_box_problem problem = {made->type, grid->axes, .shift = model->shift, .boxes = 1};
+    struct st_box_problem problem = {made->type, grid->axes, .shift = model->shift, .boxes = 1,
+                                     .mapping = model->mapping};
     for (int axis = 0; axis < grid->axes; axis++) {
         const struct coarse_axis chosen = choose_axis(model, plan, axis);
         problem.axis[axis] =

@@ -48,8 +48,11 @@ static enum st_end end_of(const struct model *model, struct st_box box, int axis
 
 struct st_box_problem st_model_on(const struct model *model, stencil_type type, struct st_box box)
 {
-    struct st_box_problem problem = {
-        .type = type, .axes = model->grid->axes, .shift = model->shift, .boxes = 1};
+    struct st_box_problem problem = {.type = type,
+                                     .axes = model->grid->axes,
+                                     .shift = model->shift,
+                                     .boxes = 1,
+                                     .mapping = model->mapping};
     for (int axis = 0; axis < problem.axes; axis++) {
         problem.axis[axis] =
             (struct st_box_axis){st_box_extent(box, axis),
@@ -69,9 +72,8 @@ struct st_box_array st_array_from(const struct st_slab *slab, struct st_box box)
 stencil_status st_local_rule(const struct model *model, stencil_type type, const char *name,
                              struct st_rule *rule)
 {
-    stencil_context *context = model->grid->context;
-    return st_rule_get(context, (struct st_source){.text = st_poisson_local_cl}, type,
-                       st_context_traits(context)->mapping, name, rule);
+    return st_rule_get(model->grid->context, (struct st_source){.text = st_poisson_local_cl}, type,
+                       model->mapping, name, rule);
 }
 
 stencil_status st_move(const struct st_rule *move, bool adds, struct st_box box,

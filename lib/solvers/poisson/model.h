@@ -8,6 +8,7 @@
 
 struct model {
     stencil_grid *grid;
+    stencil_mapping mapping;
     struct st_box unknowns; /* of all ranks */
     double weight[3], shift;
     enum st_end ends[3][2];

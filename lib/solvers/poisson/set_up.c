@@ -139,7 +139,8 @@ static enum st_end end_at(const struct poisson *poisson, int face)
 static struct model model_of(const struct poisson *poisson)
 {
     stencil_grid *grid = poisson->solver.grid;
-    struct model model = {.grid = grid, .unknowns = grid->whole};
+    struct model model = {
+        .grid = grid, .mapping = poisson->solver.mapping, .unknowns = grid->whole};
     const double finest = st_grid_spacings(grid).least;
     double longest = 0;
     for (int axis = 0; axis < grid->axes; axis++) {

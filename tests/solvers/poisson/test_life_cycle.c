@@ -273,6 +273,28 @@ static void a_monitor_may_call_the_library(void **state)
     free_problem(&problem);
 }
 
+/* The first solve makes the preconditioner, and the two mappings' transforms round differently. */
+static void a_solver_keeps_the_mapping_that_it_was_created_with(void **state)
+{
+    (void)state;
+    const stencil_mapping own = stencil_context_mapping(context);
+    const stencil_mapping later[] = {own, own == STENCIL_MAPPING_ROW ? STENCIL_MAPPING_CELL
+                                                                     : STENCIL_MAPPING_ROW};
+    struct problem problem = unit_problem(2, 20);
+    uint64_t results[COUNT(later)];
+    for (int i = 0; i < COUNT(later); i++) {
+        struct solving solving = start_solving(&problem, NULL, STENCIL_F64);
+        assert_ok(stencil_context_set_mapping(context, later[i]));
+        const stencil_status status = solve(&solving);
+        assert_ok(stencil_context_set_mapping(context, own));
+        assert_ok(status);
+        results[i] = checksum_of(solving.u);
+        end_solving(&solving);
+    }
+    assert_true(results[0] == results[1]);
+    free_problem(&problem);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +305,7 @@ int main(void)
         cmocka_unit_test(any_magnitude_type_and_layout),
         cmocka_unit_test(monitor_and_time_breakdown),
         cmocka_unit_test(a_monitor_may_call_the_library),
+        cmocka_unit_test(a_solver_keeps_the_mapping_that_it_was_created_with),
         cmocka_unit_test(a_decimal_comma),
         cmocka_unit_test(two_threads_with_a_context_each),
     };
