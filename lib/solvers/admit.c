@@ -46,18 +46,6 @@ stencil_status st_agree_on_labels(const stencil_grid *grid, const stencil_field 
                                      : STENCIL_OK;
 }
 
-stencil_status st_solver_admit_into(const stencil_solver *solver, const stencil_field *field,
-                                    const char *name, stencil_field *copy)
-{
-    ST_TRY(st_agree_on_fit(solver->grid, field, name, copy->shape.components));
-    if (!field) {
-        return STENCIL_OK;
-    }
-    ST_TRY(st_agree(solver->grid->comm, st_field_copy(copy, field, st_all_components(field))));
-    struct st_interval range;
-    return st_field_check_finite(copy, name, &range);
-}
-
 stencil_status st_solver_admit_and_measure(const stencil_solver *solver, const stencil_field *field,
                                            const char *name, int components, stencil_field **copy,
                                            struct st_interval *range)

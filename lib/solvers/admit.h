@@ -29,8 +29,4 @@ stencil_status st_solver_admit_and_measure(const stencil_solver *solver, const s
                                            const char *name, int components, stencil_field **copy,
                                            struct st_interval *range);
 
-/* Collective. The same into a field that exists. NULL leaves that as it is. */
-stencil_status st_solver_admit_into(const stencil_solver *solver, const stencil_field *field,
-                                    const char *name, stencil_field *copy);
-
 #endif

@@ -89,7 +89,10 @@ static stencil_status take_guess(struct relaxation *relaxation, const stencil_fi
                                  bool clears, double *residual)
 {
     stencil_solver *solver = &relaxation->solver;
-    ST_TRY(st_solver_admit_into(solver, guess, "first guess", relaxation->fields[0]));
+    struct st_interval range;
+    ST_TRY(st_agree(solver->grid->comm,
+                    st_field_copy(relaxation->fields[0], guess, st_all_components(guess))));
+    ST_TRY(st_field_check_finite(relaxation->fields[0], "first guess", &range));
     stencil_status status = st_operator_hold_walls(solver, relaxation->fields[0]);
     if (status == STENCIL_OK && clears) {
         status = run(relaxation, FD_RELAX_CLEAR, 1, 0, solver->grid->box);

@@ -129,13 +129,30 @@ static stencil_status check_creation(double speed, stencil_solver **solver)
     return STENCIL_OK;
 }
 
+/* Collective. It comes first, since creating the solver may move the displacement. */
+static stencil_status check_velocity(const stencil_field *displacement,
+                                     const stencil_field *velocity)
+{
+    ST_TRY(st_agree_on_fit(displacement->grid, velocity, "velocity", 1));
+    struct st_interval range = {0};
+    ST_TRY(velocity ? st_field_check_finite(velocity, "velocity", &range) : STENCIL_OK);
+    const double extreme = range.greatest > -range.least ? range.greatest : range.least;
+    return st_fits(displacement->shape.type, extreme)
+               ? STENCIL_OK
+               : st_field_refuse_value(velocity, "velocity", extreme,
+                                       "it must be finite in the displacement's precision");
+}
+
 /* Collective. */
 static stencil_status set_up(struct wave *wave, const stencil_field *velocity, double speed)
 {
     stencil_solver *solver = &wave->levels.solver;
+    stencil_field *previous = wave->levels.fields[1];
     wave->speed = speed;
-    st_solver_add_state(solver, "previous_displacement", st_field_retain(wave->levels.fields[1]));
-    return st_solver_admit_into(solver, velocity, "velocity", wave->levels.fields[1]);
+    st_solver_add_state(solver, "previous_displacement", st_field_retain(previous));
+    return st_agree(solver->grid->comm,
+                    velocity ? st_field_copy(previous, velocity, st_all_components(velocity))
+                             : STENCIL_OK);
 }
 
 stencil_status stencil_wave_create(stencil_field *displacement, const stencil_field *velocity,
@@ -146,6 +163,7 @@ stencil_status stencil_wave_create(stencil_field *displacement, const stencil_fi
         *solver = NULL;
     }
     ST_NEED(displacement);
+    ST_TRY(check_velocity(displacement, velocity));
     stencil_solver *made = NULL;
     stencil_status status =
         st_levels_create(&method, sizeof(struct wave), displacement, "displacement", 1,

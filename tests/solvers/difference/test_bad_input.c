@@ -292,11 +292,31 @@ static void heat_and_waves_hold_two_values_per_cell(void **state)
     }
 }
 
+static void a_refused_velocity_leaves_the_displacement_as_it_was(void **state)
+{
+    (void)state;
+    stencil_grid *ring = make_grid(context, plate, 1);
+    stencil_field *u = ones(ring, STENCIL_F32, 1);
+    stencil_field *velocity = ones(ring, offered(STENCIL_F64), 1);
+    stencil_solver *s = NULL;
+    const double flaws[] = {NAN, 1e300};
+    for (int i = 0; i < COUNT(flaws); i++) {
+        spoil(velocity, flaws[i]);
+        assert_refused(stencil_wave_create(u, velocity, 1, &s), STENCIL_ERROR_ARGUMENT, "velocity",
+                       "(7, 3)");
+        assert_int_equal(stencil_field_halo(u), 0);
+    }
+    stencil_field_destroy(u);
+    stencil_field_destroy(velocity);
+    stencil_grid_destroy(ring);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(constructors_refuse_what_they_cannot_solve),
         cmocka_unit_test(grids_without_an_answer_are_refused),
+        cmocka_unit_test(a_refused_velocity_leaves_the_displacement_as_it_was),
         cmocka_unit_test(a_field_has_one_solver_at_a_time),
         cmocka_unit_test(refused_calls_change_nothing),
         cmocka_unit_test(an_unstable_step_is_refused_with_the_largest_stable_one),
