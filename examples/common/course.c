@@ -125,7 +125,7 @@ static stencil_status save(const struct course *course, const char *path)
         values[count] = course->values[count];
     }
     for (int i = 0; i < course->premises.count; i++, count++) {
-        names[count] = course->premises.items[i].name;
+        names[count] = course->premises.items[i].array;
         lengths[count] = 1;
         values[count] = &course->premises.items[i].value.sum;
     }

@@ -1,7 +1,6 @@
 #include "premises.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -91,54 +90,53 @@ stencil_status fingerprint_field(const struct program *program, const stencil_fi
     return STENCIL_OK;
 }
 
-/* "--free-surface" is kept as "given_free_surface", and "depths (--region)" as "given_depths". */
-static void add(struct premises *premises, const char *what, struct fingerprint value,
-                bool is_quoted)
+static struct premise *add(struct premises *premises, const char *what, struct fingerprint value)
 {
     assert(premises->count < MOST_PREMISES);
     struct premise *premise = &premises->items[premises->count++];
-    *premise = (struct premise){what, "given", value, is_quoted};
-    size_t length = sizeof "given" - 1;
-    bool starts_word = true;
-    for (const char *c = what; *c && *c != '(' && length + 2 < sizeof premise->name; c++) {
-        const bool is_letter = isalnum((unsigned char)*c);
-        if (is_letter && starts_word) {
-            premise->name[length++] = '_';
-        }
-        if (is_letter) {
-            premise->name[length++] = *c;
-        }
-        starts_word = !is_letter;
-    }
+    *premise = (struct premise){.what = what, .value = value};
+    return premise;
 }
 
-void premise_number(struct premises *premises, const char *what, double value)
+void premise_problem(struct premises *premises, const char *program, const char *problem)
 {
-    add(premises, what, (struct fingerprint){value, 1e-13 * fabs(value)}, true);
+    struct premise *premise = add(premises, NULL, (struct fingerprint){1, 0});
+    (void)snprintf(premise->array, sizeof premise->array, "problem_%s%s%s", program,
+                   problem ? "_" : "", problem ? problem : "");
 }
 
-void premise_choice(struct premises *premises, const char *what, double choice)
+void premise_input(struct premises *premises, const char *name, const char *what,
+                   struct fingerprint fingerprint)
 {
-    add(premises, what, (struct fingerprint){choice, 0}, false);
+    struct premise *premise = add(premises, what, fingerprint);
+    (void)snprintf(premise->array, sizeof premise->array, "given_%s", name);
 }
 
-void premise_input(struct premises *premises, const char *what, struct fingerprint fingerprint)
+void premise_number(struct premises *premises, const char *name, const char *what, double value)
 {
-    add(premises, what, fingerprint, false);
+    premise_input(premises, name, what, (struct fingerprint){value, 1e-13 * fabs(value)});
+    premises->items[premises->count - 1].is_quoted = true;
+}
+
+void premise_choice(struct premises *premises, const char *name, const char *what, double choice)
+{
+    premise_input(premises, name, what, (struct fingerprint){choice, 0});
 }
 
 static stencil_status compare(const struct premise *premise, stencil_checkpoint *checkpoint,
                               const char *path)
 {
     int64_t length;
-    double saved;
-    TRY(stencil_checkpoint_get_length(checkpoint, premise->name, &length));
-    if (length != 1) {
-        return REFUSE("%s is of another program or problem; give another --out", path);
+    double saved = 0;
+    TRY(stencil_checkpoint_get_length(checkpoint, premise->array, &length));
+    if (length > 0) {
+        TRY(stencil_checkpoint_read_array(checkpoint, premise->array, 1, &saved));
     }
-    TRY(stencil_checkpoint_read_array(checkpoint, premise->name, 1, &saved));
     if (islessequal(fabs(saved - premise->value.sum), premise->value.slack)) {
         return STENCIL_OK;
+    }
+    if (!premise->what) {
+        return REFUSE("%s is of another program or problem; give another --out", path);
     }
     char values[80] = "";
     if (premise->is_quoted) {

@@ -8,7 +8,8 @@
 #include <stencil/io_checkpoint.h>
 
 /* A number that stands for many. Another machine may compute them with other rounding, so it is a
- * sum with irregular weights and not a hash. Zeros stand for no values at all. */
+ * sum with irregular weights and not a hash. Zeros stand for no values at all. The weights are part
+ * of the checkpoint format. */
 struct fingerprint {
     double sum;
     double slack; /* by which rounding may move the sum */
@@ -22,24 +23,29 @@ struct fingerprint fingerprint_values(int64_t count, const double *values);
 stencil_status fingerprint_field(const struct program *program, const stencil_field *field,
                                  struct fingerprint *fingerprint);
 
-enum { MOST_PREMISES = 20 };
+enum { MOST_PREMISES = 24 };
 
 /* Starts as zeros. */
 struct premises {
     int count;
     struct premise {
-        const char *what;
-        char name[48]; /* of its array in a checkpoint */
+        char array[48];   /* its name in a checkpoint */
+        const char *what; /* NULL for the problem */
         struct fingerprint value;
         bool is_quoted; /* the sum is a number that the user knows */
     } items[MOST_PREMISES];
 };
 
-/* `what` is for messages: a flag, or a noun with the flags behind it in brackets. The words before
- * the bracket also name it in checkpoints, so older ones are refused if those change. */
-void premise_number(struct premises *premises, const char *what, double value);
-void premise_choice(struct premises *premises, const char *what, double choice);
-void premise_input(struct premises *premises, const char *what, struct fingerprint fingerprint);
+/* Comes first: "tsunami", or "pde" and "rod". `problem` may be NULL. */
+void premise_problem(struct premises *premises, const char *program, const char *problem);
+
+/* `name` and the meaning of its value are part of the checkpoint format, and never change. Older
+ * checkpoints count as having 0 for a new name, so make 0 mean what the program did before.
+ * `what` is only for messages: a flag, or a noun with the flags behind it in brackets. */
+void premise_number(struct premises *premises, const char *name, const char *what, double value);
+void premise_choice(struct premises *premises, const char *name, const char *what, double choice);
+void premise_input(struct premises *premises, const char *name, const char *what,
+                   struct fingerprint fingerprint);
 
 /* Collective. Refuses the checkpoint at `path` with the first premise that differs. */
 stencil_status premises_compare(const struct premises *premises, stencil_checkpoint *checkpoint,

@@ -81,7 +81,7 @@ stencil_status run_plan(struct run *run, double interval, double steps)
                                   .visit = visit,
                                   .user = run};
     simulation_state_premises(run->simulation, &run->course.premises);
-    premise_number(&run->course.premises, "steps between observations", (double)run->interval);
+    premise_number(&run->course.premises, "observation_steps", "steps between observations", (double)run->interval);
     course_keep(&run->course, "change", 1, &run->change);
     return STENCIL_OK;
 }

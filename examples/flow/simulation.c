@@ -152,18 +152,21 @@ stencil_status simulation_add_solids(struct simulation *simulation,
 void simulation_state_premises(const struct simulation *simulation, struct premises *premises)
 {
     const struct settings *settings = simulation->settings;
-    premise_choice(premises, "--trt", settings->trt);
-    premise_choice(premises, "--walls", settings->walls == WALLS_NO_SLIP);
-    premise_choice(premises, "--diameter", settings->diameter);
-    premise_number(premises, "--wind", settings->wind);
-    premise_number(premises, "--length", settings->length);
-    premise_number(premises, "--density", simulation->real.density);
-    premise_number(premises, "length in cells (--size, --cells, --rotate)",
+    premise_problem(premises, "flow", simulation->program->operand);
+    premise_choice(premises, "trt", "--trt", settings->trt);
+    premise_choice(premises, "boundary", "--walls", settings->walls == WALLS_NO_SLIP);
+    premise_choice(premises, "diameter", "--diameter", settings->diameter);
+    premise_number(premises, "wind", "--wind", settings->wind);
+    premise_number(premises, "length", "--length", settings->length);
+    premise_number(premises, "density", "--density", simulation->real.density);
+    premise_number(premises, "lattice_length", "length in cells (--size, --cells, --rotate)",
                    simulation->lattice.length);
-    premise_number(premises, "speed (--lid, --lattice-speed, --tau)", simulation->lattice.speed);
-    premise_number(premises, "relaxation time (--reynolds, --viscosity, --tau)", simulation->tau);
-    premise_number(premises, "--smagorinsky", simulation->smagorinsky);
-    premise_input(premises, "solid cells (--stl, --rotate, --size)", simulation->solids);
+    premise_number(premises, "lattice_speed", "speed (--lid, --lattice-speed, --tau)",
+                   simulation->lattice.speed);
+    premise_number(premises, "tau", "relaxation time (--reynolds, --viscosity, --tau)",
+                   simulation->tau);
+    premise_number(premises, "smagorinsky", "--smagorinsky", simulation->smagorinsky);
+    premise_input(premises, "solids", "solid cells (--stl, --rotate, --size)", simulation->solids);
 }
 
 void simulation_destroy(struct simulation *simulation)

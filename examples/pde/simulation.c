@@ -89,11 +89,14 @@ static stencil_status plan_course(struct simulation *simulation)
                               .steps = simulation->steps,
                               .visit = visit,
                               .user = simulation};
-    premise_choice(&course->premises, "--ends", fmax(simulation->settings->ends, 0));
-    premise_choice(&course->premises, "--pluck", simulation->settings->pluck);
-    premise_number(&course->premises, "--speed", simulation->settings->speed);
+    const struct settings *settings = simulation->settings;
+    struct premises *premises = &course->premises;
+    premise_problem(premises, "pde", simulation->problem->name);
+    premise_choice(premises, "boundary", "--ends", settings->ends == INSULATED);
+    premise_choice(premises, "pluck", "--pluck", fmax(settings->pluck, 0));
+    premise_number(premises, "velocity", "--speed", settings->speed);
     if (simulation->frame_steps > 0) {
-        premise_number(&course->premises, "steps per frame (--time, --steps)",
+        premise_number(premises, "frame_steps", "steps per frame (--time, --steps)",
                        (double)simulation->frame_steps);
         course_keep(course, "frames", simulation->columns * simulation->rows, simulation->image);
     }

@@ -92,7 +92,7 @@ static stencil_status begin(struct program *program, const struct simulation *si
         .watch = {.simulation = simulation, .section = section},
     };
     simulation_state_premises(simulation, &course->premises);
-    premise_number(&course->premises, "picture's step (--snapshot-at)",
+    premise_number(&course->premises, "picture_step", "picture's step (--snapshot-at)",
                    (double)snapshot_step(simulation));
     course_keep(course, "shot", 1, &campaign->shot);
     course_keep(course, "picture_time", 1, &section->time);

@@ -212,24 +212,28 @@ void simulation_state_premises(const struct simulation *simulation, struct premi
     const struct settings *settings = simulation->settings;
     const struct wavelet *wavelet = &simulation->wavelet;
     const struct earth *earth = simulation->earth;
-    premise_choice(premises, "--precision", simulation->program->precision);
-    premise_choice(premises, "--free-surface", settings->free_surface);
-    premise_choice(premises, "--simultaneous", settings->simultaneous);
-    premise_number(premises, "--order", (double)settings->order);
-    premise_number(premises, "--absorb", (double)settings->absorb);
-    premise_input(premises, "velocities (--velocity, --velocity-unit, --size, --raw-order)",
+    const bool is_f64 = simulation->program->precision == STENCIL_F64;
+    premise_problem(premises, "seismic", NULL);
+    premise_choice(premises, "f64", "--precision", is_f64);
+    premise_choice(premises, "free_surface", "--free-surface", settings->free_surface);
+    premise_choice(premises, "simultaneous", "--simultaneous", settings->simultaneous);
+    premise_number(premises, "order", "--order", (double)settings->order);
+    premise_number(premises, "absorb", "--absorb", (double)settings->absorb);
+    premise_input(premises, "velocity",
+                  "velocities (--velocity, --velocity-unit, --size, --raw-order)",
                   earth->velocities);
-    premise_input(premises, "--spacing", fingerprint_values(earth->axes, earth->spacing));
-    premise_input(premises, "--origin", fingerprint_values(earth->axes, earth->origin));
-    premise_input(premises, "--density", earth->densities);
-    premise_input(premises, "sources", fingerprint_places(&settings->sources));
-    premise_input(premises, "receivers", fingerprint_places(&settings->receivers));
-    premise_input(premises, "--wavelet",
+    premise_input(premises, "spacing", "--spacing",
+                  fingerprint_values(earth->axes, earth->spacing));
+    premise_input(premises, "origin", "--origin", fingerprint_values(earth->axes, earth->origin));
+    premise_input(premises, "density", "--density", earth->densities);
+    premise_input(premises, "sources", "sources", fingerprint_places(&settings->sources));
+    premise_input(premises, "receivers", "receivers", fingerprint_places(&settings->receivers));
+    premise_input(premises, "wavelet", "--wavelet",
                   fingerprint_values(wavelet->traces * wavelet->count, wavelet->samples));
-    premise_number(premises, "wavelet's sample interval", wavelet->interval);
-    premise_number(premises, "--frequency", simulation->frequency);
-    premise_choice(premises, "--sample-interval", settings->sample_interval);
-    premise_number(premises, "number of steps (--duration, --steps, --dt)",
+    premise_number(premises, "wavelet_interval", "wavelet's sample interval", wavelet->interval);
+    premise_number(premises, "frequency", "--frequency", simulation->frequency);
+    premise_choice(premises, "sample_interval", "--sample-interval", settings->sample_interval);
+    premise_number(premises, "steps", "number of steps (--duration, --steps, --dt)",
                    (double)simulation->steps);
 }
 

@@ -7,7 +7,7 @@
 
 enum side { WEST, EAST, SOUTH, NORTH };
 
-/* In the order of the words that --edges takes. */
+/* In the order of the words that --edges takes. Checkpoints keep the number, so add at the end. */
 enum edges { EDGES_OPEN, EDGES_SPONGE, EDGES_WALL, EDGES_THESIS };
 
 struct hump {

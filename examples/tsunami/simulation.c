@@ -217,18 +217,20 @@ stencil_status simulation_create(const struct program *program, const struct dom
 void simulation_state_premises(const struct simulation *simulation, struct premises *premises)
 {
     const struct settings *settings = simulation->domain->settings;
-    premise_choice(premises, "--precision", simulation->program->precision);
-    premise_choice(premises, "--edges", settings->edges);
-    premise_choice(premises, "--linear", settings->linear);
-    premise_choice(premises, "--coriolis", settings->coriolis);
-    premise_choice(premises, "--tau", settings->tau);
-    premise_choice(premises, "--threshold", settings->threshold);
-    premise_number(premises, "--manning", settings->manning);
-    premise_number(premises, "--gravity", settings->gravity);
-    premise_input(premises,
+    const bool is_f64 = simulation->program->precision == STENCIL_F64;
+    premise_problem(premises, "tsunami", NULL);
+    premise_choice(premises, "f64", "--precision", is_f64);
+    premise_choice(premises, "boundary", "--edges", settings->edges);
+    premise_choice(premises, "linear", "--linear", settings->linear);
+    premise_choice(premises, "coriolis", "--coriolis", settings->coriolis);
+    premise_choice(premises, "tau", "--tau", settings->tau);
+    premise_choice(premises, "threshold", "--threshold", settings->threshold);
+    premise_number(premises, "manning", "--manning", settings->manning);
+    premise_number(premises, "gravity", "--gravity", settings->gravity);
+    premise_input(premises, "depth",
                   "depths (the file or --case, --region, --resolution, --size, --min-depth)",
                   simulation->sea);
-    premise_input(premises, "source (--fault, --hump, or the scenario's surface)",
+    premise_input(premises, "surface", "source (--fault, --hump, or the scenario's surface)",
                   simulation->source);
 }
 
