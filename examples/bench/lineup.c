@@ -12,15 +12,6 @@ struct variant variant_from_flags(const struct program *program, const struct se
                             .block_rows = settings->block_rows};
 }
 
-static int64_t grid_cells(const stencil_grid *grid)
-{
-    int64_t cells = 1;
-    for (int axis = 0; axis < stencil_grid_axes(grid); axis++) {
-        cells *= stencil_grid_size(grid, axis);
-    }
-    return cells;
-}
-
 static stencil_status run_variant(void *data)
 {
     const struct variant *v = data;
@@ -64,7 +55,7 @@ stencil_status lineup_enter(const struct program *program, struct lineup *lineup
     plan.isolated = place == NO_EXCHANGE;
     lineup->variants[place] = plan;
     TRY(program_agree(program, start_variant(program->context, &lineup->variants[place])));
-    const double work = (double)grid_cells(lineup->variants[MAIN].grid) * (double)plan.steps;
+    const double work = (double)cells_in(lineup->variants[MAIN].grid) * (double)plan.steps;
     lineup->contestants[place] =
         (struct contestant){run_variant, &lineup->variants[place], .work = work};
     return STENCIL_OK;
@@ -163,7 +154,7 @@ stencil_status lineup_report(const struct lineup *lineup, const char *name, doub
     const double ceiling = ceiling_rate(&lineup->contestants[CEILING]);
 
     write_title(library, name, result);
-    result->cells = grid_cells(library->grid);
+    result->cells = cells_in(library->grid);
     result->steps = stencil_solver_steps(library->solver);
     result->seconds = lineup->contestants[MAIN].total_seconds;
     result_add(result, "mcells_per_s", "the library, Mcells/s", rate / 1e6);

@@ -37,16 +37,14 @@ static void print_table(const struct program *program, const struct result *resu
         program_say(program, value >= 1000 ? "  %-52s %9.0f\n" : "  %-52s %9.4g\n",
                     result->figures[i].label, value);
     }
-    program_say(program, "  checksum after %" PRId64 " steps: %016" PRIx64 "\n", result->steps,
-                result->checksum);
+    program_say(program, "  checksum after %" PRId64 " steps: %s\n", result->steps,
+                checksum_text(result->checksum).text);
 }
 
 static void describe(struct json *json, const struct result *result)
 {
-    char checksum[17];
-    (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, result->checksum);
     json_integer(json, "steps", result->steps);
-    json_string(json, "checksum", checksum);
+    json_string(json, "checksum", checksum_text(result->checksum).text);
     for (int i = 0; i < result->figure_count; i++) {
         json_real(json, result->figures[i].key, result->figures[i].value);
     }
@@ -160,7 +158,7 @@ int main(int argc, char **argv)
     };
     const struct command command = {
         .name = "stencil-bench",
-        .usage = "Usage: stencil-bench [CASE] [flags]\n\n"
+        .usage = "Usage: stencil-bench [CASE] [FLAG]...\n\n"
                  "Times a solver through the public API, in turn with the memory's bandwidth and\n"
                  "with its peers, and checks its result. Under mpirun the peers are the other\n"
                  "transport and the same ranks without the exchange. Without CASE, all are run.\n\n"

@@ -190,7 +190,7 @@ static stencil_status measure(const struct program *program, const struct settin
     TRY(race(program, bench->runners, RUNNERS, (int)settings->rounds));
     TRY(check_results(bench, &difference));
     report(program, bench, result);
-    result_add(result, "difference", "relative difference from the exact middle value", difference);
+    result_add(result, "error", "relative error of the middle value", difference);
     return stencil_field_checksum(bench->trial.solution, &result->checksum);
 }
 

@@ -166,7 +166,7 @@ static stencil_status step_and_visit(struct course *course, struct progress *pro
     const struct program *program = course->program;
     /* Fractions of a second, whether it is the cells or the launches that cost. The tuner times
      * 32 steps at once, and an even number spares a lattice the pass that settles it. */
-    const int64_t between_looks = 32 * (1 + 3000000 / (course->cells + 25000));
+    const int64_t between_looks = 32 * (1 + 3000000 / (progress->cells + 25000));
     const int64_t earlier = course->earlier_steps;
     int64_t next_visit;
     TRY(course->visit(course->user, &next_visit));
@@ -193,7 +193,8 @@ stencil_status course_run(struct course *course)
     if (course->program->out) {
         signals_hold();
     }
-    struct progress progress = program_progress(course->program, course->steps, course->cells);
+    const int64_t cells = cells_in(stencil_solver_grid(course->solver));
+    struct progress progress = program_progress(course->program, course->steps, cells);
     progress.started -= course->seconds;
     const stencil_status status = step_and_visit(course, &progress);
     course->seconds = wall_clock() - progress.started;

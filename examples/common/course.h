@@ -15,7 +15,6 @@ enum { MOST_KEPT = 12 };
 struct course {
     struct program *program;
     stencil_solver *solver;
-    int64_t cells;
     int64_t steps;         /* at most */
     int64_t earlier_steps; /* of runs that the solver has finished, such as other shots */
     step_visitor *visit;

@@ -141,3 +141,12 @@ void json_bool(struct json *json, const char *key, bool value)
     begin_value(json, key);
     emit(json, "%s", value ? "true" : "false");
 }
+
+void json_reals(struct json *json, const char *key, int count, const double *values)
+{
+    json_begin_array(json, key);
+    for (int i = 0; i < count; i++) {
+        json_real(json, NULL, values[i]);
+    }
+    json_end_array(json);
+}

@@ -27,5 +27,6 @@ void json_string(struct json *json, const char *key, const char *value);
 void json_real(struct json *json, const char *key, double value);
 void json_integer(struct json *json, const char *key, int64_t value);
 void json_bool(struct json *json, const char *key, bool value);
+void json_reals(struct json *json, const char *key, int count, const double *values);
 
 #endif

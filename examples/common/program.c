@@ -5,6 +5,7 @@
 #include <stencil/version.h>
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -274,9 +275,38 @@ struct json program_begin_json(const struct program *program, int64_t cells, dou
 {
     struct json json = {.stream = program->json && program->rank == 0 ? stdout : NULL};
     json_begin_object(&json, NULL);
+    json_string(&json, "version", stencil_version());
     json_string(&json, "device", stencil_device_name(stencil_context_device(program->context)));
     json_integer(&json, "ranks", program->ranks);
     json_integer(&json, "cells", cells);
     json_real(&json, "seconds", seconds);
     return json;
+}
+
+struct json program_begin_grid_json(const struct program *program, const stencil_grid *grid,
+                                    double seconds)
+{
+    struct json json = program_begin_json(program, cells_in(grid), seconds);
+    json_begin_array(&json, "size");
+    for (int axis = 0; axis < stencil_grid_axes(grid); axis++) {
+        json_integer(&json, NULL, stencil_grid_size(grid, axis));
+    }
+    json_end_array(&json);
+    return json;
+}
+
+int64_t cells_in(const stencil_grid *grid)
+{
+    int64_t cells = 1;
+    for (int axis = 0; axis < stencil_grid_axes(grid); axis++) {
+        cells *= stencil_grid_size(grid, axis);
+    }
+    return cells;
+}
+
+struct checksum_text checksum_text(uint64_t checksum)
+{
+    struct checksum_text made;
+    (void)snprintf(made.text, sizeof made.text, "%016" PRIx64, checksum);
+    return made;
 }

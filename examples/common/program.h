@@ -104,7 +104,20 @@ __attribute__((format(printf, 2, 3))) void program_warn(const struct program *pr
 struct progress program_progress(const struct program *program, int64_t steps, int64_t cells);
 
 /* Opens the --json object with the keys that every program has. The caller adds its own and ends
- * the object. Without --json, and on other ranks than 0, the writer discards everything. */
+ * the object. Without --json, and on other ranks than 0, the writer discards everything. A key
+ * ends in its SI unit if it has one, as `depth_m` does; `dt` and `seconds` are the exceptions. */
 struct json program_begin_json(const struct program *program, int64_t cells, double seconds);
+
+/* The same for a run on `grid`, with its `size`. */
+struct json program_begin_grid_json(const struct program *program, const stencil_grid *grid,
+                                    double seconds);
+
+int64_t cells_in(const stencil_grid *grid);
+
+struct checksum_text {
+    char text[17];
+};
+
+struct checksum_text checksum_text(uint64_t checksum);
 
 #endif

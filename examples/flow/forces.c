@@ -38,8 +38,8 @@ static stencil_status write_table(const struct simulation *simulation, const str
                                   double unit_force)
 {
     static const char *const headers[][2] = {
-        {"step", "step"}, {"time", "time_s"}, {"fx", "fx_N"}, {"fy", "fy_N"},
-        {"fz", "fz_N"},   {"cx", "cx"},       {"cy", "cy"},   {"cz", "cz"},
+        {"step", "step"}, {"time", "time_s"}, {"fx", "fx_n"}, {"fy", "fy_n"},
+        {"fz", "fz_n"},   {"cx", "cx"},       {"cy", "cy"},   {"cz", "cz"},
     };
     char path[PATH_SIZE];
     stencil_csv *table;

@@ -65,7 +65,7 @@ int main(int argc, char **argv)
          parse_angles, s.rotation},
         {"--cells", "N", "cells along L (default: as many as leave the wind room)",
          parse_positive, &s.cells},
-        {"--walls", "slip|no-slip", "the tunnel's sides (default: slip)", parse_choice, &s.walls},
+        {"--boundary", "slip|no-slip", "the tunnel's sides (default: slip)", parse_choice, &s.walls},
         {"--lattice-speed", "U", "the wind in cells a step (default: 0.08)",
          parse_positive, &s.lattice_speed},
         {"--wind", "M_PER_S", "with --length, puts all results in SI units",
@@ -90,7 +90,7 @@ int main(int argc, char **argv)
                                "a tunnel too coarse for its Reynolds number)",
          parse_non_negative, &s.smagorinsky},
         {"--snapshot-every", "STEPS", "write the fields this often (default: at the end)",
-         parse_count, &s.snapshot_interval},
+         parse_count, &s.snapshot_steps},
         {0},
     };
     /* clang-format on */

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define SERIES_FILE "flow.pvd"
+#define SERIES_FILE "snapshots.pvd"
 
 static const double max_steps = 1e12;
 
@@ -55,7 +55,7 @@ static stencil_status visit(void *user, int64_t *next_visit)
     }
 
     const bool ends = step == run->steps || (settings->steps < 0 && is_steady(run));
-    const int64_t snapshots = settings->snapshot_interval;
+    const int64_t snapshots = settings->snapshot_steps;
     *next_visit = next_multiple(step, run->interval, ends ? step : run->steps);
     *next_visit = next_multiple(step, snapshots, *next_visit);
     const bool due = ends || (snapshots > 0 && step % snapshots == 0);
@@ -76,12 +76,12 @@ stencil_status run_plan(struct run *run, double interval, double steps)
     run->change = NAN;
     run->course = (struct course){.program = run->simulation->program,
                                   .solver = run->simulation->solver,
-                                  .cells = simulation_cells(run->simulation),
                                   .steps = run->steps,
                                   .visit = visit,
                                   .user = run};
     simulation_state_premises(run->simulation, &run->course.premises);
-    premise_number(&run->course.premises, "observation_steps", "steps between observations", (double)run->interval);
+    premise_number(&run->course.premises, "observation_steps", "steps between observations",
+                   (double)run->interval);
     course_keep(&run->course, "change", 1, &run->change);
     return STENCIL_OK;
 }
@@ -164,11 +164,8 @@ static void report_steadiness(const struct run *run, struct json *json)
 stencil_status run_report(const struct run *run, struct json *json)
 {
     const struct simulation *simulation = run->simulation;
-    TRY(report_run(simulation->program, simulation->solver, simulation_cells(simulation),
-                   run->course.seconds, json));
-    json_integer(json, "nx", simulation->size[0]);
-    json_integer(json, "ny", simulation->size[1]);
-    json_integer(json, "nz", simulation->size[2]);
+    TRY(report_run(simulation->program, simulation->solver, run->course.seconds, json));
+    json_real(json, "dt", simulation_unit(simulation, STENCIL_QUANTITY_TIME));
     json_real(json, "tau", simulation->tau);
     json_real(json, "smagorinsky", simulation->smagorinsky);
     if (run->settles) {

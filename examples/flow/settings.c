@@ -40,7 +40,7 @@ static stencil_status check_owners(const struct settings *s, const char *name, e
         {"--stl", s->stl, tunnel},
         {"--rotate", s->rotation[0] != 0 || s->rotation[1] != 0 || s->rotation[2] != 0, tunnel},
         {"--cells", s->cells > 0, tunnel},
-        {"--walls", s->walls >= 0, tunnel},
+        {"--boundary", s->walls >= 0, tunnel},
         {"--lattice-speed", s->lattice_speed > 0, tunnel},
         {"--wind", s->wind > 0, tunnel},
         {"--length", s->length > 0, tunnel},
@@ -81,7 +81,7 @@ stencil_status settings_check(const struct settings *s, const struct program *pr
          "--viscosity"},
         {s->storage >= 0, program->precision == STENCIL_F32,
          "--storage is for fp32 arithmetic; leave out it or --precision f64"},
-        {s->snapshot_interval > 0, program->out, "--snapshot-every needs --out DIR"},
+        {s->snapshot_steps > 0, program->out, "--snapshot-every needs --out DIR"},
     };
     return check_rules(rules, sizeof rules / sizeof *rules);
 }

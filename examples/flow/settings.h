@@ -35,7 +35,7 @@ struct settings {
     double smagorinsky; /* -1 */
     int64_t steps;      /* -1 */
     double tolerance;
-    int64_t snapshot_interval;
+    int64_t snapshot_steps;
 };
 
 static inline double given_or(double given, double otherwise)

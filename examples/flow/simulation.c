@@ -154,7 +154,7 @@ void simulation_state_premises(const struct simulation *simulation, struct premi
     const struct settings *settings = simulation->settings;
     premise_problem(premises, "flow", simulation->program->operand);
     premise_choice(premises, "trt", "--trt", settings->trt);
-    premise_choice(premises, "boundary", "--walls", settings->walls == WALLS_NO_SLIP);
+    premise_choice(premises, "boundary", "--boundary", settings->walls == WALLS_NO_SLIP);
     premise_choice(premises, "diameter", "--diameter", settings->diameter);
     premise_number(premises, "wind", "--wind", settings->wind);
     premise_number(premises, "length", "--length", settings->length);

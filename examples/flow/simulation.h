@@ -65,11 +65,6 @@ stencil_type simulation_storage(const struct simulation *simulation);
 /* The relative change at which a flow counts as steady: above the noise of the storage. */
 double simulation_tolerance(const struct simulation *simulation);
 
-static inline int64_t simulation_cells(const struct simulation *simulation)
-{
-    return simulation->size[0] * simulation->size[1] * simulation->size[2];
-}
-
 /* Whether nothing can vary along z. */
 static inline bool simulation_is_plane(const struct simulation *simulation)
 {

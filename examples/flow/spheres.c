@@ -77,7 +77,7 @@ static stencil_status observe(void *problem, double *change)
     stencil_field_destroy(velocity);
     TRY(status);
 
-    const double speed = sum / (double)simulation_cells(simulation);
+    const double speed = sum / (double)cells_in(simulation->grid);
     *change = speed > 0 ? fabs(speed - spheres->mean_speed) / speed : 1;
     spheres->mean_speed = speed;
     return forces_record(simulation, &spheres->forces);
@@ -133,7 +133,7 @@ static stencil_status solve(struct spheres *spheres)
     struct simulation *simulation = spheres->simulation;
     TRY(set_up(spheres));
     /* The flow approaches its speed with this time constant over K, and K is above 1. */
-    const double settling = (double)simulation_cells(simulation) / stokes_friction(spheres);
+    const double settling = (double)cells_in(simulation->grid) / stokes_friction(spheres);
     struct run run = {
         .simulation = simulation, .observe = observe, .problem = spheres, .settles = true};
     const double interval = fmax(settling / 4, simulation->lattice.length);

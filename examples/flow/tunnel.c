@@ -245,11 +245,13 @@ static stencil_status solve(struct tunnel *tunnel)
     struct json json;
     TRY(run_report(&run, &json));
     json_real(&json, "reynolds", tunnel->reynolds);
-    json_real(&json, "dt", simulation_unit(simulation, STENCIL_QUANTITY_TIME));
     json_real(&json, "model_cells", tunnel->model.length);
     json_integer(&json, "solid_cells", (int64_t)tunnel->model.volume);
     json_integer(&json, "open_edges", stencil_mesh_open_edges(tunnel->model.mesh));
-    json_real(&json, "frontal_area", frontal_area(tunnel));
+    json_real(&json, "frontal_area", tunnel->model.area / pow(tunnel->model.length, 2));
+    if (simulation->in_si) {
+        json_real(&json, "frontal_area_m2", frontal_area(tunnel));
+    }
     report_forces(tunnel, &json);
     return run_conclude(&run, &json, FORCES_PICTURE, FORCES_FILE);
 }

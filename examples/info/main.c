@@ -146,7 +146,6 @@ static stencil_status report_ranks(const struct program *program, struct json *j
 static stencil_status report(struct program *program, const struct settings *settings,
                              struct json *json)
 {
-    json_string(json, "version", stencil_version());
     program_say(program, "libstencil  %s\n", stencil_version());
     TRY(program_agree(program, report_devices(program, json)));
     report_choices(program, json);

@@ -120,7 +120,7 @@ static void report(const struct program *program, struct json *json, const struc
     }
     json_begin_object(json, NULL);
     json_string(json, "name", check->name);
-    json_string(json, "type", types[type].name);
+    json_string(json, "precision", types[type].name);
     json_string(json, "verdict", verdict_names[outcome.verdict]);
     json_real(json, "error", outcome.error);
     json_real(json, "tolerance", check->tolerances[type]);

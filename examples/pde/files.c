@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define FIELD_PICTURE "field.png"
+#define SOLUTION_PICTURE "solution.png"
 #define PROFILE_PICTURE "profile.png"
 #define PROFILE_TABLE "profile.csv"
 
@@ -49,7 +49,7 @@ static stencil_status draw_profile(stencil_picture *picture, const void *scene)
 /* A table remembers a failure until it is closed. */
 static stencil_status write_table(const struct simulation *simulation)
 {
-    static const char *const headings[] = {"x", "computed", "exact"};
+    static const char *const headings[] = {"x_m", "computed", "exact"};
     const struct profile *profile = &simulation->profile;
     const double *const columns[] = {profile->x, profile->computed, profile->exact};
     char path[PATH_SIZE];
@@ -80,7 +80,7 @@ static stencil_status write_all(const struct simulation *simulation)
         (void)snprintf(when, sizeof when, "%" PRId64 " sweeps",
                        stencil_solver_iterations(simulation->solver));
     }
-    TRY(write_picture(program, FIELD_PICTURE, problem->title, when, draw_field, simulation));
+    TRY(write_picture(program, SOLUTION_PICTURE, problem->title, when, draw_field, simulation));
     (void)snprintf(subtitle, sizeof subtitle, "%safter %s; largest error %.2g",
                    problem->axes == 2 ? "the middle row " : "", when, simulation->profile.error);
     TRY(write_picture(program, PROFILE_PICTURE, problem->title, subtitle, draw_profile,
@@ -90,9 +90,9 @@ static stencil_status write_all(const struct simulation *simulation)
 
 stencil_status write_files(const struct simulation *simulation)
 {
-    static const struct listed_file files[] = {{"Pictures", FIELD_PICTURE, true},
+    static const struct listed_file files[] = {{"Pictures", SOLUTION_PICTURE, true},
                                                {"", PROFILE_PICTURE, true},
-                                               {"Table", PROFILE_TABLE, true}};
+                                               {"Data", PROFILE_TABLE, true}};
     TRY(simulation->program->out ? write_all(simulation) : STENCIL_OK);
     return program_list_files(simulation->program, files, sizeof files / sizeof *files);
 }

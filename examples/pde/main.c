@@ -48,15 +48,13 @@ static stencil_status check_settings(const struct settings *s, const struct prog
          "--size has too many axes; give N, or NXxNY for the plate and the pond"},
         {s->size.axes > 0, nodes[0] > 2 && (s->size.axes < 2 || nodes[1] > 2),
          "--size leaves no node between the edges; give 3 or more"},
-        {s->steps >= 0 || s->time > 0 || s->dt > 0, problem != &plate,
-         "the plate is steady, and takes no --steps, --time or --dt"},
+        {s->steps >= 0 || s->duration > 0 || s->dt > 0, problem != &plate,
+         "the plate is steady, and takes no --steps, --duration or --dt"},
         {program->checkpoint_interval > 0 || program->max_wall_time > 0 || program->resume,
          problem != &plate, "the plate is steady, and has no checkpoints"},
-        {s->steps >= 0, s->time < 0, "give --steps or --time, but not both"},
-        {s->ends >= 0, problem == &rod, "--ends is for the rod"},
-        {s->method >= 0 || s->tolerance > 0, problem == &plate,
-         "--method and --tolerance are for the plate"},
-        {s->speed > 0, problem->speed > 0, "--speed is for the string and the pond"},
+        {s->ends >= 0, problem == &rod, "--boundary is for the rod"},
+        {s->method >= 0 || s->rtol > 0, problem == &plate, "--method and --rtol are for the plate"},
+        {s->speed > 0, problem->speed > 0, "--velocity is for the string and the pond"},
         {s->pluck > 0, problem == &string, "--pluck is for the string"},
         {s->pluck > 0, s->pluck < 1, "--pluck is off the string; give a place between 0 and 1"},
     };
@@ -71,12 +69,14 @@ static void fill_in_defaults(struct settings *s, struct simulation *simulation)
     simulation->size[0] = nx;
     simulation->size[1] = problem->axes > 1 ? ny : 1;
     s->speed = s->speed > 0 ? s->speed : problem->speed;
-    s->time = s->time > 0 ? s->time : problem->duration / (s->speed > 0 ? s->speed : 1);
+    if (s->duration < 0 && s->steps < 0) {
+        s->duration = problem->duration / (s->speed > 0 ? s->speed : 1);
+    }
     s->method = s->method >= 0 ? s->method : SOR;
     /* Rounding leaves a residual at every node, and the right side has only those by an edge. */
     const bool is_f32 = simulation->program->precision == STENCIL_F32;
     const double reachable = is_f32 ? 8e-8 * sqrt((double)(nx > ny ? nx : ny)) : 0;
-    s->tolerance = s->tolerance > 0 ? s->tolerance : fmax(1e-6, reachable);
+    s->rtol = s->rtol > 0 ? s->rtol : fmax(1e-6, reachable);
 }
 
 static void announce(const struct simulation *simulation)
@@ -96,10 +96,9 @@ static void announce(const struct simulation *simulation)
 
 static stencil_status report_steps(const struct simulation *simulation, struct json *json)
 {
-    TRY(report_run(simulation->program, simulation->solver,
-                   simulation->size[0] * simulation->size[1], simulation->seconds, json));
+    TRY(report_run(simulation->program, simulation->solver, simulation->seconds, json));
     json_real(json, "dt", simulation->dt);
-    json_real(json, "time", stencil_solver_time(simulation->solver));
+    json_real(json, "duration_s", stencil_solver_time(simulation->solver));
     return STENCIL_OK;
 }
 
@@ -111,18 +110,17 @@ static stencil_status report_sweeps(const struct simulation *simulation, struct 
     const double residual =
         stencil_solver_residual(solver) / stencil_solver_right_side_norm(solver);
     uint64_t hash;
-    char checksum[17];
     double centre;
     TRY(stencil_field_checksum(simulation->field, &hash));
     TRY(stencil_field_probe(simulation->field, 0, (int64_t[]){size[0] / 2, size[1] / 2}, &centre));
-    (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, hash);
+    const struct checksum_text checksum = checksum_text(hash);
     program_say(program, "Done      in %.2f s and %" PRId64 " sweeps, residual %.2g, checksum %s\n",
-                simulation->seconds, stencil_solver_iterations(solver), residual, checksum);
+                simulation->seconds, stencil_solver_iterations(solver), residual, checksum.text);
     program_say(program, "Centre    %.4f degrees\n", centre);
-    *json = program_begin_json(program, size[0] * size[1], simulation->seconds);
+    *json = program_begin_grid_json(program, simulation->grid, simulation->seconds);
     json_integer(json, "iterations", stencil_solver_iterations(solver));
-    json_real(json, "residual", residual);
-    json_string(json, "checksum", checksum);
+    json_real(json, "true_residual", residual);
+    json_string(json, "checksum", checksum.text);
     json_real(json, "centre", centre);
     return STENCIL_OK;
 }
@@ -160,37 +158,38 @@ static stencil_status run(struct program *program, void *user)
 int main(int argc, char **argv)
 {
     struct settings s = {.steps = -1,
-                         .time = -1,
+                         .duration = -1,
                          .dt = -1,
                          .ends = -1,
                          .speed = -1,
                          .pluck = -1,
                          .method = -1,
-                         .tolerance = -1};
+                         .rtol = -1};
     /* clang-format off */
     const struct flag flags[] = {
         {.help = "The problem"},
         {"--size", "N|NXxNY", "nodes, the edges included\n"
                               "(default: rod and string 101, plate 65, pond 513)",
          parse_size, &s.size},
-        {"--ends", "cold|insulated", "of the rod (default: cold)", parse_choice, &s.ends},
+        {"--boundary", "cold|insulated", "of the rod (default: cold)", parse_choice, &s.ends},
         {"--pluck", "X", "where to pluck the string (default: it starts as a sine)",
          parse_positive, &s.pluck},
-        {"--speed", "M_PER_S", "of the waves (default: string 1, pond 1493)",
+        {"--velocity", "M_PER_S", "of the waves (default: string 1, pond 1493)",
          parse_positive, &s.speed},
 
         {.help = "Rod, string and pond"},
-        {"--time", "S", "how long (default: rod 0.1, string one period,\n"
-                        "pond until the echoes have crossed)", parse_positive, &s.time},
-        {"--steps", "N", "in place of --time", parse_count, &s.steps},
+        {"--duration", "S", "simulated time (default: rod 0.1, string one period,\n"
+                            "pond until the echoes have crossed)", parse_positive, &s.duration},
+        {"--steps", "N", "stop after N steps, or after --duration if that is sooner",
+         parse_count, &s.steps},
         {"--dt", "S", "the time step (default: a little below the stable limit)",
          parse_positive, &s.dt},
 
         {.help = "Plate"},
         {"--method", "sor|gauss-seidel|jacobi", "(default: sor)", parse_choice, &s.method},
-        {"--tolerance", "T", "of the residual, against that of the start (default: 1e-6,\n"
-                             "or what f32 can reach on a large plate)",
-         parse_positive, &s.tolerance},
+        {"--rtol", "R", "the residual to reach, over that of the start (default: 1e-6,\n"
+                        "or what f32 can reach on a large plate)",
+         parse_positive, &s.rtol},
         {0},
     };
     /* clang-format on */

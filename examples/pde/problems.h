@@ -11,11 +11,11 @@ enum method { SOR, GAUSS_SEIDEL, JACOBI };
 struct settings {
     struct size size;
     int64_t steps;
-    double time, dt;
+    double duration, dt;
     int ends;
     double speed, pluck;
     int method;
-    double tolerance;
+    double rtol;
 };
 
 struct problem {

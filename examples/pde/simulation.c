@@ -33,21 +33,23 @@ static stencil_status write_start(const struct simulation *simulation)
     return status;
 }
 
-/* Unless the step or their number is given, the step shrinks to end the run exactly on time. */
+/* Unless it is given, the step shrinks to end the duration exactly. */
 static stencil_status plan_steps(struct simulation *simulation)
 {
     const struct settings *settings = simulation->settings;
     TRY(stencil_solver_set_time_step(simulation->solver, fmax(settings->dt, 0)));
     TRY(stencil_solver_get_time_step(simulation->solver, &simulation->dt));
-    const double steps = settings->steps >= 0 ? (double)settings->steps
-                                              : ceil(settings->time / simulation->dt * (1 - 1e-12));
+    const double to_the_end =
+        settings->duration > 0 ? ceil(settings->duration / simulation->dt * (1 - 1e-12)) : HUGE_VAL;
+    const double steps =
+        fmin(to_the_end, settings->steps >= 0 ? (double)settings->steps : HUGE_VAL);
     if (steps > 1e15) {
         return REFUSE("the run would take %.3g steps of %g s; the limit is 1e15", steps,
                       simulation->dt);
     }
     simulation->steps = (int64_t)steps;
-    if (settings->steps < 0 && settings->dt < 0) {
-        simulation->dt = settings->time / fmax(steps, 1);
+    if (isfinite(to_the_end) && settings->dt < 0) {
+        simulation->dt = settings->duration / fmax(to_the_end, 1);
     }
     return stencil_solver_set_time_step(simulation->solver, simulation->dt);
 }
@@ -85,18 +87,17 @@ static stencil_status plan_course(struct simulation *simulation)
     struct course *course = &simulation->course;
     *course = (struct course){.program = simulation->program,
                               .solver = simulation->solver,
-                              .cells = simulation->size[0] * simulation->size[1],
                               .steps = simulation->steps,
                               .visit = visit,
                               .user = simulation};
     const struct settings *settings = simulation->settings;
     struct premises *premises = &course->premises;
     premise_problem(premises, "pde", simulation->problem->name);
-    premise_choice(premises, "boundary", "--ends", settings->ends == INSULATED);
+    premise_choice(premises, "boundary", "--boundary", settings->ends == INSULATED);
     premise_choice(premises, "pluck", "--pluck", fmax(settings->pluck, 0));
-    premise_number(premises, "velocity", "--speed", settings->speed);
+    premise_number(premises, "velocity", "--velocity", settings->speed);
     if (simulation->frame_steps > 0) {
-        premise_number(premises, "frame_steps", "steps per frame (--time, --steps)",
+        premise_number(premises, "frame_steps", "steps per frame (--duration, --steps)",
                        (double)simulation->frame_steps);
         course_keep(course, "frames", simulation->columns * simulation->rows, simulation->image);
     }

@@ -4,11 +4,11 @@
  */
 #include "run.h"
 
-static const char usage[] = "Usage: stencil-poisson [FLAG]...\n"
-                            "\n"
-                            "Solves -div(k grad u) + shift u = f in a box. By default k = 1, f = "
-                            "1, and u = 0 on the walls\n"
-                            "of the unit square or cube. Runs unchanged under mpirun.\n";
+static const char usage[] =
+    "Usage: stencil-poisson [FLAG]...\n"
+    "\n"
+    "Solves -div(k grad u) + shift u = f in a box. By default k = 1, f = 1, and u = 0 on the\n"
+    "walls of the unit square or cube. Runs unchanged under mpirun.\n";
 
 static const char example[] =
     "  stencil-poisson --size 2048x2048 --out square\n"
@@ -20,7 +20,7 @@ static stencil_status solve_and_show(struct program *program, struct run *run)
     TRY(program_create_out(program));
     TRY(run_solve(run));
     program->running = true;
-    TRY(report_run(run));
+    TRY(report_solve(run));
     TRY(write_files(run));
     return *run->complaint ? FAIL(STENCIL_ERROR_NOT_CONVERGED, "%s", run->complaint) : STENCIL_OK;
 }
@@ -57,8 +57,8 @@ int main(int argc, char **argv)
         {"--size", "NX[xNY[xNZ]]", "unknowns along each axis (default: 512x512)",
          parse_size, &s.size},
         {"--lengths", "LX[,LY[,LZ]]", "of the box (default: 1)", parse_lengths, &s.lengths},
-        {"--walls", "KINDS", "dirichlet, neumann or periodic, or a letter for each face,\n"
-                             "such as DNPP; all with the value 0 (default: dirichlet)",
+        {"--boundary", "KINDS", "dirichlet, neumann or periodic, or a letter for each face,\n"
+                                "such as DNPP; all with the value 0 (default: dirichlet)",
          parse_walls, &s.walls},
         {"--centring", "node|cell", "where the unknowns lie (default: node)",
          parse_choice, &s.centring},

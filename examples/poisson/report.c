@@ -72,8 +72,8 @@ static void say_figures(const struct run *run, const struct figures *figures)
 
 static void write_json(const struct run *run, const struct figures *figures)
 {
-    struct json json = program_begin_json(run->program, unknowns_in(run->settings->size),
-                                          run->set_up_seconds + run->solve_seconds);
+    struct json json = program_begin_grid_json(run->program, run->problem.grid,
+                                               run->set_up_seconds + run->solve_seconds);
     json_string(&json, "method", run_method_name(run));
     if (figures->subdomains > 0) {
         json_integer(&json, "subdomains", figures->subdomains);
@@ -99,7 +99,7 @@ static void write_json(const struct run *run, const struct figures *figures)
     json_end_object(&json);
 }
 
-stencil_status report_run(const struct run *run)
+stencil_status report_solve(const struct run *run)
 {
     struct figures figures;
     TRY(gather_figures(run, &figures));

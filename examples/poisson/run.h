@@ -29,7 +29,7 @@ double run_relative(const struct run *run, double residual);
 const char *run_method_name(const struct run *run);
 
 /* Collective. Prints the results, for people or as JSON. */
-stencil_status report_run(const struct run *run);
+stencil_status report_solve(const struct run *run);
 
 /* Collective. Writes the pictures and the data files, and lists them. */
 stencil_status write_files(const struct run *run);

@@ -91,7 +91,7 @@ stencil_status settings_check(const struct settings *s, const struct program *pr
         {s->paper, program->ranks <= 2, "the paper has two subdomains; use one rank or two"},
         {s->paper, !program->out, "--paper writes no files; leave out --out"},
         {s->walls.faces > 0 && !s->paper, s->walls.faces == 2 * s->size.axes,
-         "--walls needs two letters for each axis of --size"},
+         "--boundary needs two letters for each axis of --size"},
         {s->lengths.axes > 0 && !s->paper, s->lengths.axes == s->size.axes,
          "--lengths needs a number for each axis of --size"},
         {s->source == SOURCE_WAVE, s->contrast == 0 && s->obstacle == NO_OBSTACLE,

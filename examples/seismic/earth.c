@@ -183,7 +183,7 @@ static stencil_status check_velocity(const struct program *program, struct earth
     TRY(stencil_field_reduce(earth->velocity, 0, STENCIL_REDUCE_MIN, &earth->slowest));
     TRY(stencil_field_reduce(earth->velocity, 0, STENCIL_REDUCE_MAX, &earth->fastest));
     TRY(stencil_field_reduce(earth->velocity, 0, STENCIL_REDUCE_SUM, &earth->mean));
-    earth->mean /= (double)earth_cells(earth);
+    earth->mean /= (double)cells_in(earth->grid);
     if (earth->fastest < slowest_sound) {
         return REFUSE("the velocities run from %g to %g, which looks like km/s; give them in m/s, "
                       "or add --velocity-unit km/s",
@@ -264,9 +264,4 @@ void earth_destroy(struct earth *earth)
 double earth_length(const struct earth *earth, int axis)
 {
     return (double)(earth->size[axis] - 1) * earth->spacing[axis];
-}
-
-int64_t earth_cells(const struct earth *earth)
-{
-    return earth->size[0] * earth->size[1] * (earth->axes == 3 ? earth->size[2] : 1);
 }

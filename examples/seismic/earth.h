@@ -41,6 +41,5 @@ void earth_destroy(struct earth *earth);
 
 /* From the first node to the last, in metres. */
 double earth_length(const struct earth *earth, int axis);
-int64_t earth_cells(const struct earth *earth);
 
 #endif

@@ -9,15 +9,12 @@
 #include "stepping.h"
 #include "timing.h"
 
-#include <math.h>
-
 static const char usage[] =
     "Usage: stencil-seismic [--velocity FILE|M_PER_S] [FLAG]...\n"
     "\n"
-    "Fires shots through a 2-D or 3-D acoustic earth model, and records them as SEG-Y. Lengths "
-    "are\n"
-    "in metres, and the last axis is depth. Without flags it runs a built-in layered model. Runs\n"
-    "unchanged under mpirun.\n";
+    "Fires shots through a 2-D or 3-D acoustic earth model, and records them as SEG-Y.\n"
+    "Lengths are in metres, and the last axis is depth. Without flags it runs a built-in layered\n"
+    "model. Runs unchanged under mpirun.\n";
 
 static const char example[] =
     "  stencil-seismic --velocity marmousi.vp --size 500x174 --spacing 20 --free-surface \\\n"
@@ -85,11 +82,13 @@ static stencil_status begin(struct program *program, const struct simulation *si
     *campaign = (struct campaign){
         .course = {.program = program,
                    .solver = simulation->solver,
-                   .cells = earth_cells(simulation->earth),
                    .steps = simulation->steps,
                    .visit = look,
                    .user = &campaign->watch},
-        .watch = {.simulation = simulation, .section = section},
+        .watch = {.simulation = simulation,
+                  .section = section,
+                  .interval = cadence_steps(simulation->settings->snapshots, simulation->dt,
+                                            simulation->steps)},
     };
     simulation_state_premises(simulation, &course->premises);
     premise_number(&course->premises, "picture_step", "picture's step (--snapshot-at)",
@@ -105,12 +104,8 @@ static stencil_status fire(struct campaign *campaign, int64_t shot)
 {
     struct watch *watch = &campaign->watch;
     const struct simulation *simulation = watch->simulation;
-    const double interval = simulation->settings->snapshot_interval / simulation->dt;
-    stencil_status status = STENCIL_OK;
-    if (interval > 0) {
-        watch->interval = llround(fmax(1, fmin(interval, (double)simulation->steps + 1)));
-        status = snapshots_create(simulation, shot, &watch->file);
-    }
+    stencil_status status =
+        watch->interval > 0 ? snapshots_create(simulation, shot, &watch->file) : STENCIL_OK;
     if (status == STENCIL_OK) {
         status = course_run(&campaign->course);
     }
@@ -174,9 +169,9 @@ static stencil_status check_settings(const struct settings *settings, const stru
         {settings->velocity_unit >= 0, settings->velocity.file || settings->velocity.constant > 0,
          "--velocity-unit needs --velocity"},
         {settings->snapshot_time > 0, program->out, "--snapshot-at needs --out DIR"},
-        {settings->snapshot_interval > 0, program->out, "--snapshot-every needs --out DIR"},
     };
-    return check_rules(rules, sizeof rules / sizeof *rules);
+    TRY(check_rules(rules, sizeof rules / sizeof *rules));
+    return cadence_check(settings->snapshots, program);
 }
 
 static stencil_status run(struct program *program, void *settings)
@@ -252,8 +247,10 @@ int main(int argc, char **argv)
         {"--sample-interval", "S", "of the traces (default: the time step)",
          parse_positive, &s.sample_interval},
         {"--snapshot-at", "S", "the time of snapshot.png", parse_positive, &s.snapshot_time},
-        {"--snapshot-every", "S", "write the pressure as netCDF that often",
-         parse_positive, &s.snapshot_interval},
+        {"--snapshot-every", "STEPS", "write the pressure as netCDF this often",
+         parse_count, &s.snapshots.steps},
+        {"--snapshot-interval", "S", "the same in simulated seconds",
+         parse_positive, &s.snapshots.seconds},
         {"--title", "TEXT", "for pictures and files (default: the model's name)",
          parse_text, &s.title},
         {0},

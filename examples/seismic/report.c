@@ -109,40 +109,27 @@ static void print_peaks(const struct simulation *simulation)
     }
 }
 
-static void json_reals(struct json *json, const char *key, int count, const double *values)
-{
-    json_begin_array(json, key);
-    for (int i = 0; i < count; i++) {
-        json_real(json, NULL, values[i]);
-    }
-    json_end_array(json);
-}
-
 static void finish_json(const struct simulation *simulation, struct json *json)
 {
     const struct earth *earth = simulation->earth;
     const struct places *receivers = &simulation->settings->receivers;
-    json_begin_array(json, "size");
-    for (int axis = 0; axis < earth->axes; axis++) {
-        json_integer(json, NULL, earth->size[axis]);
-    }
-    json_end_array(json);
-    json_reals(json, "spacing", earth->axes, earth->spacing);
-    json_reals(json, "origin", earth->axes, earth->origin);
-    json_real(json, "velocity_min", earth->slowest);
-    json_real(json, "velocity_mean", earth->mean);
-    json_real(json, "velocity_max", earth->fastest);
-    json_real(json, "frequency", simulation->frequency);
+    json_reals(json, "spacing_m", earth->axes, earth->spacing);
+    json_reals(json, "origin_m", earth->axes, earth->origin);
+    json_real(json, "velocity_min_m_per_s", earth->slowest);
+    json_real(json, "velocity_mean_m_per_s", earth->mean);
+    json_real(json, "velocity_max_m_per_s", earth->fastest);
+    json_real(json, "frequency_hz", simulation->frequency);
     json_real(json, "points_per_wavelength", simulation->points_per_wavelength);
     json_real(json, "courant", simulation->courant);
     json_real(json, "dt", simulation->dt);
-    json_real(json, "sample_interval", simulation->interval);
+    json_real(json, "duration_s", stencil_solver_time(simulation->solver));
+    json_real(json, "sample_interval_s", simulation->interval);
     json_integer(json, "samples", simulation->samples);
     json_integer(json, "shots", simulation->shots);
     json_begin_array(json, "receivers");
     for (int64_t i = 0; i < receivers->count; i++) {
         json_begin_object(json, NULL);
-        json_reals(json, "position", receivers->axes, place_at(receivers, i));
+        json_reals(json, "position_m", receivers->axes, place_at(receivers, i));
         json_real(json, "peak", simulation->peaks[i].value);
         json_real(json, "peak_time_s", simulation->peaks[i].time);
         json_end_object(json);
@@ -160,7 +147,7 @@ static stencil_status print_files(const struct simulation *simulation)
         {"", SNAPSHOT_PICTURE, true},
         {"Data", SHOTS_FILE, simulation->fits_segy},
         {simulation->fits_segy ? "" : "Data", TRACES_FILE, has_table(simulation)},
-        {"", snapshots.text, simulation->settings->snapshot_interval > 0},
+        {"", snapshots.text, cadence_is_given(simulation->settings->snapshots)},
     };
     return program_list_files(simulation->program, files, sizeof files / sizeof *files);
 }
@@ -169,7 +156,7 @@ stencil_status report_results(const struct simulation *simulation, double second
 {
     const struct program *program = simulation->program;
     struct json json;
-    TRY(report_run(program, simulation->solver, earth_cells(simulation->earth), seconds, &json));
+    TRY(report_run(program, simulation->solver, seconds, &json));
     if (program->rank == 0) {
         finish_json(simulation, &json);
         print_peaks(simulation);

@@ -3,6 +3,7 @@
 #define SEISMIC_SETTINGS_H
 
 #include "places.h"
+#include "stepping.h"
 
 struct velocity {
     const char *file; /* or NULL */
@@ -34,7 +35,7 @@ struct settings {
 
     double sample_interval;
     double snapshot_time;
-    double snapshot_interval;
+    struct cadence snapshots;
     const char *title;
 };
 

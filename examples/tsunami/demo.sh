@@ -23,7 +23,7 @@ if [ ! -r "$relief" ]; then
 fi
 
 exec "$tsunami" --bathymetry "$relief" --region -95/-69/-45/-10 --resolution 5 \
-    --fault "$(dirname "$0")/maule2010.csv" --hours 5 --edges sponge \
+    --fault "$(dirname "$0")/maule2010.csv" --hours 5 --boundary sponge \
     --title "Maule, 27 February 2010, over ETOPO5" \
     --gauge "DART 32412:-86.392,-17.975" \
     --gauge "off Valparaíso:-73,-32.5" \

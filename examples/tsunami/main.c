@@ -9,8 +9,6 @@
 #include "report.h"
 #include "stepping.h"
 
-#include <math.h>
-
 static const char usage[] =
     "Usage: stencil-tsunami --bathymetry FILE --fault FILE [FLAG]...\n"
     "       stencil-tsunami --scenario FILE [FLAG]...\n"
@@ -42,13 +40,13 @@ static stencil_status take_snapshot(void *user, int64_t *next_visit)
 
 static stencil_status run_solver(const struct simulation *simulation, struct course *course)
 {
-    const double interval = simulation->domain->settings->snapshot_interval / simulation->dt;
-    struct snapshots snapshots = {.simulation = simulation};
-    stencil_status status = STENCIL_OK;
-    if (interval > 0) {
-        snapshots.interval = llround(fmax(1, fmin(interval, (double)simulation->steps + 1)));
-        status = snapshots_create(simulation, &snapshots.file);
-    }
+    struct snapshots snapshots = {
+        .simulation = simulation,
+        .interval = cadence_steps(simulation->domain->settings->snapshots, simulation->dt,
+                                  simulation->steps),
+    };
+    stencil_status status =
+        snapshots.interval > 0 ? snapshots_create(simulation, &snapshots.file) : STENCIL_OK;
     if (status == STENCIL_OK) {
         course->user = &snapshots;
         status = course_run(course);
@@ -78,7 +76,6 @@ static stencil_status simulate(struct program *program, struct settings *setting
     TRY(program_create_out(program));
     struct course course = {.program = program,
                             .solver = simulation->solver,
-                            .cells = simulation_cells(simulation),
                             .steps = simulation->steps,
                             .visit = take_snapshot};
     simulation_state_premises(simulation, &course.premises);
@@ -132,21 +129,22 @@ int main(int argc, char **argv)
          parse_hump, &s.hump},
 
         {.help = "The run"},
-        {"--hours", "H", "simulated time (default: enough to cross the region)",
-         parse_positive, &s.hours},
-        {"--steps", "N", "stop after N steps, or after --hours if that is sooner",
+        {"--duration", "S", "simulated time (default: enough to cross the region)",
+         parse_positive, &s.duration},
+        {"--hours", "H", "the same in hours", parse_hours, &s.duration},
+        {"--steps", "N", "stop after N steps, or after --duration if that is sooner",
          parse_count, &s.steps},
         {"--dt", "S", "time step (default: near the limit, where it damps least)",
          parse_positive, &s.dt},
-        {"--edges", "open|sponge|wall|thesis", "what waves meet at the region's edges (default: open)",
-         parse_choice, &s.edges},
+        {"--boundary", "open|sponge|wall|thesis",
+         "what waves meet at the region's edges (default: open)", parse_choice, &s.edges},
         {"--tau", "T", "plain BGK collision with this relaxation time, above 0.5",
          parse_tau, &s.tau},
         {"--manning", "N", "bed roughness in s/m^(1/3), such as 0.025 (default: 0)",
          parse_non_negative, &s.manning},
         {"--coriolis", NULL, "let the Earth rotate", parse_switch, &s.coriolis},
         {"--linear", NULL, "solve the linear equations", parse_switch, &s.linear},
-        {"--gravity", "G", "in m/s^2 (default: 9.81)", parse_positive, &s.gravity},
+        {"--gravity", "M_PER_S2", "(default: 9.81)", parse_positive, &s.gravity},
 
         {.help = "The results"},
         {"--gauge", "NAME:LON,LAT", "record the surface there; repeat for more",
@@ -156,8 +154,10 @@ int main(int argc, char **argv)
         {"--threshold", "M", "a wave this high or low has arrived\n"
                              "(default: 0.05, or 1% of the source if that is less)",
          parse_positive, &s.threshold},
-        {"--snapshot-every", "S", "write surface and velocity every S simulated seconds",
-         parse_positive, &s.snapshot_interval},
+        {"--snapshot-every", "STEPS", "write surface and velocity this often",
+         parse_count, &s.snapshots.steps},
+        {"--snapshot-interval", "S", "the same in simulated seconds",
+         parse_positive, &s.snapshots.seconds},
         {"--title", "TEXT", "for pictures and files (default: the inputs' names)",
          parse_text, &s.title},
         {0},

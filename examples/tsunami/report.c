@@ -69,7 +69,7 @@ static stencil_status print_files(const struct simulation *simulation, bool has_
         {"", ARRIVAL_PICTURE, true},
         {"", GAUGES_PICTURE, has_gauges},
         {"Data", MAXIMA_FILE, true},
-        {"", SNAPSHOTS_FILE, simulation->domain->settings->snapshot_interval > 0},
+        {"", SNAPSHOTS_FILE, cadence_is_given(simulation->domain->settings->snapshots)},
         {"", GAUGES_FILE, has_gauges},
     };
     return program_list_files(simulation->program, files, sizeof files / sizeof *files);
@@ -78,9 +78,8 @@ static stencil_status print_files(const struct simulation *simulation, bool has_
 static void finish_json(const struct simulation *simulation, const struct gauge_list *gauges,
                         struct json json)
 {
-    json_integer(&json, "nx", simulation->domain->size[0]);
-    json_integer(&json, "ny", simulation->domain->size[1]);
     json_real(&json, "dt", simulation->dt);
+    json_real(&json, "duration_s", simulation_duration(simulation));
     json_real(&json, "initial_min_m", simulation->lowest_start);
     json_real(&json, "initial_max_m", simulation->highest_start);
     json_real(&json, "threshold_m", simulation->threshold);
@@ -105,7 +104,7 @@ stencil_status report_results(const struct simulation *simulation, const struct 
 {
     const struct program *program = simulation->program;
     struct json json;
-    TRY(report_run(program, simulation->solver, simulation_cells(simulation), seconds, &json));
+    TRY(report_run(program, simulation->solver, seconds, &json));
     finish_json(simulation, gauges, json);
     if (gauges->count > 0) {
         print_gauges(program, gauges);

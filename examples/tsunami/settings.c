@@ -31,6 +31,13 @@ stencil_status parse_region(const struct flag *flag, const char *text)
     return STENCIL_OK;
 }
 
+stencil_status parse_hours(const struct flag *flag, const char *text)
+{
+    TRY(parse_positive(flag, text));
+    *(double *)flag->target *= 3600;
+    return STENCIL_OK;
+}
+
 stencil_status parse_hump(const struct flag *flag, const char *text)
 {
     double values[4];
@@ -63,9 +70,9 @@ stencil_status settings_check(const struct settings *settings, const struct prog
         {settings->coriolis, settings->bathymetry,
          "--coriolis needs the latitudes of --bathymetry"},
         {settings->size.axes > 0, settings->case_name, "--size needs --case"},
-        {settings->snapshot_interval > 0, program->out, "--snapshot-every needs --out DIR"},
         {settings->bathymetry, settings->fault || settings->hump.radius > 0,
          "nothing sets the water in motion; add --fault FILE or --hump LON,LAT,M,KM"},
     };
-    return check_rules(rules, sizeof rules / sizeof *rules);
+    TRY(check_rules(rules, sizeof rules / sizeof *rules));
+    return cadence_check(settings->snapshots, program);
 }

@@ -3,11 +3,12 @@
 #define TSUNAMI_SETTINGS_H
 
 #include "gauge_list.h"
-#include "program.h"
+#include "stepping.h"
 
 enum side { WEST, EAST, SOUTH, NORTH };
 
-/* In the order of the words that --edges takes. Checkpoints keep the number, so add at the end. */
+/* In the order of the words that --boundary takes. Checkpoints keep the number, so add at the end.
+ */
 enum edges { EDGES_OPEN, EDGES_SPONGE, EDGES_WALL, EDGES_THESIS };
 
 struct hump {
@@ -29,8 +30,8 @@ struct settings {
     const char *fault;
     struct hump hump;
 
-    double hours;
-    int64_t steps; /* -1 if not given */
+    double duration; /* s */
+    int64_t steps;   /* -1 if not given */
     double dt;
     double tau;
     double gravity;
@@ -42,11 +43,12 @@ struct settings {
     struct gauge_list gauges;
     const char *gauge_file;
     double threshold;
-    double snapshot_interval;
+    struct cadence snapshots;
     const char *title;
 };
 
 flag_parser parse_region; /* double[4] */
+flag_parser parse_hours;  /* double, in seconds */
 flag_parser parse_hump;   /* struct hump */
 
 /* Refuses flags that are missing, or that do not go together. */

@@ -178,14 +178,14 @@ static stencil_status choose_steps(struct simulation *simulation)
 {
     const struct settings *settings = simulation->domain->settings;
     double steps = settings->steps < 0 ? HUGE_VAL : (double)settings->steps;
-    if (settings->hours > 0) {
-        steps = fmin(steps, ceil(settings->hours * 3600 / simulation->dt * (1 - 1e-12)));
+    if (settings->duration > 0) {
+        steps = fmin(steps, ceil(settings->duration / simulation->dt * (1 - 1e-12)));
     } else if (settings->steps < 0) {
         steps = ceil(crossing_time(simulation) / simulation->dt);
     }
     if (steps > max_steps) {
-        return REFUSE("the run would take %.3g steps of %.4g s, and the limit is %.0e; give fewer "
-                      "--hours or --steps",
+        return REFUSE("the run would take %.3g steps of %.4g s, and the limit is %.0e; shorten it "
+                      "with --hours, --duration or --steps",
                       steps, simulation->dt, max_steps);
     }
     simulation->steps = (int64_t)steps;
@@ -220,7 +220,7 @@ void simulation_state_premises(const struct simulation *simulation, struct premi
     const bool is_f64 = simulation->program->precision == STENCIL_F64;
     premise_problem(premises, "tsunami", NULL);
     premise_choice(premises, "f64", "--precision", is_f64);
-    premise_choice(premises, "boundary", "--edges", settings->edges);
+    premise_choice(premises, "boundary", "--boundary", settings->edges);
     premise_choice(premises, "linear", "--linear", settings->linear);
     premise_choice(premises, "coriolis", "--coriolis", settings->coriolis);
     premise_choice(premises, "tau", "--tau", settings->tau);

@@ -30,11 +30,6 @@ void simulation_destroy(struct simulation *simulation);
 /* Not collective. */
 void simulation_state_premises(const struct simulation *simulation, struct premises *premises);
 
-static inline int64_t simulation_cells(const struct simulation *simulation)
-{
-    return simulation->domain->size[0] * simulation->domain->size[1];
-}
-
 /* The simulated seconds at the end of the run. */
 static inline double simulation_duration(const struct simulation *simulation)
 {

@@ -14,7 +14,7 @@ from shapes import box, write_stl
 PATIENCE = 100  # seconds for a run to get going, which may mean compiling its kernels
 SERIES = {"stencil-tsunami": ["time", "surface", "u"], "stencil-seismic": ["time", "pressure"]}
 SURVEY = (
-    "--velocity 1500 --size 40x30 --absorb 8 --steps 90 --snapshot-every 0.05 "
+    "--velocity 1500 --size 40x30 --absorb 8 --steps 90 --snapshot-interval 0.05 "
     "--source-line 100,50:300,50:3 --receiver 50,30 --receiver 250,100"
 )
 
@@ -107,7 +107,7 @@ class Killed(Interrupted):
     def test_shallow_water(self):
         self.write_coast()
         flags = "--bathymetry coast.asc --fault quake.csv --steps 90 --gauge a:-78,-27"
-        flags += " --snapshot-every 400"
+        flags += " --snapshot-interval 400"
         whole = self.results(f"{flags} --out whole --checkpoint-every 47")
         self.kill_and_resume(flags, whole, 3)
 
@@ -131,14 +131,14 @@ class Killed(Interrupted):
         self.program = "stencil-flow"
         flags = "cavity --size 16x16 --reynolds 10 --snapshot-every 50"
         whole = self.results(f"{flags} --out whole")
-        self.kill_and_resume(flags, whole, 23, after="flow_000004.vti")
+        self.kill_and_resume(flags, whole, 23, after="snapshots_000004.vti")
 
     @in_full
     def test_heat(self):
         self.program = "stencil-pde"
         flags = "rod --size 41 --steps 90"
         self.kill_and_resume(flags, self.results(f"{flags} --out whole"), 3)
-        self.assert_noticed(flags, {"--ends insulated": "--ends"})
+        self.assert_noticed(flags, {"--boundary insulated": "--boundary"})
 
     @in_full
     def test_wave(self):
@@ -236,7 +236,7 @@ class Stopped(Interrupted):
         changes = {"--steps 5": "step 9", "--size 35": "(35, 35)"}
         self.assert_noticed(flags, changes)
         self.refused(f"{flags} --out broken --resume --dt 1e-6", "time step")
-        self.refused("string --speed 1493 --out broken --resume", "another program or problem")
+        self.refused("string --velocity 1493 --out broken --resume", "another program or problem")
         os.truncate(self.folder / "broken/checkpoint.nc", 5000)
         self.refused(f"{flags} --out broken --resume", "broken/checkpoint.nc", "cut short")
         self.refused("plate --out run --resume", "steady")

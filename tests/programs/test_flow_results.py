@@ -91,13 +91,15 @@ class Results(ProgramTest):
         self.assertAlmostEqual(found["drag_coefficient"], plain["drag_coefficient"], delta=1e-4)
         cell, pressure = 0.01 / 8, 1000 * 0.002**2 / 2
         self.assertAlmostEqual(found["dt"], 0.08 * cell / 0.002)
+        self.assertAlmostEqual(found["frontal_area"], plain["frontal_area"])
+        self.assertAlmostEqual(found["frontal_area_m2"] / found["frontal_area"], 0.01**2)
         newtons = found["drag_coefficient"] * pressure * 0.01 * cell
         self.assertAlmostEqual(found["drag_n"] / newtons, 1)
         last = self.table("out/forces.csv")[-1]
         self.assertEqual((last["step"], last["time_s"]), ("2500", "125"))
-        self.assertAlmostEqual(float(last["fx_N"]) / newtons, 1, delta=0.05)
+        self.assertAlmostEqual(float(last["fx_n"]) / newtons, 1, delta=0.05)
 
-        index = ElementTree.parse(self.folder / "out/flow.pvd").findall("*/DataSet")
+        index = ElementTree.parse(self.folder / "out/snapshots.pvd").findall("*/DataSet")
         self.assertEqual(
             [round(float(entry.get("timestep"))) for entry in index], [0, 50, 100, 125]
         )
@@ -127,8 +129,8 @@ class Results(ProgramTest):
                 many = self.results(f"{run} --out many --snapshot-every 777", ranks=3)
                 for key in one.keys() - {"ranks", "seconds"}:
                     self.assertEqual(many[key], one[key], key)
-                last = ElementTree.parse(self.folder / "many/flow.pvd").findall("*/DataSet")[-1]
+                last = ElementTree.parse(self.folder / "many/snapshots.pvd").findall("*/DataSet")[-1]
                 pairs = [(name, name) for name in (*files, "speed.png")]
-                for ours, theirs in [*pairs, (last.get("file"), "flow_000000.vti")]:
+                for ours, theirs in [*pairs, (last.get("file"), "snapshots_000000.vti")]:
                     paths = (self.folder / "many" / ours, self.folder / "one" / theirs)
                     self.assertTrue(paths[0].read_bytes() == paths[1].read_bytes(), ours)

@@ -14,11 +14,11 @@ class Pde(ProgramTest):
     def profile(self, flags):
         """The results, and the table's rows as (x, computed, exact)."""
         results = self.results(f"{flags} --out here")
-        for name in ("field.png", "profile.png"):
+        for name in ("solution.png", "profile.png"):
             self.assertEqual((self.folder / "here" / name).read_bytes()[:8], PNG)
         with (self.folder / "here/profile.csv").open() as table:
             heading, *rows = csv.reader(table)
-        self.assertEqual(heading, ["x", "computed", "exact"])
+        self.assertEqual(heading, ["x_m", "computed", "exact"])
         rows = [tuple(map(float, row)) for row in rows]
         largest = max(abs(computed - exact) for _, computed, exact in rows)
         self.assertAlmostEqual(results["error"], largest, delta=1e-5 * max(rows[0][2], 1))
@@ -27,7 +27,7 @@ class Pde(ProgramTest):
     def test_the_rod_follows_its_fourier_series(self):
         results, rows = self.profile("rod")
         self.assertEqual((results["cells"], results["steps"]), (101, 2500))
-        self.assertAlmostEqual(results["time"], 0.1)
+        self.assertAlmostEqual(results["duration_s"], 0.1)
         self.assertLess(results["error"], 2e-5)
         for x, _, exact in rows:
             modes = [n * math.pi for n in range(1, 12, 2)]
@@ -37,7 +37,7 @@ class Pde(ProgramTest):
             self.assertAlmostEqual(exact, 8 * sum(terms), delta=1e-12)
 
     def test_an_insulated_rod_keeps_its_heat(self):
-        results, rows = self.profile("rod --ends insulated --time 0.01")
+        results, rows = self.profile("rod --boundary insulated --duration 0.01")
         values = [computed for _, computed, _ in rows]
         self.assertAlmostEqual((sum(values) - (values[0] + values[-1]) / 2) / 100, 0.5, delta=1e-6)
         self.assertLess(results["error"], 2e-4)
@@ -58,17 +58,17 @@ class Pde(ProgramTest):
         self.assertAlmostEqual(jacobi / seidel, 2, delta=0.2)
 
     def test_a_plate_that_cannot_converge_fails_the_run(self):
-        self.message(self.launch("plate --size 17 --tolerance 1e-12"), 1, "residual")
+        self.message(self.launch("plate --size 17 --rtol 1e-12"), 1, "residual")
 
     def test_a_plucked_string_is_exact_at_the_limit_of_the_step(self):
-        results, rows = self.profile("string --pluck 0.2 --speed 2 --dt 0.005 --time 0.5")
+        results, rows = self.profile("string --pluck 0.2 --velocity 2 --dt 0.005 --duration 0.5")
         self.assertEqual(results["steps"], 100)
         self.assertLess(results["error"], 1e-5)
         self.assertEqual(min(rows, key=lambda row: row[1])[0], 0.8)
 
     def test_the_pond_converges_at_second_order(self):
-        coarse = self.results("pond --size 193x161 --time 4.4e-4")
-        fine, _ = self.profile("pond --size 385x321 --time 4.4e-4")
+        coarse = self.results("pond --size 193x161 --duration 4.4e-4")
+        fine, _ = self.profile("pond --size 385x321 --duration 4.4e-4")
         self.assertAlmostEqual(coarse["error"] / fine["error"], 4, delta=0.4)
 
     @needs_mpi
@@ -76,8 +76,12 @@ class Pde(ProgramTest):
         for flags in ("string --steps 30", "plate --size 21x17"):
             one, two = (self.results(f"{flags} --out on{n}", ranks=n) for n in (None, 2))
             self.assertEqual((one["checksum"], one["error"]), (two["checksum"], two["error"]))
-            pictures = [(self.folder / f"on{n}/field.png").read_bytes() for n in (None, 2)]
+            pictures = [(self.folder / f"on{n}/solution.png").read_bytes() for n in (None, 2)]
             self.assertEqual(*pictures)
+
+    def test_the_sooner_of_steps_and_duration_ends_the_run(self):
+        runs = [self.results(f"rod --duration 0.001 --steps {steps}") for steps in (5, 50)]
+        self.assertEqual([run["steps"] for run in runs], [5, 25])
 
     def test_no_steps_leave_the_start(self):
         results, _ = self.profile("string --steps 0")
@@ -89,9 +93,8 @@ class Pde(ProgramTest):
         self.refused("rod --size 9x9", "--size", "axes")
         self.refused("pond --size 9x2", "3 or more")
         self.refused("plate --steps 5", "steady")
-        self.refused("rod --steps 5 --time 1", "not both")
-        self.refused("rod --speed 3", "--speed")
+        self.refused("rod --velocity 3", "--velocity")
         self.refused("string --pluck 1", "between 0 and 1")
         self.refused("rod --dt 1e-4", "5e-05")
-        self.refused("rod --time 1e30", "steps", "limit")
+        self.refused("rod --duration 1e30", "steps", "limit")
         self.refused("pond --size 1000000", "bytes")

@@ -23,7 +23,7 @@ class Poisson(ProgramTest):
         """It is also the default precision of a device without fp64."""
         flags = "--precision f32" if has_f64() else ""
         self.assertAlmostEqual(self.results(flags)["max"], 0.073671, delta=1e-5)
-        self.assertAlmostEqual(self.results(flags, "--size", 99, "--walls", "DN")["max"], 0.5, 4)
+        self.assertAlmostEqual(self.results(flags, "--size", 99, "--boundary", "DN")["max"], 0.5, 4)
 
     def test_a_line_has_the_height_of_its_parabola(self):
         self.need_f64()
@@ -33,14 +33,14 @@ class Poisson(ProgramTest):
     def test_the_error_is_that_of_second_differences(self):
         """The wave is an eigenvector, so the error is the ratio of two eigenvalues."""
         self.need_f64()
-        flags = "--size 23x16x13 --walls DNPPNN --lengths 1,2,3 --shift 2 --source wave"
+        flags = "--size 23x16x13 --boundary DNPPNN --lengths 1,2,3 --shift 2 --source wave"
         waves = [(math.pi / 2, 1 / 23), (math.pi, 2 / 16), (math.pi / 3, 3 / 12)]
         exact = 2 + sum(k * k for k, _ in waves)
         discrete = 2 + sum((2 * math.sin(k * h / 2) / h) ** 2 for k, h in waves)
         self.assertAlmostEqual(self.results(flags)["error"], exact / discrete - 1, delta=1e-9)
 
     def test_a_singular_problem_needs_its_mean_removed(self):
-        flags = "--size 40x30 --walls neumann --centring cell --source random"
+        flags = "--size 40x30 --boundary neumann --centring cell --source random"
         self.refused(flags, "singular", "--remove-mean")
         self.assertAlmostEqual(
             self.results(flags, "--remove-mean")["removed_mean"], 0.5, delta=0.03
@@ -101,10 +101,10 @@ class Poisson(ProgramTest):
         self.refused("--size 0x4", "--size")
         self.refused("--size 9999999999", "9999999999", "2147483647")
         self.refused("--size 1000000x1000000", "bytes")
-        self.refused("--size 1x4 --walls NNDD", "1 unknowns along x")
-        self.refused("--walls DP", "both ends")
-        self.refused("--walls DD", "two letters")
-        self.refused("--walls soft", "dirichlet")
+        self.refused("--size 1x4 --boundary NNDD", "1 unknowns along x")
+        self.refused("--boundary DP", "both ends")
+        self.refused("--boundary DD", "two letters")
+        self.refused("--boundary soft", "dirichlet")
         self.refused("--lengths 1,-1", "above 0")
         self.refused("--lengths 1", "each axis")
         self.refused("--method jacobi", "schwarz-dst")

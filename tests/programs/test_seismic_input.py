@@ -22,7 +22,7 @@ class Refusals(SeismicTest):
             ("--receiver 1,2 --receiver 1,2,3", "earlier receiver has 2"),
             ("--receiver-line 0,0:10,0", "0,20:4000,20:201"),
             ("--receiver-line 0,0:10,0:1e30", "at most"),
-            ("--snapshot-every 0.1", "--out"),
+            ("--snapshot-interval 0.1", "--out"),
         ]:
             with self.subTest(flags):
                 self.refused(flags, *fragments)
@@ -42,7 +42,7 @@ class Refusals(SeismicTest):
         self.refused("--velocity 1.5 --size 41x31", "km/s")
         self.write_raw("v.bin", (41, 31), lambda x, z: 1.5 + z / 10)
         self.refused(RAW, "1.5 to 4.5", "--velocity-unit km/s")
-        self.assertEqual(self.results(f"{RAW} --velocity-unit km/s")["velocity_min"], 1500)
+        self.assertEqual(self.results(f"{RAW} --velocity-unit km/s")["velocity_min_m_per_s"], 1500)
         self.refused("--velocity 150000 --size 41x31", "150000 m/s")
         self.write_segy("feet.sgy", 10000, [[5000] * 31] * 41, feet=True)
         self.refused("--velocity feet.sgy", "feet", "--velocity-unit")

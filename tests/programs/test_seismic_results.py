@@ -105,7 +105,7 @@ class Shots(SeismicTest):
         run = f"{SMALL} --receiver 310,100 --dt 0.001"
         sampled = self.results(f"{run} --wavelet wavelet.sgy")
         formula = self.results(f"{run} --frequency 10")
-        self.assertAlmostEqual(sampled["frequency"], 10, delta=1.5)
+        self.assertAlmostEqual(sampled["frequency_hz"], 10, delta=1.5)
         ratio = sampled["receivers"][0]["peak"] / formula["receivers"][0]["peak"]
         self.assertAlmostEqual(ratio, -3, delta=0.003)
 
@@ -135,16 +135,16 @@ class Shots(SeismicTest):
 
     def test_the_last_node_is_inside_in_map_coordinates(self):
         found = self.results("--size 64x41 --origin 6543210.7,0 --spacing 0.3 --steps 1")
-        self.assertAlmostEqual(found["receivers"][-1]["position"][0], 6543229.6, delta=1e-6)
+        self.assertAlmostEqual(found["receivers"][-1]["position_m"][0], 6543229.6, delta=1e-6)
 
     def test_the_default_duration_lets_the_wave_cross_along_y(self):
         run = "--velocity 2000 --size 5x61x5 --absorb 10 --dt 0.002"
         found = self.results(f"{run} --source 20,0,20 --receiver 20,600,20")
-        arrival = 1.5 / found["frequency"] + 600 / 2000
+        arrival = 1.5 / found["frequency_hz"] + 600 / 2000
         self.assertAlmostEqual(found["receivers"][0]["peak_time_s"], arrival, delta=0.01)
 
     def test_snapshots_hold_what_a_receiver_records(self):
-        trace = self.trace(f"{SMALL} --dt 0.001 --receiver 350,100 --snapshot-every 0.1")
+        trace = self.trace(f"{SMALL} --dt 0.001 --receiver 350,100 --snapshot-interval 0.1")
         path = self.folder / "shot/snapshots.nc"
         self.assertEqual(read_netcdf(path, "depth")[10], 100)
         self.assertEqual([round(time, 9) for time in read_netcdf(path, "time")], [0, 0.1, 0.2, 0.3])
@@ -165,8 +165,8 @@ class Shots(SeismicTest):
             f"--size 500x174 --spacing 20 {run}", published("seismic/marmousi_II_marine.vp")
         )
         self.assertEqual(segy["checksum"], raw["checksum"])
-        self.assertEqual((segy["size"], segy["spacing"]), ([500, 174], [20, 20]))
-        self.assertAlmostEqual(segy["velocity_mean"] * segy["cells"], 257998244.1, delta=0.1)
+        self.assertEqual((segy["size"], segy["spacing_m"]), ([500, 174], [20, 20]))
+        self.assertAlmostEqual(segy["velocity_mean_m_per_s"] * segy["cells"], 257998244.1, delta=0.1)
 
     @needs_mpi
     def test_three_ranks_give_the_checksum_and_the_files_of_one(self):
@@ -176,7 +176,7 @@ class Shots(SeismicTest):
             run = f"{model} --free-surface --source-line 105,33:301,207:2 --steps 60"
             one, three = self.results(run.format(1)), self.results(run.format(3), ranks=3)
             self.assertEqual(three["ranks"], 3)
-            for key in ("checksum", "receivers", "dt", "velocity_mean"):
+            for key in ("checksum", "receivers", "dt", "velocity_mean_m_per_s"):
                 self.assertEqual(three[key], one[key], key)
         for name in (*PICTURES, "shots.sgy"):
             ours, theirs = (self.folder / f"{ranks}/{name}" for ranks in (1, 3))

@@ -30,9 +30,9 @@ class SelfTest(ProgramTest):
         passed = [check for check in report["checks"] if check["verdict"] == "passed"]
         has_f64 = next(one["f64"] for one in report["devices"] if one["name"] == report["device"])
         for kind in ["f32", "f64"] if has_f64 and not BRIEF else ["f32"]:
-            names = {check["name"].split(":")[0] for check in passed if check["type"] == kind}
+            names = {check["name"].split(":")[0] for check in passed if check["precision"] == kind}
             self.assertEqual(names, SOLVERS)
-        self.assertIn("f16", [check["type"] for check in passed])
+        self.assertIn("f16", [check["precision"] for check in passed])
         self.assertEqual((report["passed"], report["failed"]), (len(passed), 0))
         for key in ("version", "compiler", "system", "opencl", "mapping", "max_work_group"):
             self.assertTrue(report[key], key)

@@ -17,7 +17,8 @@ class BadInput(ProgramTest):
         self.refused(f"{COAST} --case serena", "exactly one")
         self.refused("--bathymetry coast.asc", "--fault", "--hump")
         self.refused("--case serena --fault quake.csv", "--fault needs --bathymetry")
-        self.refused("--case serena --snapshot-every 60", "--out")
+        self.refused("--case serena --snapshot-interval 60", "--out")
+        self.refused("--case serena --snapshot-interval 60 --snapshot-every 5 --out .", "not both")
         self.refused("--case atlantis", "atlantis", "serena")
         self.refused("--case serena --size 10x20", "square")
 
@@ -69,7 +70,7 @@ class BadInput(ProgramTest):
 
     def test_a_gauge_outside_the_region(self):
         self.refused(f"{COAST} --gauge buoy:-30,-75", "'buoy'", "-30,-75", "-80.00 to -70.00")
-        self.refused(f"{COAST} --edges sponge --gauge buoy:-80.5,-30", "'buoy'", "outside")
+        self.refused(f"{COAST} --boundary sponge --gauge buoy:-80.5,-30", "'buoy'", "outside")
         self.refused("--case serena --gauge buoy:0,1e6", "'buoy'", "-53700 to 53700 m")
 
     def test_gauges_from_a_file(self):

@@ -24,7 +24,7 @@ class Output(ProgramTest):
         return i + len(lons) * j
 
     def test_json_csv_and_netcdf_tell_one_story(self):
-        found = self.results(f"{RUN} --edges sponge --out new/folder --dt 60 --snapshot-every 600")
+        found = self.results(f"{RUN} --boundary sponge --out new/folder --dt 60 --snapshot-interval 600")
         gauge, out = found["gauges"][0], self.folder / "new/folder"
 
         with (out / "gauges.csv").open() as table:
@@ -48,7 +48,7 @@ class Output(ProgramTest):
             self.assertAlmostEqual(snapshot, sample, delta=1e-6)
 
     def test_snapshots_outlive_a_blow_up(self):
-        done = self.launch("--case serena --size 60 --hump 0,0,50000,9 --snapshot-every 5 --out .")
+        done = self.launch("--case serena --size 60 --hump 0,0,50000,9 --snapshot-interval 5 --out .")
         self.message(done, 1, "blew up")
         self.assertGreater(len(read_netcdf(self.folder / "snapshots.nc", "time")), 1)
 
@@ -103,7 +103,7 @@ class Output(ProgramTest):
             self.assertEqual(next(csv.reader(table))[2:], ["'=1+1", "../escaped"])
 
     def test_progress_goes_only_to_a_terminal(self):
-        run = f"{RUN} --out . --snapshot-every 600"
+        run = f"{RUN} --out . --snapshot-interval 600"
         self.assertEqual(self.launch(run).stderr, "")
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)

@@ -99,7 +99,7 @@ class Channel(ProgramTest):
             return 90, 100 + height * math.exp(-(((x - 20e3) / 1e3) ** 2))
 
         self.write_scenario("channel.txt", (401, 241), 100, node)
-        return self.gauges(f"--scenario channel.txt --edges wall --gauge g:30000,12000 {flags}")[
+        return self.gauges(f"--scenario channel.txt --boundary wall --gauge g:30000,12000 {flags}")[
             "g"
         ]
 
@@ -140,7 +140,7 @@ class Plane(ProgramTest):
         left = {}
         for edges in ("wall", "thesis", "open", "sponge"):
             self.output(
-                f"--scenario pool.txt --hump 3000,3000,0.1,0.5 --edges {edges} --steps 200",
+                f"--scenario pool.txt --hump 3000,3000,0.1,0.5 --boundary {edges} --steps 200",
                 "--gauge=middle:3000,3000",
                 "--out=.",
             )

@@ -18,7 +18,7 @@ class Ranks(ProgramTest):
         self.write_coast()
 
     def test_four_ranks_give_the_results_of_one(self):
-        run = f"{RUN} --gauge corner:-79.9,-34.9 --edges sponge --snapshot-every 900"
+        run = f"{RUN} --gauge corner:-79.9,-34.9 --boundary sponge --snapshot-interval 900"
         serial = self.results(f"{run} --out serial")
         for ranks in (1, 4):
             found = self.results(f"{run} --out {ranks}", ranks=ranks)
@@ -31,7 +31,7 @@ class Ranks(ProgramTest):
 
     def test_ranks_read_their_own_part_of_a_scenario(self):
         self.write_scenario("slope.txt", (23, 17), 50, lambda x, y: (x / 20 + y / 50, 100))
-        run = "--scenario slope.txt --hump 500,400,1,0.2 --edges sponge --steps 30"
+        run = "--scenario slope.txt --hump 500,400,1,0.2 --boundary sponge --steps 30"
         self.assertEqual(self.results(run, ranks=3)["checksum"], self.results(run)["checksum"])
 
     def test_a_gauge_on_land_gets_the_one_rank_message(self):
