@@ -135,7 +135,7 @@ static stencil_status write_gauge_table(const struct simulation *simulation,
     TRY(stencil_csv_create(path, &table));
 
     /* The table remembers a failure, and closing it reports the first. */
-    stencil_csv_add_text(table, "time_s");
+    stencil_csv_add_text(table, TIME_COLUMN);
     for (int i = 0; i < gauges->count; i++) {
         stencil_csv_add_text(table, gauges->items[i].name);
     }

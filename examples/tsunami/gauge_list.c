@@ -6,12 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_called(const char *name, size_t length, const char *text)
+{
+    return strlen(text) == length && strncmp(text, name, length) == 0;
+}
+
 stencil_status gauge_list_add(struct gauge_list *list, const char *name, size_t length,
                               const double *position)
 {
+    if (is_called(name, length, TIME_COLUMN)) {
+        return REFUSE("'" TIME_COLUMN "' heads the times in the table of gauges; give the gauge "
+                      "another name");
+    }
     for (int i = 0; i < list->count; i++) {
         const char *taken = list->items[i].name;
-        if (strlen(taken) == length && strncmp(taken, name, length) == 0) {
+        if (is_called(name, length, taken)) {
             return REFUSE("two gauges are called '%s'; give each its own name", taken);
         }
     }

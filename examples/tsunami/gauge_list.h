@@ -6,6 +6,9 @@
 
 #include <stencil/io_read.h>
 
+/* The column before the gauges in their table, which none of them may be called. */
+#define TIME_COLUMN "time_s"
+
 struct gauge {
     char *name;
     double position[2]; /* as the user wrote it */

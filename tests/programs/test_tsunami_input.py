@@ -73,6 +73,9 @@ class BadInput(ProgramTest):
         self.refused(f"{COAST} --boundary sponge --gauge buoy:-80.5,-30", "'buoy'", "outside")
         self.refused("--case serena --gauge buoy:0,1e6", "'buoy'", "-53700 to 53700 m")
 
+    def test_a_gauge_cannot_take_the_name_of_the_time_column(self):
+        self.refused("--case serena --gauge time_s:0,0", "'time_s'", "another name")
+
     def test_gauges_from_a_file(self):
         file = self.folder / "gauges.csv"
         file.write_text("Buoys\nLat;Lon;Name\n-27,5;-78;=San Félix\n-30;284;\n", encoding="utf-8")
