@@ -20,7 +20,7 @@ if have_io
     'tsunami/gauges.c', 'tsunami/main.c', 'tsunami/ocean.c', 'tsunami/pictures.c',
     'tsunami/report.c', 'tsunami/scenario.c', 'tsunami/settings.c', 'tsunami/simulation.c',
     c_args: strict_warnings,
-    dependencies: example_drawing_dep,
+    dependencies: example_files_dep,
     install: true,
     install_rpath: program_rpath,
   )
@@ -28,7 +28,7 @@ if have_io
     'poisson/files.c', 'poisson/main.c', 'poisson/paper.c', 'poisson/problem.c',
     'poisson/report.c', 'poisson/run.c', 'poisson/settings.c',
     c_args: strict_warnings,
-    dependencies: example_drawing_dep,
+    dependencies: example_files_dep,
     install: true,
     install_rpath: program_rpath,
   )
@@ -36,14 +36,14 @@ if have_io
     'flow/cavity.c', 'flow/forces.c', 'flow/main.c', 'flow/model.c', 'flow/pictures.c',
     'flow/run.c', 'flow/settings.c', 'flow/simulation.c', 'flow/spheres.c', 'flow/tunnel.c',
     c_args: strict_warnings,
-    dependencies: example_drawing_dep,
+    dependencies: example_files_dep,
     install: true,
     install_rpath: program_rpath,
   )
   stencil_pde = executable('stencil-pde',
     'pde/files.c', 'pde/main.c', 'pde/problems.c', 'pde/simulation.c',
     c_args: strict_warnings,
-    dependencies: example_drawing_dep,
+    dependencies: example_files_dep,
     install: true,
     install_rpath: program_rpath,
   )
@@ -52,7 +52,7 @@ if have_io
     'seismic/pictures.c', 'seismic/places.c', 'seismic/report.c', 'seismic/section.c',
     'seismic/simulation.c', 'seismic/timing.c',
     c_args: strict_warnings,
-    dependencies: example_drawing_dep,
+    dependencies: example_files_dep,
     install: true,
     install_rpath: program_rpath,
   )

@@ -11,9 +11,9 @@ example_common_dep = declare_dependency(
 )
 
 if have_io
-  example_drawing_dep = declare_dependency(
-    link_with: static_library('example-drawing', 'course.c', 'drawing.c', 'premises.c',
-      'snapshots.c',
+  example_files_dep = declare_dependency(
+    link_with: static_library('example-files', 'course.c', 'drawing.c', 'premises.c',
+      'snapshots.c', 'tables.c',
       c_args: strict_warnings,
       dependencies: [example_common_dep, stencil_io_dep],
     ),

@@ -1,6 +1,7 @@
 /* The lid-driven cavity: a closed box whose high y face slides along x. Lengths are over the side
  * along x, and speeds over the lid's. */
 #include "run.h"
+#include "tables.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -166,19 +167,12 @@ static stencil_status draw_profiles(stencil_picture *picture, const void *scene)
     return STENCIL_OK;
 }
 
-static stencil_status write_table(const struct cavity *cavity)
+static void fill_table(stencil_csv *table, const void *data)
 {
-    static const char *const headers[] = {"y", "u", "x", "v"};
+    const struct cavity *cavity = data;
     const struct program *program = cavity->simulation->program;
     const struct profile *profiles = cavity->profiles;
-    char path[PATH_SIZE];
-    stencil_csv *table;
-    TRY(program_out_path(program, PROFILES_FILE, path));
-    TRY(stencil_csv_create(path, &table));
-    for (int column = 0; column < 4; column++) {
-        stencil_csv_add_text(table, headers[column]);
-    }
-    stencil_csv_end_row(table);
+    add_headings(table, 4, (const char *[]){"y", "u", "x", "v"});
     for (int64_t i = 0; i < profiles[0].count || i < profiles[1].count; i++) {
         for (const struct profile *p = profiles; p < profiles + 2; p++) {
             stencil_csv_add_number(table, STENCIL_F64,
@@ -188,7 +182,6 @@ static stencil_status write_table(const struct cavity *cavity)
         }
         stencil_csv_end_row(table);
     }
-    return stencil_csv_close(table);
 }
 
 static void report_profile(const struct cavity *cavity, int component, struct json *json)
@@ -247,7 +240,7 @@ static stencil_status solve(struct cavity *cavity)
     course_keep(&run.course, "profile_v", cavity->profiles[1].count, cavity->profiles[1].speeds);
     TRY(run_to_the_end(&run));
     if (program->out) {
-        TRY(program_agree(program, program->rank == 0 ? write_table(cavity) : STENCIL_OK));
+        TRY(write_table(program, PROFILES_FILE, fill_table, cavity));
         TRY(write_picture(program, PROFILES_PICTURE, "Velocity along the centre lines",
                           simulation->title, draw_profiles, cavity));
     }

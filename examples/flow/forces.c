@@ -1,5 +1,7 @@
 #include "forces.h"
 
+#include "tables.h"
+
 #include <math.h>
 
 stencil_status forces_create(struct run *run, struct forces *forces)
@@ -34,23 +36,23 @@ stencil_status forces_record(const struct simulation *simulation, struct forces 
     return STENCIL_OK;
 }
 
-static stencil_status write_table(const struct simulation *simulation, const struct forces *forces,
-                                  double unit_force)
-{
-    static const char *const headers[][2] = {
-        {"step", "step"}, {"time", "time_s"}, {"fx", "fx_n"}, {"fy", "fy_n"},
-        {"fz", "fz_n"},   {"cx", "cx"},       {"cy", "cy"},   {"cz", "cz"},
-    };
-    char path[PATH_SIZE];
-    stencil_csv *table;
-    TRY(program_out_path(simulation->program, FORCES_FILE, path));
-    TRY(stencil_csv_create(path, &table));
+struct force_table {
+    const struct simulation *simulation;
+    const struct forces *forces;
+    double unit_force;
+};
 
-    /* The table remembers a failure, and closing it reports the first. */
-    for (int column = 0; column < (unit_force > 0 ? 8 : 5); column++) {
-        stencil_csv_add_text(table, headers[column][simulation->in_si]);
-    }
-    stencil_csv_end_row(table);
+static void fill_table(stencil_csv *table, const void *data)
+{
+    static const char *const headings[2][8] = {
+        {"step", "time", "fx", "fy", "fz", "cx", "cy", "cz"},
+        {"step", "time_s", "fx_n", "fy_n", "fz_n", "cx", "cy", "cz"},
+    };
+    const struct force_table *source = data;
+    const struct simulation *simulation = source->simulation;
+    const struct forces *forces = source->forces;
+    const double unit_force = source->unit_force;
+    add_headings(table, unit_force > 0 ? 8 : 5, headings[simulation->in_si]);
     const stencil_type type = simulation->program->precision;
     for (int64_t i = 0; i < forces->count; i++) {
         stencil_csv_add_number(
@@ -65,14 +67,12 @@ static stencil_status write_table(const struct simulation *simulation, const str
         }
         stencil_csv_end_row(table);
     }
-    return stencil_csv_close(table);
 }
 
 stencil_status forces_write(const struct simulation *simulation, const struct forces *forces,
                             double unit_force)
 {
     const struct program *program = simulation->program;
-    const bool writes = program->out && program->rank == 0;
-    return program_agree(program,
-                         writes ? write_table(simulation, forces, unit_force) : STENCIL_OK);
+    const struct force_table source = {simulation, forces, unit_force};
+    return program->out ? write_table(program, FORCES_FILE, fill_table, &source) : STENCIL_OK;
 }

@@ -1,5 +1,6 @@
 /* The pictures and the table. */
 #include "simulation.h"
+#include "tables.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -46,25 +47,17 @@ static stencil_status draw_profile(stencil_picture *picture, const void *scene)
                                     profile->x, profile->exact);
 }
 
-/* A table remembers a failure until it is closed. */
-static stencil_status write_table(const struct simulation *simulation)
+static void fill_table(stencil_csv *table, const void *data)
 {
-    static const char *const headings[] = {"x_m", "computed", "exact"};
+    const struct simulation *simulation = data;
     const struct profile *profile = &simulation->profile;
-    const double *const columns[] = {profile->x, profile->computed, profile->exact};
-    char path[PATH_SIZE];
-    stencil_csv *table;
-    TRY(program_out_path(simulation->program, PROFILE_TABLE, path));
-    TRY(stencil_csv_create(path, &table));
-    for (int64_t n = -1; n < profile->count; n++) {
-        for (int c = 0; c < 3; c++) {
-            const stencil_type type = c == 1 ? simulation->program->precision : STENCIL_F64;
-            (void)(n < 0 ? stencil_csv_add_text(table, headings[c])
-                         : stencil_csv_add_number(table, type, columns[c][n]));
-        }
-        (void)stencil_csv_end_row(table);
+    add_headings(table, 3, (const char *[]){"x_m", "computed", "exact"});
+    for (int64_t n = 0; n < profile->count; n++) {
+        stencil_csv_add_number(table, STENCIL_F64, profile->x[n]);
+        stencil_csv_add_number(table, simulation->program->precision, profile->computed[n]);
+        stencil_csv_add_number(table, STENCIL_F64, profile->exact[n]);
+        stencil_csv_end_row(table);
     }
-    return stencil_csv_close(table);
 }
 
 static stencil_status write_all(const struct simulation *simulation)
@@ -85,7 +78,7 @@ static stencil_status write_all(const struct simulation *simulation)
                    problem->axes == 2 ? "the middle row " : "", when, simulation->profile.error);
     TRY(write_picture(program, PROFILE_PICTURE, problem->title, subtitle, draw_profile,
                       simulation));
-    return program_agree(program, program->rank == 0 ? write_table(simulation) : STENCIL_OK);
+    return write_table(program, PROFILE_TABLE, fill_table, simulation);
 }
 
 stencil_status write_files(const struct simulation *simulation)

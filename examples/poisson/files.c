@@ -1,5 +1,6 @@
 #include "drawing.h"
 #include "run.h"
+#include "tables.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -140,32 +141,25 @@ static stencil_status draw_history(stencil_picture *picture, const void *scene)
                                     &end, &last);
 }
 
-static stencil_status write_history_table(const struct history *history)
+static void fill_history_table(stencil_csv *table, const void *data)
 {
-    char path[PATH_SIZE];
-    stencil_csv *table;
-    TRY(program_out_path(history->run->program, "history.csv", path));
-    TRY(stencil_csv_create(path, &table));
-    /* The table remembers a failure until it is closed. */
-    (void)stencil_csv_add_text(table, "iteration");
-    (void)stencil_csv_add_text(table, "relative_residual");
+    const struct history *history = data;
+    add_headings(table, 2, (const char *[]){"iteration", "relative_residual"});
     for (int64_t i = 0; i < history->count; i++) {
-        (void)stencil_csv_end_row(table);
-        (void)stencil_csv_add_number(table, STENCIL_F64, history->iterations[i]);
-        (void)stencil_csv_add_number(table, STENCIL_F64, history->residuals[i]);
+        stencil_csv_add_number(table, STENCIL_F64, history->iterations[i]);
+        stencil_csv_add_number(table, STENCIL_F64, history->residuals[i]);
+        stencil_csv_end_row(table);
     }
-    return stencil_csv_close(table);
 }
 
 static stencil_status write_history(const struct run *run, const char *subtitle)
 {
     const struct program *program = run->program;
     struct history history = {.run = run};
-    stencil_status status = read_history(&history);
-    if (status == STENCIL_OK && program->rank == 0) {
-        status = write_history_table(&history);
+    stencil_status status = program_agree(program, read_history(&history));
+    if (status == STENCIL_OK) {
+        status = write_table(program, "history.csv", fill_history_table, &history);
     }
-    status = program_agree(program, status);
     if (status == STENCIL_OK) {
         status =
             write_picture(program, "history.png", "Convergence", subtitle, draw_history, &history);

@@ -1,6 +1,7 @@
 #include "files.h"
 
 #include "snapshots.h"
+#include "tables.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -126,15 +127,10 @@ stencil_status write_maxima(const struct simulation *simulation)
     return filled != STENCIL_OK ? filled : closed;
 }
 
-static stencil_status write_gauge_table(const struct simulation *simulation,
-                                        const struct gauge_list *gauges)
+static void fill_gauge_table(stencil_csv *table, const void *data)
 {
-    char path[PATH_SIZE];
-    stencil_csv *table;
-    TRY(program_out_path(simulation->program, GAUGES_FILE, path));
-    TRY(stencil_csv_create(path, &table));
-
-    /* The table remembers a failure, and closing it reports the first. */
+    const struct simulation *simulation = data;
+    const struct gauge_list *gauges = &simulation->domain->settings->gauges;
     stencil_csv_add_text(table, TIME_COLUMN);
     for (int i = 0; i < gauges->count; i++) {
         stencil_csv_add_text(table, gauges->items[i].name);
@@ -148,12 +144,9 @@ static stencil_status write_gauge_table(const struct simulation *simulation,
         }
         stencil_csv_end_row(table);
     }
-    return stencil_csv_close(table);
 }
 
-stencil_status write_gauges(const struct simulation *simulation, const struct gauge_list *gauges)
+stencil_status write_gauges(const struct simulation *simulation)
 {
-    const struct program *program = simulation->program;
-    return program_agree(program,
-                         program->rank == 0 ? write_gauge_table(simulation, gauges) : STENCIL_OK);
+    return write_table(simulation->program, GAUGES_FILE, fill_gauge_table, simulation);
 }

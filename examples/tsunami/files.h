@@ -15,6 +15,6 @@ stencil_status snapshots_add(const struct simulation *simulation, stencil_netcdf
 
 /* After the run. */
 stencil_status write_maxima(const struct simulation *simulation);
-stencil_status write_gauges(const struct simulation *simulation, const struct gauge_list *gauges);
+stencil_status write_gauges(const struct simulation *simulation);
 
 #endif

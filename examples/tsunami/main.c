@@ -60,7 +60,7 @@ static stencil_status write_results(const struct simulation *simulation,
                                     const struct gauge_list *gauges)
 {
     if (gauges->count > 0) {
-        TRY(write_gauges(simulation, gauges));
+        TRY(write_gauges(simulation));
         TRY(draw_gauges(simulation, gauges));
     }
     TRY(write_maxima(simulation));
