@@ -129,7 +129,9 @@ class Results(ProgramTest):
                 many = self.results(f"{run} --out many --snapshot-every 777", ranks=3)
                 for key in one.keys() - {"ranks", "seconds"}:
                     self.assertEqual(many[key], one[key], key)
-                last = ElementTree.parse(self.folder / "many/snapshots.pvd").findall("*/DataSet")[-1]
+                last = ElementTree.parse(self.folder / "many/snapshots.pvd").findall("*/DataSet")[
+                    -1
+                ]
                 pairs = [(name, name) for name in (*files, "speed.png")]
                 for ours, theirs in [*pairs, (last.get("file"), "snapshots_000000.vti")]:
                     paths = (self.folder / "many" / ours, self.folder / "one" / theirs)

@@ -166,7 +166,9 @@ class Shots(SeismicTest):
         )
         self.assertEqual(segy["checksum"], raw["checksum"])
         self.assertEqual((segy["size"], segy["spacing_m"]), ([500, 174], [20, 20]))
-        self.assertAlmostEqual(segy["velocity_mean_m_per_s"] * segy["cells"], 257998244.1, delta=0.1)
+        self.assertAlmostEqual(
+            segy["velocity_mean_m_per_s"] * segy["cells"], 257998244.1, delta=0.1
+        )
 
     @needs_mpi
     def test_three_ranks_give_the_checksum_and_the_files_of_one(self):

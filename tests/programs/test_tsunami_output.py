@@ -24,7 +24,9 @@ class Output(ProgramTest):
         return i + len(lons) * j
 
     def test_json_csv_and_netcdf_tell_one_story(self):
-        found = self.results(f"{RUN} --boundary sponge --out new/folder --dt 60 --snapshot-interval 600")
+        found = self.results(
+            f"{RUN} --boundary sponge --out new/folder --dt 60 --snapshot-interval 600"
+        )
         gauge, out = found["gauges"][0], self.folder / "new/folder"
 
         with (out / "gauges.csv").open() as table:
@@ -48,7 +50,9 @@ class Output(ProgramTest):
             self.assertAlmostEqual(snapshot, sample, delta=1e-6)
 
     def test_snapshots_outlive_a_blow_up(self):
-        done = self.launch("--case serena --size 60 --hump 0,0,50000,9 --snapshot-interval 5 --out .")
+        done = self.launch(
+            "--case serena --size 60 --hump 0,0,50000,9 --snapshot-interval 5 --out ."
+        )
         self.message(done, 1, "blew up")
         self.assertGreater(len(read_netcdf(self.folder / "snapshots.nc", "time")), 1)
 
