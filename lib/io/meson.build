@@ -7,7 +7,8 @@ if not have_io
   subdir_done()
 endif
 
-io_sources = files('error.c')
+io_sources = []
+subdir('base')
 subdir('checkpoint')
 subdir('mesh')
 subdir('read')

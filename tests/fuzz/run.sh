@@ -24,9 +24,9 @@ compile() {
 # An object is out of date if its source or any header is newer.
 cd "$root"
 : >"$work/objects.list"
-for source in lib/io/error.c lib/io/checkpoint/*.c lib/io/mesh/*.c lib/io/read/*.c \
-    lib/io/seismic/*.c lib/io/write/common.c lib/io/write/csv.c lib/io/write/number.c \
-    lib/io/write/pieces.c lib/io/write/room.c lib/io/write/vtk_index.c tests/fuzz/target.c; do
+for source in lib/io/base/*.c lib/io/checkpoint/*.c lib/io/mesh/*.c lib/io/read/*.c \
+    lib/io/seismic/*.c lib/io/write/csv.c lib/io/write/number.c lib/io/write/vtk_index.c \
+    tests/fuzz/target.c; do
     object=$work/objects/$(echo "$source" | tr / _).o
     echo "\"$object\"" >>"$work/objects.list"
     if [ ! -e "$object" ] ||

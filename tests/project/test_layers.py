@@ -77,6 +77,14 @@ class Layers(unittest.TestCase):
         files = library_files_with(r"mpi(-ext)?\.h", r"\bMPIX?_[A-Z]\w*")
         self.assert_confined(files, "lib/comm/")
 
+    def test_the_folders_of_file_formats_share_only_their_base(self):
+        io = ROOT / "lib/io"
+        for path in sources("lib/io"):
+            targets = [(path.parent / header).resolve() for header in includes(path)]
+            folders = {target.relative_to(io).parts[0] for target in targets if target.is_file()}
+            with self.subTest(name(path)):
+                self.assertLessEqual(folders, {"base", path.relative_to(io).parts[0]})
+
     def test_file_formats_and_examples_use_only_public_headers(self):
         for folder, own in (("lib/io", {"io"}), ("examples", set()), ("include", set())):
             for path in sources(folder):

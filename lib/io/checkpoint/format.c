@@ -1,6 +1,6 @@
 #include "format.h"
 
-#include "../write/common.h"
+#include "../base/error.h"
 
 #include <netcdf.h>
 

@@ -3,8 +3,8 @@
 #ifndef SIO_CHECKPOINT_FORMAT_H
 #define SIO_CHECKPOINT_FORMAT_H
 
-#include "../read/dataset.h"
-#include "../write/pieces.h"
+#include "../base/dataset.h"
+#include "../base/pieces.h"
 
 #include <stencil/io_checkpoint.h>
 

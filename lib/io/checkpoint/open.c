@@ -1,5 +1,5 @@
 /* Opening a checkpoint, and reading what it holds besides the solver's state. */
-#include "../write/common.h"
+#include "../base/copy.h"
 #include "format.h"
 #include "seal.h"
 

@@ -1,5 +1,5 @@
 /* Putting a checkpoint into a solver. All that can be refused is, before the solver is touched. */
-#include "../write/common.h"
+#include "../base/error.h"
 #include "format.h"
 
 #include <netcdf.h>

@@ -1,11 +1,11 @@
 #include "seal.h"
 
-#include "../read/file.h"
-#include "../write/common.h"
+#include "../base/file.h"
 
 #include <zlib.h>
 
 #include <errno.h>
+#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 /* Writing a checkpoint. Rank 0 has the file, and all ranks agree on how each part went. */
-#include "../write/common.h"
-#include "../write/room.h"
+#include "../base/file.h"
+#include "../base/room.h"
 #include "format.h"
 #include "seal.h"
 

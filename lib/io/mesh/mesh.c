@@ -1,9 +1,7 @@
 /* The handle, its placement, and vector arithmetic. */
 #include "mesh.h"
 
-#include "../read/file.h"
-#include "../write/common.h"
-#include "../write/number.h"
+#include "../base/file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -120,8 +118,8 @@ static stencil_status refuse_number(const char *call, const char *name, double v
                                     const char *kind)
 {
     return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                    "%s: %s is %s; it must be %s and keep the body within 1e39 of the origin", call,
-                    name, sio_number_general(value, 6).text, kind);
+                    "%s: %s is %g; it must be %s and keep the body within 1e39 of the origin", call,
+                    name, value, kind);
 }
 
 stencil_status stencil_mesh_scale(stencil_mesh *mesh, double factor)

@@ -7,7 +7,7 @@
 #ifndef SIO_MESH_MESH_H
 #define SIO_MESH_MESH_H
 
-#include "../error.h"
+#include "../base/error.h"
 
 #include <stencil/io_mesh.h>
 

@@ -1,1 +1,1 @@
-io_sources += files('mesh.c', 'shells.c', 'thickness.c', 'voxelise.c', 'weld.c')
+io_sources += files('mesh.c', 'shells.c', 'stl.c', 'thickness.c', 'voxelise.c', 'weld.c')

@@ -1,8 +1,7 @@
 /* Finds thin parts by sticking needles through the surface, at right angles to it. */
 #include "mesh.h"
 
-#include "../write/common.h"
-#include "../write/number.h"
+#include "../base/error.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -134,8 +133,7 @@ stencil_status stencil_mesh_get_thin_share(const stencil_mesh *mesh, double thic
     SIO_NEED(mesh);
     if (!isfinite(thickness) || thickness <= 0) {
         return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "%s: thickness is %s; it must be finite and above 0", __func__,
-                        sio_number_general(thickness, 6).text);
+                        "%s: thickness is %g; it must be finite and above 0", __func__, thickness);
     }
     struct needle *needles = calloc(NEEDLES, sizeof *needles);
     if (!needles) {

@@ -6,9 +6,8 @@
  */
 #include "mesh.h"
 
-#include "../write/common.h"
-#include "../write/number.h"
-#include "../write/pieces.h"
+#include "../base/error.h"
+#include "../base/pieces.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,10 +49,11 @@ static stencil_status round_vertices(struct caster *self, const stencil_grid *gr
             fmax(reach, fmax(-in_cells(grid, axis, low[axis]), in_cells(grid, axis, high[axis])));
     }
     if (reach * COARSEST_STEPS > farthest_steps) {
-        return SIO_FAIL(STENCIL_ERROR_ARGUMENT,
-                        "stencil_mesh_voxelise: the body reaches %s cells from the grid's origin, "
-                        "and the limit is 2^25; scale or move it",
-                        sio_number_general(reach, 3).text);
+        return SIO_FAIL(
+            STENCIL_ERROR_ARGUMENT,
+            "stencil_mesh_voxelise: the body reaches %.3g cells from the grid's origin, "
+            "and the limit is 2^25; scale or move it",
+            reach);
     }
     self->steps = FINEST_STEPS;
     while (reach * (double)self->steps > farthest_steps) {

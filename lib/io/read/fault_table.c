@@ -2,7 +2,7 @@
  * one table for each segment, under a comment that gives the size and the number of its patches. */
 #include <stencil/io_read.h>
 
-#include "text.h"
+#include "../base/text.h"
 
 #include <math.h>
 #include <string.h>

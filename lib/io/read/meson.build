@@ -1,9 +1,5 @@
 io_sources += files(
-  'classic.c',
-  'dataset.c',
   'fault_table.c',
-  'file.c',
-  'number.c',
   'point_header.c',
   'points.c',
   'raster.c',
@@ -11,7 +7,4 @@ io_sources += files(
   'raster_netcdf.c',
   'resample.c',
   'scenario.c',
-  'stl.c',
-  'text.c',
-  'text_number.c',
 )

@@ -2,7 +2,7 @@
 #ifndef SIO_READ_POINT_HEADER_H
 #define SIO_READ_POINT_HEADER_H
 
-#include "text.h"
+#include "../base/text.h"
 
 #include <stencil/io_read.h>
 

@@ -1,7 +1,7 @@
 /* Lists of gauges, sources or receivers: a row for each, under a header or as bare coordinates. */
 #include "point_header.h"
 
-#include "../write/common.h"
+#include "../base/copy.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The raster handle: which format a file has, and whether its axes make sense on the globe. */
 #include "raster.h"
 
-#include "file.h"
+#include "../base/file.h"
 
 #include <math.h>
 #include <stdlib.h>

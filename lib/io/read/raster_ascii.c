@@ -2,7 +2,7 @@
  * header and the line breaks. Opening checks every value and notes where each row starts. */
 #include "raster.h"
 
-#include "text.h"
+#include "../base/text.h"
 
 #include <float.h>
 #include <math.h>

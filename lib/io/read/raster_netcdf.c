@@ -2,7 +2,7 @@
  * it, or the flat array of GMT 3 and the older GEBCO grids. */
 #include "raster.h"
 
-#include "dataset.h"
+#include "../base/dataset.h"
 
 #include <math.h>
 #include <netcdf.h>

@@ -6,7 +6,7 @@
  * to the samples that it overlaps, so only one line is held at a time. */
 #include "raster.h"
 
-#include "file.h"
+#include "../base/file.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * line for each node. Opening checks every node and notes where each row starts. */
 #include <stencil/io_read.h>
 
-#include "text.h"
+#include "../base/text.h"
 
 #include <stdlib.h>
 

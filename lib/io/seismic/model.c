@@ -2,7 +2,7 @@
  */
 #include "model.h"
 
-#include "../write/common.h"
+#include "../base/error.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Models in netCDF: a variable over two or three dimensions that say which axes they are. */
 #include "model.h"
 
-#include "../read/dataset.h"
+#include "../base/dataset.h"
 
 #include <math.h>
 #include <netcdf.h>

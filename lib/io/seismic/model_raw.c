@@ -1,7 +1,7 @@
 /* Models as bare float32 values, without any header. */
 #include "model.h"
 
-#include "../read/number.h"
+#include "../base/scan.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* From a file's order, direction and unit to the caller's, a bounded piece at a time. */
 #include "model.h"
 
-#include "../write/pieces.h"
+#include "../base/pieces.h"
 
 #include <math.h>
 #include <stdlib.h>

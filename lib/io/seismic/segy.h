@@ -2,7 +2,7 @@
 #ifndef SIO_SEISMIC_SEGY_H
 #define SIO_SEISMIC_SEGY_H
 
-#include "../read/file.h"
+#include "../base/file.h"
 
 #include <stencil/io_seismic.h>
 

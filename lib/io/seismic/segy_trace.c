@@ -1,7 +1,7 @@
 /* The headers and the samples of a SEG-Y file's traces. */
 #include "segy.h"
 
-#include "../read/number.h"
+#include "../base/scan.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Appending a shot to a SEG-Y file: a header and the samples for each receiver. */
 #include "shots.h"
 
-#include "../write/common.h"
+#include "../base/error.h"
 
 #include <float.h>
 #include <limits.h>

@@ -1,7 +1,8 @@
 /* A file of shot gathers in SEG-Y, revision 1: its own headers, and opening and closing it. */
 #include "shots.h"
 
-#include "../write/common.h"
+#include "../base/copy.h"
+#include "../base/file.h"
 
 #include <errno.h>
 #include <limits.h>

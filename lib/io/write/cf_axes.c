@@ -1,7 +1,7 @@
 /* The coordinates of a CF file. */
 #include "cf_parts.h"
 
-#include "common.h"
+#include "../base/copy.h"
 
 #include <netcdf.h>
 

@@ -1,7 +1,7 @@
 /* Copying the snapshots of an earlier file. */
-#include "../read/dataset.h"
+#include "../base/dataset.h"
+#include "../base/error.h"
 #include "cf_file.h"
-#include "common.h"
 
 #include <netcdf.h>
 

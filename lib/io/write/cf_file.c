@@ -1,7 +1,7 @@
 #include "cf_parts.h"
 
-#include "common.h"
-#include "room.h"
+#include "../base/copy.h"
+#include "../base/room.h"
 
 #include <stencil/version.h>
 

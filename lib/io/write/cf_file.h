@@ -3,7 +3,7 @@
 #ifndef SIO_WRITE_CF_FILE_H
 #define SIO_WRITE_CF_FILE_H
 
-#include "pieces.h"
+#include "../base/pieces.h"
 
 #include <stencil/io_write.h>
 

@@ -1,4 +1,5 @@
-#include "common.h"
+#include "../base/copy.h"
+#include "../base/file.h"
 #include "number.h"
 
 #include <stencil/io_write.h>

@@ -1,6 +1,6 @@
 /* The collective face of a netCDF file: rank 0 does the work, and all agree on how it went. */
+#include "../base/error.h"
 #include "cf_file.h"
-#include "common.h"
 
 #include <stdlib.h>
 

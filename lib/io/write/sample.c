@@ -1,5 +1,5 @@
-#include "common.h"
-#include "pieces.h"
+#include "../base/error.h"
+#include "../base/pieces.h"
 
 #include <stencil/io_write.h>
 

@@ -1,8 +1,8 @@
 /* A .vti file: an XML header, and then the arrays as raw bytes, each after its length. Values are
  * point data at the grid's coordinates, which is what contours and streamlines need. */
-#include "common.h"
+#include "../base/error.h"
+#include "../base/pieces.h"
 #include "number.h"
-#include "pieces.h"
 #include "vtk.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Reading back the index of a series, as vtk_series.c writes it: an entry to a line. */
-#include "../read/file.h"
-#include "../read/number.h"
+#include "../base/file.h"
+#include "../base/scan.h"
 #include "vtk.h"
 
 #include <stdlib.h>

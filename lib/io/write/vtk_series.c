@@ -1,6 +1,6 @@
 /* The series: its .pvd index, and the collective calls. Each file is written under another name and
  * then renamed, the snapshot before the index, so a reader never meets half of one. */
-#include "common.h"
+#include "../base/file.h"
 #include "number.h"
 #include "vtk.h"
 

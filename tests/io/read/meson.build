@@ -10,7 +10,7 @@ foreach name : ['fault_table', 'points', 'raster_ascii', 'raster_netcdf', 'resam
 endforeach
 
 # The scanner is internal, so this test compiles it in.
-test_number = executable('test_number', 'test_number.c', meson.project_source_root() / 'lib/io/read/number.c',
+test_number = executable('test_number', 'test_number.c', meson.project_source_root() / 'lib/io/base/scan.c',
   include_directories: include_directories('../../../lib'),
   dependencies: test_deps,
 )

@@ -1,7 +1,7 @@
 #include "support/check.h"
 #include "support/random.h"
 
-#include "io/read/number.h"
+#include "io/base/scan.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -10,7 +10,7 @@ endforeach
 
 # Ticks and glyphs are internal, so this test compiles them in.
 lettering_sources = []
-foreach name : ['../error', 'common', 'number', 'picture/axis', 'picture/canvas', 'picture/colours',
+foreach name : ['../base/error', '../base/file', 'number', 'picture/axis', 'picture/canvas', 'picture/colours',
                 'picture/glyphs', 'picture/text']
   lettering_sources += files('../../../lib/io/write' / name + '.c')
 endforeach

@@ -1,6 +1,6 @@
 #include "canvas.h"
 
-#include "../common.h"
+#include "../../base/file.h"
 #include "colours.h"
 
 #include <png.h>

@@ -1,7 +1,7 @@
 /* Drawing a page from back to front, with the heading, axes and colour scale around the data. */
 #include "page.h"
 
-#include "../common.h"
+#include "../../base/error.h"
 #include "colours.h"
 #include "text.h"
 

@@ -1,6 +1,6 @@
 #include "picture.h"
 
-#include "../common.h"
+#include "../../base/copy.h"
 
 #include <inttypes.h>
 #include <math.h>

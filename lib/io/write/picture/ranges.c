@@ -1,7 +1,7 @@
 /* What each axis spans, where the caller has not said. */
 #include "page.h"
 
-#include "../common.h"
+#include "../../base/error.h"
 
 #include <math.h>
 

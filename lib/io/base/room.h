@@ -3,8 +3,8 @@
  * netCDF blames every failure to create a file on permissions. Worse, once HDF5 (1.10) has met a
  * full disk it cannot close the file, which loses what was in it and crashes the process at exit.
  */
-#ifndef SIO_WRITE_ROOM_H
-#define SIO_WRITE_ROOM_H
+#ifndef SIO_BASE_ROOM_H
+#define SIO_BASE_ROOM_H
 
 #include <stencil/status.h>
 

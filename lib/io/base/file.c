@@ -11,6 +11,14 @@ void sio_report_errno(const char *path)
     sio_report("cannot read %s: %s", path, unknown ? "unknown error" : reason);
 }
 
+void sio_report_write(const char *path, int code)
+{
+    char reason[256];
+    const bool known = strerror_r(code ? code : EIO, reason, sizeof reason) == 0;
+    sio_report("cannot write \"%s\": %s; check that its directory exists, is writable and has room",
+               path, known ? reason : "unknown error");
+}
+
 stencil_status sio_open_input(const char *path, FILE **file, int64_t *length)
 {
     /* Before fopen, which would wait for ever on a pipe that nobody writes to. */

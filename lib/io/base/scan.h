@@ -1,6 +1,6 @@
 /* Numbers and names as people write them, read the same way in every locale. */
-#ifndef SIO_READ_NUMBER_H
-#define SIO_READ_NUMBER_H
+#ifndef SIO_BASE_SCAN_H
+#define SIO_BASE_SCAN_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Bringing a box of a field to rank 0 in pieces of bounded size. */
-#ifndef SIO_WRITE_PIECES_H
-#define SIO_WRITE_PIECES_H
+#ifndef SIO_BASE_PIECES_H
+#define SIO_BASE_PIECES_H
 
 #include <stencil/field.h>
 

@@ -1,7 +1,7 @@
 /* STL, binary and ASCII. The normals are passed over: exporters get them wrong, and the voxeliser
  * needs none. */
-#include "../mesh/mesh.h"
-#include "text.h"
+#include "../base/text.h"
+#include "mesh.h"
 
 #include <math.h>
 #include <stdlib.h>

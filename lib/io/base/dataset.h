@@ -1,9 +1,9 @@
 /* A netCDF file that is being read, with the CF rules for attributes and packed values. */
-#ifndef SIO_READ_DATASET_H
-#define SIO_READ_DATASET_H
+#ifndef SIO_BASE_DATASET_H
+#define SIO_BASE_DATASET_H
 
 #include "file.h"
-#include "number.h"
+#include "scan.h"
 
 struct sio_dataset {
     const char *path; /* borrowed */

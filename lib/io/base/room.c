@@ -1,9 +1,10 @@
 #include "room.h"
 
-#include "common.h"
+#include "file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdbool.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

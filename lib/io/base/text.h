@@ -1,11 +1,11 @@
 /* The tokenizer under every text reader. It streams a file a line at a time and hides what varies
  * between editors, spreadsheets and countries: line ends, a byte-order mark, blank lines, comments,
  * quotes, the separator and the decimal mark. */
-#ifndef SIO_READ_TEXT_H
-#define SIO_READ_TEXT_H
+#ifndef SIO_BASE_TEXT_H
+#define SIO_BASE_TEXT_H
 
 #include "file.h"
-#include "number.h"
+#include "scan.h"
 
 /* The start of a line, to come back to. */
 struct sio_place {

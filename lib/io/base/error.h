@@ -1,10 +1,11 @@
 /* Error reporting for libstencil-io, which sees only the core's public API. */
-#ifndef SIO_ERROR_H
-#define SIO_ERROR_H
+#ifndef SIO_BASE_ERROR_H
+#define SIO_BASE_ERROR_H
 
 #include <stencil/status.h>
 
 #include <fenv.h>
+#include <stddef.h>
 
 /* Starts a public call that can fail. Until it returns, the thread is in the default floating-point
  * mode: NaN is how files and callers say "missing", and a host's traps would fire on it. */
@@ -21,6 +22,14 @@ __attribute__((format(printf, 1, 2))) void sio_report(const char *format, ...);
 
 /* Reports and yields `status`. As a macro it lets the analyser see which status comes back. */
 #define SIO_FAIL(status, ...) (sio_report(__VA_ARGS__), (status))
+
+/* Reports that `bytes` bytes could not be allocated, and yields the status. */
+#define SIO_NO_MEMORY(bytes)                                                                       \
+    SIO_FAIL(STENCIL_ERROR_MEMORY, "%s: the host has no memory for %zu more bytes", sio_call(),    \
+             (size_t)(bytes))
+
+/* Refuses a value that is not in its enum's range, from `first` to `last`. */
+stencil_status sio_check_choice(const char *call, const char *name, int value, int first, int last);
 
 /* Returns from the calling function if `call` fails. */
 #define SIO_TRY(call)                                                                              \

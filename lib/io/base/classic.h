@@ -1,6 +1,6 @@
 /* The header of a classic netCDF file (CDF-1, CDF-2 or CDF-5). */
-#ifndef SIO_READ_CLASSIC_H
-#define SIO_READ_CLASSIC_H
+#ifndef SIO_BASE_CLASSIC_H
+#define SIO_BASE_CLASSIC_H
 
 #include <stencil/status.h>
 

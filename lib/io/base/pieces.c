@@ -1,6 +1,6 @@
 #include "pieces.h"
 
-#include "common.h"
+#include "error.h"
 
 #include <math.h>
 #include <stdlib.h>

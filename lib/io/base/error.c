@@ -41,3 +41,12 @@ void sio_report(const char *format, ...)
     va_end(arguments);
     (void)stencil_set_last_error(STENCIL_OK, length < 0 ? format : message);
 }
+
+stencil_status sio_check_choice(const char *call, const char *name, int value, int first, int last)
+{
+    if (value < first || value > last) {
+        return SIO_FAIL(STENCIL_ERROR_ARGUMENT, "%s: %s is %d; choose from %d to %d", call, name,
+                        value, first, last);
+    }
+    return STENCIL_OK;
+}

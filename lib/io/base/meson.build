@@ -1,0 +1,12 @@
+io_sources += files(
+  'classic.c',
+  'copy.c',
+  'dataset.c',
+  'error.c',
+  'file.c',
+  'pieces.c',
+  'room.c',
+  'scan.c',
+  'text.c',
+  'text_number.c',
+)
