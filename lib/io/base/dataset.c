@@ -21,6 +21,13 @@ stencil_status sio_dataset_check(const struct sio_dataset *dataset, int result)
                     nc_strerror(result));
 }
 
+bool sio_is_netcdf(const unsigned char start[SIO_SIGNATURE_BYTES])
+{
+    /* The version is a control character, which a text that starts with CDF would not have. */
+    const bool is_classic = memcmp(start, "CDF", 3) == 0 && start[3] < '\t';
+    return is_classic || memcmp(start, "\x89HDF\r\n", SIO_SIGNATURE_BYTES) == 0;
+}
+
 stencil_status sio_dataset_open(const char *path, struct sio_dataset *dataset)
 {
     *dataset = (struct sio_dataset){.path = path};

@@ -11,6 +11,11 @@ struct sio_dataset {
     bool open;
 };
 
+enum { SIO_SIGNATURE_BYTES = 6 };
+
+/* Whether a file that starts so is netCDF of any kind. */
+bool sio_is_netcdf(const unsigned char start[SIO_SIGNATURE_BYTES]);
+
 /* Refuses a file that is shorter than its header declares. `dataset` must be closed whether or not
  * this succeeds. */
 stencil_status sio_dataset_open(const char *path, struct sio_dataset *dataset);

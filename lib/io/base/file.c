@@ -1,6 +1,7 @@
 #include "file.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -33,4 +34,13 @@ stencil_status sio_open_input(const char *path, FILE **file, int64_t *length)
     *length = about.st_size;
     *file = fopen(path, "rb");
     return *file ? STENCIL_OK : SIO_READ_FAILED(path);
+}
+
+stencil_status sio_read_start(const char *path, size_t count, unsigned char *bytes, int64_t *length)
+{
+    FILE *file = NULL;
+    memset(bytes, 0, count);
+    SIO_TRY(sio_open_input(path, &file, length));
+    const bool failed = fread(bytes, 1, count, file) < count && ferror(file);
+    return fclose(file) != 0 || failed ? SIO_READ_FAILED(path) : STENCIL_OK;
 }

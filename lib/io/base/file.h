@@ -10,6 +10,10 @@
 /* Opens a regular file for reading, and gives its length in bytes. */
 stencil_status sio_open_input(const char *path, FILE **file, int64_t *length);
 
+/* Fills `bytes` with the start of the file, and with zeros beyond its end. */
+stencil_status sio_read_start(const char *path, size_t count, unsigned char *bytes,
+                              int64_t *length);
+
 /* Reports errno as the reason why `path` cannot be read. */
 void sio_report_errno(const char *path);
 #define SIO_READ_FAILED(path) (sio_report_errno(path), STENCIL_ERROR_FILE)

@@ -1,7 +1,7 @@
 /* The raster handle: which format a file has, and whether its axes make sense on the globe. */
 #include "raster.h"
 
-#include "../base/file.h"
+#include "../base/dataset.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -112,15 +112,10 @@ static stencil_status settle_axes(stencil_raster *raster)
 
 static stencil_status open_by_content(stencil_raster *raster)
 {
-    FILE *file = NULL;
+    unsigned char magic[SIO_SIGNATURE_BYTES];
     int64_t length = 0;
-    SIO_TRY(sio_open_input(raster->path, &file, &length));
-    char magic[4] = {0};
-    const bool failed = fread(magic, 1, sizeof magic, file) < sizeof magic && ferror(file);
-    if (fclose(file) != 0 || failed) {
-        return SIO_READ_FAILED(raster->path);
-    }
-    if ((memcmp(magic, "CDF", 3) == 0 && magic[3] < '\t') || memcmp(magic, "\x89HDF", 4) == 0) {
+    SIO_TRY(sio_read_start(raster->path, sizeof magic, magic, &length));
+    if (sio_is_netcdf(magic)) {
         return sio_raster_open_netcdf(raster);
     }
     if (memcmp(magic, "II*", 4) == 0 || memcmp(magic, "II+", 4) == 0 ||

@@ -2,7 +2,7 @@
  */
 #include "model.h"
 
-#include "../base/error.h"
+#include "../base/dataset.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -43,8 +43,7 @@ static stencil_status open_by_content(stencil_model *model)
 {
     struct sio_head head;
     SIO_TRY(sio_read_head(model->path, &head));
-    if ((memcmp(head.bytes, "CDF", 3) == 0 && head.bytes[3] < '\t') ||
-        memcmp(head.bytes, "\x89HDF\r\n", 6) == 0) {
+    if (sio_is_netcdf(head.bytes)) {
         return sio_model_open_netcdf(model);
     }
     if (memcmp(head.bytes, "\x93NUMPY", 6) == 0) {

@@ -26,11 +26,7 @@ static const char *const format_names[LAST_FORMAT + 1] = {
 
 stencil_status sio_read_head(const char *path, struct sio_head *head)
 {
-    FILE *file = NULL;
-    *head = (struct sio_head){0};
-    SIO_TRY(sio_open_input(path, &file, &head->length));
-    const bool failed = fread(head->bytes, 1, SIO_SEGY_HEAD, file) < SIO_SEGY_HEAD && ferror(file);
-    return fclose(file) != 0 || failed ? SIO_READ_FAILED(path) : STENCIL_OK;
+    return sio_read_start(path, sizeof head->bytes, head->bytes, &head->length);
 }
 
 /* Few files set revision 2's byte-order mark, but every format code fits in one byte. */

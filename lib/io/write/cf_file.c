@@ -324,13 +324,10 @@ stencil_status sio_cf_write_piece(const sio_box *piece, double *values, void *us
     for (int64_t i = 0; i < cells; i++) {
         values[i] = values[i] >= low && values[i] <= high ? values[i] : NC_FILL_DOUBLE;
     }
-    size_t first[4] = {variable->is_series ? file->times - 1 : 0};
-    size_t count[4] = {1};
-    for (int axis = 0; axis < 3 && axis < file->axis_count; axis++) {
-        first[slot_of(file, variable, axis)] = (size_t)piece->low[axis];
-        count[slot_of(file, variable, axis)] = (size_t)(piece->high[axis] - piece->low[axis]);
-    }
-    return sio_cf_check(file, nc_put_vara_double(file->id, variable->id, first, count, values));
+    const struct sio_slab slab = sio_slab_of(file->axis_count, file->times - 1, piece);
+    const int outermost = variable->is_series ? 0 : 1; /* a static variable has no time */
+    return sio_cf_check(file, nc_put_vara_double(file->id, variable->id, slab.first + outermost,
+                                                 slab.count + outermost, values));
 }
 
 const char *sio_cf_series_name(const sio_cf *file, int index)
