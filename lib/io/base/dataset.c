@@ -192,10 +192,10 @@ stencil_status sio_dataset_limits(const struct sio_dataset *dataset, int variabl
     packing->low = fmax(packing->low, range[0]);
     packing->high = fmin(packing->high, range[1]);
     if (packing->low > -INFINITY || packing->high < INFINITY) {
-        (void)snprintf(packing->remark, sizeof packing->remark,
-                       ". The file marks stored values outside [%.9g, %.9g] as missing; if that is "
-                       "wrong, remove its valid_range, valid_min or valid_max with ncatted",
-                       packing->low, packing->high);
+        sio_format(packing->remark, sizeof packing->remark,
+                   ". The file marks stored values outside [%.9g, %.9g] as missing; if that is "
+                   "wrong, remove its valid_range, valid_min or valid_max with ncatted",
+                   packing->low, packing->high);
     }
     return STENCIL_OK;
 }

@@ -1,7 +1,6 @@
 #include "error.h"
 
 #include <locale.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 static _Thread_local const char *current_call = "libstencil-io";
@@ -25,21 +24,35 @@ const char *sio_call(void)
     return current_call;
 }
 
+void sio_vformat(char *text, size_t size, const char *format, va_list arguments)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    const locale_t callers = uselocale(plain);
+    if (vsnprintf(text, size, format, arguments) < 0) {
+        (void)snprintf(text, size, "%s", format);
+    }
+    if (plain) {
+        (void)uselocale(callers);
+        freelocale(plain);
+    }
+}
+
+void sio_format(char *text, size_t size, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    sio_vformat(text, size, format, arguments);
+    va_end(arguments);
+}
+
 void sio_report(const char *format, ...)
 {
     char message[2048];
     va_list arguments;
     va_start(arguments, format);
-    /* A message may quote a file's numbers, and must not respell them with a decimal comma. */
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    const locale_t callers = uselocale(plain);
-    const int length = vsnprintf(message, sizeof message, format, arguments);
-    if (plain) {
-        (void)uselocale(callers);
-        freelocale(plain);
-    }
+    sio_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
-    (void)stencil_set_last_error(STENCIL_OK, length < 0 ? format : message);
+    (void)stencil_set_last_error(STENCIL_OK, message);
 }
 
 stencil_status sio_check_choice(const char *call, const char *name, int value, int first, int last)

@@ -5,6 +5,7 @@
 #include <stencil/status.h>
 
 #include <fenv.h>
+#include <stdarg.h>
 #include <stddef.h>
 
 /* Starts a public call that can fail. Until it returns, the thread is in the default floating-point
@@ -16,6 +17,13 @@ void sio_leave(const fenv_t *hosts_mode);
 
 /* The name of the public call that is under way. */
 const char *sio_call(void);
+
+/* As vsnprintf and snprintf in the C locale. A message may quote a file's numbers, and must not
+ * respell them with a decimal comma. */
+__attribute__((format(printf, 3, 0))) void sio_vformat(char *text, size_t size, const char *format,
+                                                       va_list arguments);
+__attribute__((format(printf, 3, 4))) void sio_format(char *text, size_t size, const char *format,
+                                                      ...);
 
 /* Makes the formatted text the thread's latest error. */
 __attribute__((format(printf, 1, 2))) void sio_report(const char *format, ...);

@@ -11,10 +11,9 @@ void sio_text_report(const struct sio_text *text, const char *format, ...)
     char cause[1024];
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(cause, sizeof cause, format, arguments);
+    sio_vformat(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    sio_report("%s, line %lld: %s", text->path, (long long)text->place.line,
-               length < 0 ? format : cause);
+    sio_report("%s, line %lld: %s", text->path, (long long)text->place.line, cause);
 }
 
 static stencil_status grow_line(struct sio_text *text)

@@ -26,8 +26,8 @@ static struct text tuple(size_t count, const double *values)
     struct text made = {""};
     for (size_t i = 0; i < count; i++) {
         const size_t used = strlen(made.text);
-        (void)snprintf(made.text + used, sizeof made.text - used, "%s%.15g%s", i > 0 ? "" : "(",
-                       values[i], i + 1 < count ? ", " : ")");
+        sio_format(made.text + used, sizeof made.text - used, "%s%.15g%s", i > 0 ? "" : "(",
+                   values[i], i + 1 < count ? ", " : ")");
     }
     return made;
 }

@@ -6,7 +6,9 @@ foreach name : ['fault_table', 'points', 'raster_ascii', 'raster_netcdf', 'resam
     link_with: sample_files,
     dependencies: [test_deps, stencil_io_dep, netcdf_dep],
   )
-  test(name, exe, protocol: 'tap', env: test_env, suite: 'io')
+  test(name, exe, protocol: 'tap', env: test_env, suite: 'io',
+    depends: name == 'points' ? comma_locale : [],
+  )
 endforeach
 
 # The scanner is internal, so this test compiles it in.

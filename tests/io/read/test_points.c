@@ -1,6 +1,7 @@
 /* Lists of points, as people and spreadsheets write them. */
 #include "sample_files.h"
 
+#include <locale.h>
 #define PLANE STENCIL_POINTS_X_Y
 #define GLOBE STENCIL_POINTS_LON_LAT
 #define LINE STENCIL_POINTS_X_DEPTH
@@ -179,6 +180,20 @@ static void faulty_lists_are_refused_with_the_line(void **state)
     }
 }
 
+static void a_message_quotes_numbers_alike_in_any_locale(void **state)
+{
+    (void)state;
+    const char *path = file_of("lon,lat\n-72.5,135.25\n");
+    if (!use_decimal_comma()) {
+        skip_because("no locale with a decimal comma could be made");
+        return;
+    }
+    stencil_points *points = NULL;
+    const stencil_status status = stencil_points_read(path, STENCIL_POINTS_LON_LAT, &points);
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+    assert_refused(status, STENCIL_ERROR_FORMAT, "-72.5 and latitude 135.25");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +202,7 @@ int main(void)
         cmocka_unit_test(every_spelling_gives_the_same_gauges),
         cmocka_unit_test(a_long_list_keeps_its_order),
         cmocka_unit_test(faulty_lists_are_refused_with_the_line),
+        cmocka_unit_test(a_message_quotes_numbers_alike_in_any_locale),
     };
     return run_tap(tests, create_scratch_file, remove_scratch_file);
 }
