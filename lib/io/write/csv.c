@@ -83,6 +83,7 @@ static void put_plain(stencil_csv *table, const char *text)
 
 static stencil_status begin_cell(stencil_csv *table)
 {
+    SIO_TRY(outcome(table));
     if (table->columns && table->cells == table->columns) {
         return SIO_FAIL(STENCIL_ERROR_STATE,
                         "a row of \"%s\" already has the %" PRId64 " cells of the first; end it",

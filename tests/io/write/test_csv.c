@@ -201,6 +201,16 @@ static void reports_a_full_disk(void **state)
         assert_int_equal(last, cells == 1 ? STENCIL_OK : STENCIL_ERROR_FILE);
         assert_refused(stencil_csv_close(table), STENCIL_ERROR_FILE, "/dev/full", "No space");
     }
+
+    /* The failure keeps a row from ending, which must not be blamed on the caller. */
+    stencil_csv *table = NULL;
+    assert_ok(stencil_csv_create("/dev/full", &table));
+    for (int row = 0; row < 10000; row++) {
+        stencil_csv_add_text(table, "some text");
+        stencil_csv_end_row(table);
+    }
+    assert_refused(stencil_csv_add_text(table, "more"), STENCIL_ERROR_FILE, "No space");
+    assert_refused(stencil_csv_close(table), STENCIL_ERROR_FILE, "No space");
 }
 
 int main(void)
