@@ -103,6 +103,23 @@ static stencil_status check_sampling(int64_t samples, double interval)
     return STENCIL_OK;
 }
 
+/* The receiver's number in its shot, from 1; 0 if there is no such trace with the file's sampling.
+ */
+static int32_t receiver_of(const stencil_shots *file, int trace)
+{
+    char header[SEGY_TRACE_HEADER_SIZE];
+    int32_t samples = 0;
+    int32_t microseconds = 0;
+    int32_t receiver = 0;
+    const int bytes = segy_trace_bsize(file->samples);
+    const bool fits = segy_traceheader(file->file, trace, header, FIRST_TRACE, bytes) == SEGY_OK &&
+                      segy_get_field(header, SEGY_TR_SAMPLE_COUNT, &samples) == SEGY_OK &&
+                      segy_get_field(header, SEGY_TR_SAMPLE_INTER, &microseconds) == SEGY_OK &&
+                      segy_get_field(header, SEGY_TR_NUMBER_ORIG_FIELD, &receiver) == SEGY_OK &&
+                      samples == file->samples && microseconds == file->microseconds;
+    return fits ? receiver : 0;
+}
+
 static stencil_status cut_back(stencil_shots *file, int traces)
 {
     const int bytes = segy_trace_bsize(file->samples);
@@ -110,15 +127,8 @@ static stencil_status cut_back(stencil_shots *file, int traces)
     struct stat about;
     bool fits = stat(file->path, &about) == 0 && about.st_size >= length;
     for (; fits && file->traces < traces; file->traces++) {
-        char header[SEGY_TRACE_HEADER_SIZE];
-        int32_t samples = 0;
-        int32_t microseconds = 0;
-        int32_t receiver = 0;
-        fits = segy_traceheader(file->file, file->traces, header, FIRST_TRACE, bytes) == SEGY_OK &&
-               segy_get_field(header, SEGY_TR_SAMPLE_COUNT, &samples) == SEGY_OK &&
-               segy_get_field(header, SEGY_TR_SAMPLE_INTER, &microseconds) == SEGY_OK &&
-               segy_get_field(header, SEGY_TR_NUMBER_ORIG_FIELD, &receiver) == SEGY_OK &&
-               samples == file->samples && microseconds == file->microseconds;
+        const int32_t receiver = receiver_of(file, file->traces);
+        fits = receiver > 0;
         file->shots += receiver == 1;
         file->most_receivers = receiver > file->most_receivers ? receiver : file->most_receivers;
     }
@@ -127,6 +137,11 @@ static stencil_status cut_back(stencil_shots *file, int traces)
             STENCIL_ERROR_FORMAT,
             "%s does not start with %d traces of %d samples, %d microseconds apart, to go on from",
             file->path, traces, file->samples, file->microseconds);
+    }
+    if (receiver_of(file, traces) > 1) {
+        return SIO_FAIL(STENCIL_ERROR_FORMAT,
+                        "%s: keeping %d traces would cut shot %d in two; keep whole shots",
+                        file->path, traces, file->shots);
     }
     return sio_shots_check(file, truncate(file->path, length) == 0 ? SEGY_OK : SEGY_FWRITE_ERROR);
 }

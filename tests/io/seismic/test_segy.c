@@ -234,6 +234,29 @@ static void shots_read_back(void **state)
     stencil_segy_destroy(file);
 }
 
+static void shots_go_on_after_whole_shots_only(void **state)
+{
+    (void)state;
+    const double places[] = {0, 5, 10, 5};
+    const double traces[] = {1, 2};
+    stencil_shots *shots;
+    assert_ok(stencil_shots_create(scratch_path(), NULL, 1, 0.001, &shots));
+    for (int shot = 0; shot < 2; shot++) {
+        assert_ok(stencil_shots_add(shots, 2, places, 2, places, traces));
+    }
+    assert_ok(stencil_shots_close(shots));
+    assert_refused(stencil_shots_reopen(scratch_path(), 3, 1, 0.001, &shots), STENCIL_ERROR_FORMAT,
+                   "cut shot 2");
+    for (int kept = 4; kept > 0; kept -= 2) {
+        assert_ok(stencil_shots_reopen(scratch_path(), kept, 1, 0.001, &shots));
+        assert_ok(stencil_shots_close(shots));
+        stencil_segy *file;
+        assert_ok(stencil_segy_open(scratch_path(), &file));
+        assert_int_equal(stencil_segy_traces(file), kept);
+        stencil_segy_destroy(file);
+    }
+}
+
 static void what_segy_cannot_hold_is_refused(void **state)
 {
     (void)state;
@@ -265,6 +288,7 @@ int main(void)
         cmocka_unit_test(trace_headers_stand_in_for_a_blank_binary_header),
         cmocka_unit_test(positions_take_their_scalars_in_both_byte_orders),
         cmocka_unit_test(shots_read_back),
+        cmocka_unit_test(shots_go_on_after_whole_shots_only),
         cmocka_unit_test(what_segy_cannot_hold_is_refused),
     };
     return run_tap(tests, create_scratch_file, remove_scratch_file);
