@@ -298,6 +298,18 @@ stencil_status sio_text_return_to(struct sio_text *text, struct sio_place place)
     return sio_text_next_line(text);
 }
 
+void sio_text_fix_separator(struct sio_text *text)
+{
+    if (!text->comment && (text->separator == ',' || text->separator == ';')) {
+        text->fixed_separator = text->separator;
+    }
+}
+
+bool sio_text_has_fields(const struct sio_text *text, size_t count)
+{
+    return text->count <= count && text->written >= count;
+}
+
 const char *sio_text_unit_after(const struct sio_text *text, size_t index)
 {
     const char *next = index + 1 < text->count ? text->fields[index + 1] : "";
@@ -306,7 +318,7 @@ const char *sio_text_unit_after(const struct sio_text *text, size_t index)
 
 stencil_status sio_text_check_comment(const struct sio_text *text, size_t columns)
 {
-    if (text->numbered && text->count <= columns && text->written >= columns) {
+    if (text->numbered && sio_text_has_fields(text, columns)) {
         return SIO_MALFORMED(text,
                              "this may be a comment, or a row named \"#%.20s\"; put a space after "
                              "the # of a comment, or take it out of the name",

@@ -54,6 +54,12 @@ stencil_status sio_text_next_row(struct sio_text *text);
 /* Makes the line at `place`, which has been read before, the current one. */
 stencil_status sio_text_return_to(struct sio_text *text, struct sio_place place);
 
+/* Makes the current line's separator the fixed one, if the line is a header that shows it. */
+void sio_text_fix_separator(struct sio_text *text);
+
+/* Whether the current line has so many fields, of which the last may be empty. */
+bool sio_text_has_fields(const struct sio_text *text, size_t count);
+
 /* Between blanks, a header's "slip (cm)" is two fields but one column. Gives the field after number
  * `index` if it is such a unit, and otherwise "". */
 const char *sio_text_unit_after(const struct sio_text *text, size_t index);

@@ -1,6 +1,9 @@
 io_sources += files(
+  'fault_header.c',
+  'fault_segment.c',
   'fault_table.c',
   'point_header.c',
+  'point_table.c',
   'points.c',
   'raster.c',
   'raster_ascii.c',

@@ -2,6 +2,7 @@
 #include "sample_files.h"
 
 #include <locale.h>
+
 #define PLANE STENCIL_POINTS_X_Y
 #define GLOBE STENCIL_POINTS_LON_LAT
 #define LINE STENCIL_POINTS_X_DEPTH
