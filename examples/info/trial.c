@@ -1,13 +1,9 @@
 #include "trial.h"
 
+#include "part.h"
+
 #include <math.h>
 #include <stdlib.h>
-
-/* This rank's cells, and a number for each. */
-struct sheet {
-    int64_t low[3], high[3], cells;
-    double *values;
-};
 
 double length_along(const struct shape *shape, int axis)
 {
@@ -28,26 +24,14 @@ stencil_status trial_grid(struct trial *trial, struct shape shape)
     return ranks_distribute(trial->grid);
 }
 
-static stencil_status open_sheet(const struct trial *trial, struct sheet *sheet)
-{
-    *sheet = (struct sheet){.high = {1, 1, 1}, .cells = 1};
-    TRY(stencil_grid_get_box(trial->grid, trial->program->rank, sheet->low, sheet->high));
-    for (int axis = 0; axis < 3; axis++) {
-        sheet->cells *= sheet->high[axis] - sheet->low[axis];
-    }
-    return allocate_reals(sheet->cells, &sheet->values);
-}
-
-static double evaluate(formula *values, const struct shape *shape, const struct sheet *sheet,
+static double evaluate(formula *values, const struct shape *shape, const struct part *part,
                        int64_t cell, int component)
 {
     struct place at = {shape, .x = {0.5, 0.5, 0.5}, .component = component};
     const double inset = shape->centring == STENCIL_CENTRING_CELL ? 0.5 : 0;
+    part_index(part, cell, at.index);
     for (int axis = 0; axis < shape->axes; axis++) {
-        const int64_t extent = sheet->high[axis] - sheet->low[axis];
-        at.index[axis] = sheet->low[axis] + cell % extent;
         at.x[axis] = ((double)at.index[axis] + inset) / length_along(shape, axis);
-        cell /= extent;
     }
     return values(&at);
 }
@@ -55,15 +39,15 @@ static double evaluate(formula *values, const struct shape *shape, const struct 
 static stencil_status write_formula(const struct trial *trial, stencil_field *field,
                                     formula *values)
 {
-    struct sheet sheet;
-    stencil_status status = open_sheet(trial, &sheet);
+    struct part part;
+    stencil_status status = part_create(trial->grid, &part);
     for (int c = 0; status == STENCIL_OK && c < stencil_field_components(field); c++) {
-        for (int64_t i = 0; i < sheet.cells; i++) {
-            sheet.values[i] = evaluate(values, &trial->shape, &sheet, i, c);
+        for (int64_t i = 0; i < part.cells; i++) {
+            part.values[i] = evaluate(values, &trial->shape, &part, i, c);
         }
-        status = stencil_field_write(field, c, STENCIL_F64, sheet.cells, sheet.values);
+        status = stencil_field_write(field, c, STENCIL_F64, part.cells, part.values);
     }
-    free(sheet.values);
+    free(part.values);
     return status;
 }
 
@@ -92,16 +76,16 @@ void trial_note(struct trial *trial, double found, double exact, double scale)
 stencil_status trial_compare(struct trial *trial, const stencil_field *field, double factor,
                              formula *exact)
 {
-    struct sheet sheet;
-    stencil_status status = open_sheet(trial, &sheet);
+    struct part part;
+    stencil_status status = part_create(trial->grid, &part);
     for (int c = 0; status == STENCIL_OK && c < stencil_field_components(field); c++) {
-        status = stencil_field_read(field, c, STENCIL_F64, sheet.cells, sheet.values);
-        for (int64_t i = 0; i < sheet.cells; i++) {
-            trial_note(trial, sheet.values[i],
-                       factor * evaluate(exact, &trial->shape, &sheet, i, c), factor);
+        status = stencil_field_read(field, c, STENCIL_F64, part.cells, part.values);
+        for (int64_t i = 0; i < part.cells; i++) {
+            trial_note(trial, part.values[i], factor * evaluate(exact, &trial->shape, &part, i, c),
+                       factor);
         }
     }
-    free(sheet.values);
+    free(part.values);
     return program_agree(trial->program, status);
 }
 

@@ -1,5 +1,6 @@
 #include "simulation.h"
 
+#include "part.h"
 #include "stepping.h"
 
 #include <inttypes.h>
@@ -14,22 +15,19 @@ static int64_t at_most(int64_t value, int64_t limit)
 static stencil_status write_start(const struct simulation *simulation)
 {
     const stencil_grid *grid = simulation->grid;
-    int64_t low[2] = {0, 0};
-    int64_t high[2] = {1, 1};
-    TRY(stencil_grid_get_box(grid, stencil_grid_rank(grid), low, high));
-    double *values;
-    TRY(allocate_reals((high[0] - low[0]) * (high[1] - low[1]), &values));
-    int64_t count = 0;
-    for (int64_t j = low[1]; j < high[1]; j++) {
-        const double y = stencil_grid_coordinate(grid, 1, j);
-        for (int64_t i = low[0]; i < high[0]; i++) {
-            const double x = stencil_grid_coordinate(grid, 0, i);
-            values[count++] = simulation->problem->exact(simulation->settings, x, y, 0);
-        }
+    struct part part;
+    stencil_status status = part_create(grid, &part);
+    for (int64_t n = 0; status == STENCIL_OK && n < part.cells; n++) {
+        int64_t node[3];
+        part_index(&part, n, node);
+        const double x = stencil_grid_coordinate(grid, 0, node[0]);
+        const double y = stencil_grid_coordinate(grid, 1, node[1]);
+        part.values[n] = simulation->problem->exact(simulation->settings, x, y, 0);
     }
-    const stencil_status status =
-        stencil_field_write(simulation->field, 0, STENCIL_F64, count, values);
-    free(values);
+    if (status == STENCIL_OK) {
+        status = stencil_field_write(simulation->field, 0, STENCIL_F64, part.cells, part.values);
+    }
+    free(part.values);
     return status;
 }
 

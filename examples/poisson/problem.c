@@ -1,5 +1,7 @@
 #include "problem.h"
 
+#include "part.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -79,35 +81,18 @@ static double ball(const struct settings *settings, struct place place)
     return settings->obstacle == SOLID_OBSTACLE ? STENCIL_POISSON_SOLID : STENCIL_POISSON_HELD;
 }
 
-/* This rank's box. */
-struct part {
-    const stencil_grid *grid;
-    int64_t low[3], high[3], count;
-    double *values;
-};
-
-static stencil_status part_create(const stencil_grid *grid, struct part *part)
-{
-    *part = (struct part){grid, .high = {1, 1, 1}, .count = 1};
-    TRY(stencil_grid_get_box(grid, stencil_grid_rank(grid), part->low, part->high));
-    for (int axis = 0; axis < 3; axis++) {
-        part->count *= part->high[axis] - part->low[axis];
-    }
-    return allocate_reals(part->count, &part->values);
-}
-
-static struct place place_in(const struct settings *settings, const struct part *part, int64_t n)
+static struct place place_in(const struct settings *settings, const stencil_grid *grid,
+                             const struct part *part, int64_t n)
 {
     struct place place = {.axes = settings->size.axes};
+    int64_t index[3];
+    part_index(part, n, index);
     int64_t stride = 1;
     for (int axis = 0; axis < place.axes; axis++) {
-        const int64_t extent = part->high[axis] - part->low[axis];
-        const int64_t index = part->low[axis] + n % extent;
-        place.number += (uint64_t)(index * stride);
+        place.number += (uint64_t)(index[axis] * stride);
         place.at[axis] =
-            stencil_grid_coordinate(part->grid, axis, index) / length_along(settings, axis);
-        n /= extent;
-        stride *= stencil_grid_size(part->grid, axis);
+            stencil_grid_coordinate(grid, axis, index[axis]) / length_along(settings, axis);
+        stride *= stencil_grid_size(grid, axis);
     }
     return place;
 }
@@ -120,13 +105,13 @@ static stencil_status evaluate(const struct settings *settings, formula *value,
     struct part part;
     stencil_status status = part_create(grid, &part);
     if (status == STENCIL_OK && minus) {
-        status = stencil_field_read(minus, 0, STENCIL_F64, part.count, part.values);
+        status = stencil_field_read(minus, 0, STENCIL_F64, part.cells, part.values);
     }
     if (status == STENCIL_OK) {
-        for (int64_t n = 0; n < part.count; n++) {
-            part.values[n] = value(settings, place_in(settings, &part, n)) - part.values[n];
+        for (int64_t n = 0; n < part.cells; n++) {
+            part.values[n] = value(settings, place_in(settings, grid, &part, n)) - part.values[n];
         }
-        status = stencil_field_write(field, 0, STENCIL_F64, part.count, part.values);
+        status = stencil_field_write(field, 0, STENCIL_F64, part.cells, part.values);
     }
     free(part.values);
     return stencil_grid_agree(grid, status);
