@@ -136,27 +136,36 @@ static double norm_of(stencil_solver *solver, const char *name)
 
 /* The fixtures were written by the first release, after 37 steps. Another device or a later release
  * may round differently, but must take them to mean the same. */
+static void assert_restores(stencil_context *context, enum method method, struct setting setting,
+                            const char *name)
+{
+    char fixture[4096];
+    (void)snprintf(fixture, sizeof fixture, "%s/%s.nc", FIXTURES, name);
+    stencil_solver *own = make_problem(context, method, setting);
+    assert_ok(stencil_solver_advance(own, 37));
+
+    stencil_solver *old = restore_problem(context, method, setting, fixture);
+    assert_int_equal(stencil_solver_steps(old), 37);
+    assert_ok(stencil_solver_advance(own, 10));
+    assert_ok(stencil_solver_advance(old, 10));
+    const double tolerance = setting.type == STENCIL_F16 ? 1e-3 : 1e-4;
+    for (int i = 0; stencil_solver_state_name(own, i); i++) {
+        const char *field = stencil_solver_state_name(own, i);
+        const double expected = norm_of(own, field);
+        assert_that(expected > 0);
+        assert_near(norm_of(old, field), expected, tolerance * expected);
+    }
+    stencil_solver_destroy(own);
+    stencil_solver_destroy(old);
+}
+
 static void files_of_the_first_version_still_restore(void **state)
 {
     for (enum method method = 0; method < METHODS; method++) {
-        char fixture[4096];
-        (void)snprintf(fixture, sizeof fixture, "%s/%s.nc", FIXTURES, method_names[method]);
-        stencil_solver *own = make_problem(*state, method, plain);
-        assert_ok(stencil_solver_advance(own, 37));
-
-        stencil_solver *old = restore_problem(*state, method, plain, fixture);
-        assert_int_equal(stencil_solver_steps(old), 37);
-        assert_ok(stencil_solver_advance(own, 10));
-        assert_ok(stencil_solver_advance(old, 10));
-        for (int i = 0; stencil_solver_state_name(own, i); i++) {
-            const char *name = stencil_solver_state_name(own, i);
-            const double expected = norm_of(own, name);
-            assert_that(expected > 0);
-            assert_near(norm_of(old, name), expected, 1e-4 * expected);
-        }
-        stencil_solver_destroy(own);
-        stencil_solver_destroy(old);
+        assert_restores(*state, method, plain, method_names[method]);
     }
+    /* Halves are scaled, so they have a meaning of their own. */
+    assert_restores(*state, FLOW, (struct setting){.type = STENCIL_F16}, "flow_f16");
 }
 
 int main(void)
