@@ -26,6 +26,10 @@ if have_io
   programs_under_test += {
     'checkpoints': [stencil_flow, stencil_pde, stencil_seismic, stencil_tsunami],
   }
+  programs_under_test += {
+    'promises': [stencil_bench, stencil_flow, stencil_info, stencil_pde, stencil_poisson,
+                 stencil_seismic, stencil_tsunami],
+  }
   programs_under_test += {'pde': stencil_pde}
   programs_under_test += {'poisson': stencil_poisson}
   foreach name : ['flow_input', 'flow_results']
@@ -44,5 +48,5 @@ foreach name, programs : programs_under_test
   endif
   test(name.replace('_', '-'), python, args: [tap_runner, files('test_@0@.py'.format(name))],
     depends: programs, protocol: 'tap', env: env, timeout: 300,
-    suite: name in ['maule', 'tsunami_physics'] ? ['programs', 'repeat'] : 'programs')
+    suite: name in ['maule', 'promises', 'tsunami_physics'] ? ['programs', 'repeat'] : 'programs')
 endforeach
