@@ -38,6 +38,7 @@ mpirun = find_program('mpirun', required: get_option('mpi').require(mpi_dep.foun
 mpirun_args = ['-np']
 
 subdir('api')
+subdir('consumers')
 subdir('device')
 subdir('discrete')
 subdir('grid')
