@@ -2,13 +2,13 @@
 #include <cstdint>
 #include <type_traits>
 
-// Stands in for type(c_ptr) and type(c_funptr).
+// Stands in for type(c_ptr) and type(c_funptr). A pointer to a pointer is one passed by reference.
 struct any_pointer {};
 
 template <class Fortran, class C> constexpr bool agrees()
 {
     if constexpr (std::is_same_v<Fortran, any_pointer>) {
-        return std::is_pointer_v<C>;
+        return std::is_pointer_v<C> && !std::is_pointer_v<std::remove_pointer_t<C>>;
     } else if constexpr (std::is_pointer_v<Fortran> && std::is_pointer_v<C>) {
         using FortranTarget = std::remove_pointer_t<Fortran>;
         using CTarget = std::remove_pointer_t<C>;

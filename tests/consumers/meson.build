@@ -4,6 +4,7 @@ consumers_env = test_env
 consumers_env.set('BUILD_DIR', meson.project_build_root())
 
 consumers = [
+  'fortran',
   'install',
 ]
 foreach name : consumers
