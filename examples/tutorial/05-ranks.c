@@ -1,7 +1,7 @@
 /* Tutorial 5: a wave in a basin on many ranks. Hand the grid a communicator, and fill only your own
  * box of it. The checksum is the same on any number of ranks.
  *
- *     mpicc 05-ranks.c $(pkg-config --cflags --libs stencil) -lm && mpirun -np 2 ./a.out
+ *     cc 05-ranks.c $(pkg-config --cflags --libs stencil) -lm && mpirun -np 2 ./a.out
  */
 #include "check.h"
 

@@ -1,7 +1,7 @@
 /* Tutorial 6: a stencil of your own. Two chemicals react and diffuse (the Gray-Scott model), and
  * a small seed grows into coral. The checksum is the same on any number of ranks.
  *
- *     mpicc 06-gray-scott.c $(pkg-config --cflags --libs stencil) && mpirun -np 2 ./a.out
+ *     cc 06-gray-scott.c $(pkg-config --cflags --libs stencil) && mpirun -np 2 ./a.out
  */
 #include "check.h"
 
