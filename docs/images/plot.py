@@ -129,7 +129,7 @@ def acoustic_green(build: Path) -> Plot:
     late = slice(len(time) // 2, None)
     lines.insert(0, Line("Green's function", SOLID, time[late], exact[late]))
     title = "A point source heard at 300 m\n16 Hz, order 8, 5 points per wavelength"
-    return Plot(title, ("time (s)", "pressure times distance, over the source's"), lines)
+    return Plot(title, ("time (s)", "pressure over its exact peak"), lines)
 
 
 def poisson_order(build: Path) -> Plot:
@@ -142,7 +142,6 @@ def poisson_order(build: Path) -> Plot:
     primes = [13, 31, 61, 127, 251, 509]
     lines = [
         Line("second order", DASHED, [10, 600], [2 / 10**2, 2 / 600**2]),
-        line("2-D, Dirichlet", 2, primes, ""),
         line("2-D, mixed walls", 2, primes, "--boundary DNPP"),
         line("3-D, cells, Neumann", 3, primes[:4], "--boundary neumann --centring cell"),
     ]
