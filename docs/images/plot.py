@@ -89,7 +89,9 @@ def profile(build: Path, flags: str) -> Table:
 def heat_rod(build: Path) -> Plot:
     lines = []
     for time in (0.005, 0.03, 0.1):
-        coarse, fine = (profile(build, f"rod --size {size} --duration {time}") for size in (21, 201))
+        coarse, fine = (
+            profile(build, f"rod --size {size} --duration {time}") for size in (21, 201)
+        )
         lines.append(Line(f"exact, {time} s", SOLID, fine["x_m"], fine["exact"]))
         lines.append(Line("21 nodes", POINTS, coarse["x_m"], coarse["computed"]))
     return Plot("Heat leaves a rod", ("x (m)", "temperature"), lines)

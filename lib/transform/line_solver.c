@@ -151,7 +151,7 @@ static stencil_status launch(const struct st_line_solver *solver, const char *na
     st_push_index(rule.kernel, problem->comm->rank);
     const int64_t group_size = st_size_for_list(&rule, 1).group_size;
     const struct st_launch_size size = {{st_divide_up(solver->workers, group_size), 1, 1},
-                                         group_size};
+                                        group_size};
     const int64_t at_once = rule.lanes == 1 ? solver->workers : solver->sheaves;
     const int argument = st_kernel_tell(rule.kernel);
     for (int64_t first = 0; first < solver->sheaves; first += at_once) {

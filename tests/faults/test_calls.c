@@ -249,6 +249,7 @@ static void acoustics(void **state)
     CHECK(stencil_acoustic_set_state, only(SHOT), fitting(world.scalar), fitting(world.scalar));
     CHECK(stencil_acoustic_get_resolution, only(SHOT), NULL, NULL);
     CHECK(stencil_acoustic_read_trace, only(SHOT), 0, real(0), 1, need(values));
+    assert_ok(stencil_acoustic_set_state(world.solvers[SHOT], NULL, NULL)); /* ends that run */
 }
 
 static void iterations(void **state)

@@ -53,7 +53,7 @@ class Interrupted(ProgramTest):
         self.assertEqual(found, names)
         for name in names:
             whole, broken = self.folder / "whole" / name, self.folder / "broken" / name
-            if name.startswith("snapshots"):
+            if name.startswith("snapshots") and name.endswith(".nc"):
                 for series in SERIES[self.program]:
                     self.assertTrue(read_netcdf(whole, series) == read_netcdf(broken, series), name)
             elif not name.endswith(".nc"):

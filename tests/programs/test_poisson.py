@@ -12,7 +12,8 @@ class Poisson(ProgramTest):
     def test_by_default_it_solves_the_papers_problem_directly(self):
         self.need_f64()
         square = self.results()
-        self.assertEqual((square["cells"], square["method"]), (512 * 512, "direct"))
+        # 512 unknowns, and a node on each wall.
+        self.assertEqual((square["size"], square["method"]), ([514, 514], "direct"))
         self.assertEqual((square["iterations"], square["converged"]), (1, True))
         self.assertAlmostEqual(square["max"], 0.073671, delta=1e-6)
         self.assertTrue(0 < square["true_residual"] < 1e-6)

@@ -27,7 +27,9 @@ class Tutorial(ProgramTest):
         self.program = "tutorial-03-output"
         self.output()
         with (self.folder / "island.csv").open(encoding="utf-8") as table:
-            rows = [(float(row["surface_m"]), float(row["time_s"])) for row in csv.DictReader(table)]
+            rows = [
+                (float(row["surface_m"]), float(row["time_s"])) for row in csv.DictReader(table)
+            ]
         # The gauge is 5 km from the hump's centre, and the crest leads by less than its radius.
         self.assertTrue(4000 < max(rows)[1] * math.sqrt(GRAVITY * 50) < 5000, max(rows))
         last_snapshot = read_netcdf(self.folder / "island.nc", "surface")[-300 * 200 :]

@@ -158,7 +158,8 @@ static void a_running_problem_cannot_change(void **state)
     (void)state;
     stencil_solver *solver = run.solver;
     take_steps(&run, 3);
-#define assert_too_late(call) assert_refused(call, STENCIL_ERROR_STATE, "step 3", "acoustic_reset")
+#define assert_too_late(call)                                                                      \
+    assert_refused(call, STENCIL_ERROR_STATE, "step 3", "acoustic_set_state")
     assert_too_late(stencil_acoustic_set_order(solver, 4));
     assert_too_late(stencil_acoustic_set_density(solver, NULL));
     assert_too_late(stencil_acoustic_set_frequency(solver, 4));
