@@ -40,9 +40,9 @@ typedef st_real real;
 #define ST_INPUT_DECLARE(n, name, brackets) const real name brackets = {ST_COMPONENTS_##n(ST_OWN)};
 #define ST_OUTPUT_DECLARE(n, name, brackets)                                                       \
     real name brackets = {ST_COMPONENTS_##n(ST_OWN)};                                              \
-    st_here->outputs[n] = (real *)&name;
+    st_here->st_outputs[n] = (real *)&name;
 #define ST_DECLARE_FIELD(n, name, role, brackets) role##_DECLARE(n, name, brackets)
-#define ST_DECLARE_SCALAR(n, name) const real name = st_here->scalars[n];
+#define ST_DECLARE_SCALAR(n, name) const real name = st_here->st_scalars[n];
 
 #define ST_INPUT_STORE(n)
 #define ST_OUTPUT_STORE(n) st_store(st_here, n);

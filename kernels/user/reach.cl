@@ -18,8 +18,9 @@ typedef struct {
 typedef struct {
     field fields[ST_MOST_BOUND_FIELDS];
     int components[ST_MOST_BOUND_FIELDS];
-    real *outputs[ST_MOST_BOUND_FIELDS]; /* the body's variables */
-    real scalars[ST_MOST_SCALARS];
+    /* These two are named after the caller's preamble, whose macros must not meet them. */
+    real *st_outputs[ST_MOST_BOUND_FIELDS]; /* the body's variables */
+    real st_scalars[ST_MOST_SCALARS];
     real first_position[3];
     st_grid grid;
     long step;
@@ -91,13 +92,13 @@ INLINE real st_input_at(st_frame *frame, int n, int line, int dx, int dy, int dz
 INLINE real *st_output_at(st_frame *frame, int n, int line, int dx, int dy, int dz, int component)
 {
     const bool is_fine = st_admit(frame, n, line, ST_ANY_EXCEEDS(0), component);
-    return frame->outputs[n] + (is_fine ? component : 0);
+    return frame->st_outputs[n] + (is_fine ? component : 0);
 }
 
 INLINE void st_store(const st_frame *frame, int n)
 {
     FOR_UNROLLED (component, 0, frame->components[n]) {
-        store_any(true, frame->fields[n], frame->at, component, frame->outputs[n][component]);
+        store_any(true, frame->fields[n], frame->at, component, frame->st_outputs[n][component]);
     }
 }
 

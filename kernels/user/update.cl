@@ -10,7 +10,7 @@
     frame.fields[n].view.element_bytes = bytes;                                                    \
     frame.fields[n].view.component = step > 1 ? 1 : view_##n.component;                            \
     frame.components[n] = ST_COUNT_##n;
-#define ST_TAKE_SCALAR(n, name) frame.scalars[n] = numbers->scalars[n];
+#define ST_TAKE_SCALAR(n, name) frame.st_scalars[n] = numbers->scalars[n];
 
 __kernel void st_update(__global const struct st_body_numbers *restrict numbers,
                         __global int *restrict alarm, const struct st_body_counts counts,

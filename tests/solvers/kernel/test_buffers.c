@@ -207,6 +207,7 @@ static void the_preamble_may_use_any_name_without_our_prefix(void **state)
     static const char preamble[] =
         "typedef struct { real low, high; } span;\n"
         "typedef real field, vreal;\n"
+        "#define outputs 1\n"
         "enum { LANES = 2, REAL, RATIO, INLINE };\n"
         "real greater(span of) { return of.high; }\n"
         "field load(int n) { return n; }\n"
