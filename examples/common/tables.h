@@ -6,7 +6,7 @@
 
 #include <stencil/io_write.h>
 
-/* Adds the rows. It need check no call, since a table remembers a failure until it is closed. */
+/* Adds rows of one length. It need check no call then, since closing reports a failed write. */
 typedef void table_filler(stencil_csv *table, const void *data);
 
 /* Collective. On rank 0, lets `fill` write the table `name` from `data`. */

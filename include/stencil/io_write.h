@@ -99,7 +99,8 @@ STENCIL_API stencil_status stencil_vtk_write(stencil_vtk *series, double time, i
                                              const double scales[], const double offsets[]);
 
 /* A table of comma-separated values, written cell by cell. A failure to write is remembered: every
- * later call returns it, so it is enough to check stencil_csv_close. */
+ * later call returns it, stencil_csv_close included. A refused call, such as for a cell too many,
+ * is not. */
 typedef struct stencil_csv stencil_csv;
 
 /* Creates an empty table at `path`. */
