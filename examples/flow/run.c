@@ -47,9 +47,9 @@ static stencil_status visit(void *user, int64_t *next_visit)
     struct run *run = user;
     const struct settings *settings = run->simulation->settings;
     const int64_t step = stencil_solver_steps(run->simulation->solver);
-    if (step % run->interval == 0) {
+    if (step > 0 && step % run->interval == 0) {
         TRY(run->observe(run->problem, &run->change));
-    } else if (step == run->steps) {
+    } else if (step == 0 || step == run->steps) {
         double over_part_of_an_interval;
         TRY(run->observe(run->problem, &over_part_of_an_interval));
     }
@@ -93,7 +93,7 @@ static void report_plan(const struct run *run)
     program_say(program, "Flow      %s\n", simulation->title);
     program_say(program, "Lattice   %" PRId64 " x %" PRId64 " x %" PRId64 " cells, tau %.6g, %s",
                 simulation->size[0], simulation->size[1], simulation->size[2], simulation->tau,
-                simulation->settings->trt ? "TRT" : "SRT");
+                simulation->settings->trt ? "two rates" : "single rate");
     if (simulation->smagorinsky > 0) {
         program_say(program, ", Smagorinsky %g", simulation->smagorinsky);
     }

@@ -43,6 +43,10 @@ class Results(ProgramTest):
         with (self.folder / name).open() as file:
             return list(csv.DictReader(file))
 
+    def test_a_run_too_short_to_measure_a_change_reports_none(self):
+        found = self.results("spheres --size 32 --steps 10")
+        self.assertEqual((found["steady"], found["change"]), (False, None))
+
     def test_the_cavity_has_ghia_s_profiles(self):
         found = self.results("cavity --size 64x64 --reynolds 100 --out out")
         self.assertTrue(found["steady"])
