@@ -44,8 +44,9 @@ static stencil_status gather_figures(const struct run *run, struct figures *figu
 static void say_figures(const struct run *run, const struct figures *figures)
 {
     const struct program *program = run->program;
-    program_say(program, "%s unknowns on %d rank(s) of %s\n\n", size_text(run->settings->size).text,
-                program->ranks, stencil_device_name(stencil_context_device(program->context)));
+    program_say(program, "%s unknowns on %d rank%s of %s\n\n", size_text(run->settings->size).text,
+                program->ranks, program->ranks == 1 ? "" : "s",
+                stencil_device_name(stencil_context_device(program->context)));
     program_say(program, "method            %s\n", run_method_name(run));
     if (figures->subdomains > 0) {
         program_say(program, "subdomains        %" PRId64 "\n", figures->subdomains);

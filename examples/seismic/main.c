@@ -209,7 +209,7 @@ int main(int argc, char **argv)
          parse_size, &s.size},
         {"--spacing", "M", "between nodes, or DX,DZ or DX,DY,DZ\n"
                            "(default: the file's; 10 without one)", parse_spacing, &s.spacing},
-        {"--origin", "X,Y[,Z]", "of the first node (default: the file's, else 0)",
+        {"--origin", "X[,Y],DEPTH", "of the first node (default: the file's, else 0)",
          parse_tuple, &s.origin},
         {"--raw-order", "zyx|zxy|xyz", "the axes of a raw file, fastest first\n"
                                        "(default: zyx, a C array v[x][y][z])",
