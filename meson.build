@@ -14,7 +14,16 @@ strict_warnings = cc.get_supported_arguments(
   '-Wvla', '-Wundef', '-Wcast-qual',
 )
 
+# A subproject would take its parent's standard.
+library_options = ['c_std=c11']
+# Tables and time steps must not depend on whether the host can fuse a multiplication with a sum.
+library_args = strict_warnings + cc.get_supported_arguments('-ffp-contract=off')
+# It stays 1 for as long as docs/compatibility.md holds.
+soversion = '1'
+has_version_scripts = host_machine.system() not in ['darwin', 'windows']
+
 public_include = include_directories('include')
+public_headers = meson.current_source_dir() / 'include/stencil'
 math_dep = cc.find_library('m', required: false)
 opencl_dep = dependency('OpenCL')
 # Under the name 'mpi', Meson 1.0 finds only Open MPI.
@@ -26,6 +35,9 @@ install_subdir('include/stencil', install_dir: get_option('includedir'))
 subdir('kernels')
 subdir('lib')
 subdir('pkgconfig')
+if meson.is_subproject()
+  subdir_done()
+endif
 if get_option('examples')
   subdir('examples')
 endif

@@ -1,14 +1,10 @@
 pkgconfig = import('pkgconfig')
 
-# MPI is public because a parallel caller starts it, and must link the same one as the library.
 pkgconfig.generate(libstencil,
   description: 'Simulation on structured grids with OpenCL and MPI',
   libraries: mpi_dep,
-  variables: {
-    'has_mpi': mpi_dep.found().to_string(),
-    'has_clfft': clfft_dep.found().to_string(),
-    'fortran_module': '${includedir}/stencil/stencil.f90',
-  },
+  extra_cflags: public_args,
+  variables: public_variables + {'fortran_module': '${includedir}/stencil/stencil.f90'},
 )
 
 if have_io
@@ -18,3 +14,19 @@ if have_io
     variables: {'fortran_module': '${includedir}/stencil/stencil_io.f90'},
   )
 endif
+
+# Meson's module for CMake could write only the second of these, and would need CMake to do it.
+foreach name : ['stencil-config.cmake', 'stencil-config-version.cmake']
+  configure_file(
+    input: name + '.in',
+    output: name,
+    format: 'cmake@',
+    configuration: public_variables + {
+      'has_io': have_io.to_string(),
+      'version': meson.project_version(),
+      'libdir': get_option('prefix') / get_option('libdir'),
+      'includedir': get_option('prefix') / get_option('includedir'),
+    },
+    install_dir: get_option('libdir') / 'cmake/stencil',
+  )
+endforeach

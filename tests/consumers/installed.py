@@ -74,7 +74,7 @@ def installed_copy():
 
 
 class ConsumerTest(unittest.TestCase):
-    """Each case has an empty folder outside the source tree. All share the copy, and only read it."""
+    """Each case has an empty folder outside the source tree. All read the same copy."""
 
     def setUp(self):
         self.copy = installed_copy()

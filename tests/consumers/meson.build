@@ -5,6 +5,7 @@ consumers_env.set('BUILD_DIR', meson.project_build_root())
 
 consumers = [
   'fortran',
+  'hosts',
   'install',
 ]
 foreach name : consumers

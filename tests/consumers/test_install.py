@@ -1,8 +1,10 @@
 """What is installed, and C programs that link it through pkg-config."""
 
+import os
 import re
+from pathlib import Path
 
-from installed import CC, CXX, ConsumerTest, run
+from installed import CC, CXX, ROOT, ConsumerTest, run
 
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror"]
 
@@ -52,7 +54,9 @@ class Linking(ConsumerTest):
 
     def test_a_parallel_program_needs_no_further_flags(self):
         self.need("mpi")
-        self.assertEqual(self.output(self.link("parallel.c", "stencil")), "1 rank\n")
+        program = self.link("parallel.c", "stencil")
+        printed = self.output("mpirun", "-np", "2", program).splitlines()
+        self.assertCountEqual(printed, ["rank 0 of 2 borders on 2", "rank 1 of 2 borders on 1"])
 
 
 class Contents(ConsumerTest):
@@ -68,7 +72,7 @@ class Contents(ConsumerTest):
             flag if str(self.copy.prefix) in flag else flag.replace("-I", "-isystem", 1)
             for flag in self.copy.pkg_config("--cflags", "stencil")
         ]
-        flags += ["-DOMPI_SKIP_MPICXX"] if self.copy.parts["mpi"] else ["-DSTENCIL_NO_MPI_WRAPPERS"]
+        flags += [] if self.copy.parts["mpi"] else ["-DSTENCIL_NO_MPI_WRAPPERS"]
         self.assertIn("stencil.h", [header.name for header in self.headers()])
         for header in self.headers():
             with self.subTest(header.name):
@@ -91,16 +95,30 @@ class Contents(ConsumerTest):
         self.assertIn("/stencil/field.h", included)
         self.assertNotRegex(included, r"/CL/|/mpi\.h")
 
-    def test_exactly_the_declared_functions_are_exported(self):
+    def test_headers_version_scripts_and_libraries_have_the_same_functions(self):
         self.need("shared")
-        text = "".join(header.read_text() for header in self.headers())
-        declared = set(re.findall(r"^STENCIL_API[^(;]*\b(stencil_\w+)\(", text, re.MULTILINE))
-        shared = [self.copy.lib / f"lib{name}.so" for name in self.libraries()]
-        exported = set().union(*(symbols(library, "-D") for library in shared))
-        self.assertIn("stencil_version", exported)
-        self.assertEqual(exported - declared, set())
-        if self.copy.parts["io"]:
-            self.assertEqual(declared - exported, set())
+        for name in self.libraries():
+            own = [each for each in self.headers() if each.match("io*") == (name == "stencil-io")]
+            text = "".join(header.read_text() for header in own)
+            declared = set(re.findall(r"^STENCIL_API[^(;]*\b(stencil_\w+)\(", text, re.MULTILINE))
+            script = next(ROOT.glob(f"lib/**/{name}.map")).read_text()
+            self.assertCountEqual(re.findall(r"(stencil_\w+);", script), declared)
+
+            library = self.copy.lib / f"lib{name}.so"
+            exported = [each.partition("@@STENCIL_1.") for each in symbols(library, "-D")]
+            self.assertCountEqual([function for function, _, _ in exported], declared)
+            self.assertTrue(all(node for _, _, node in exported))
+            self.assertIn(f"soname: [lib{name}.so.1]", run("readelf", "--dynamic", library))
+
+    def test_what_is_installed_finds_its_libraries_under_any_prefix(self):
+        self.need("shared")
+        bare = {name: value for name, value in os.environ.items() if name != "LD_LIBRARY_PATH"}
+        for file in [*self.copy.prefix.glob("bin/*"), *self.copy.lib.glob("libstencil-io.so")]:
+            found = re.search(r"libstencil.so.1 => (\S+)", run("ldd", file, env=bare))[1]
+            self.assertEqual(Path(found).resolve(), (self.copy.lib / "libstencil.so").resolve())
+        if self.copy.parts["programs"]:
+            printed = run(self.copy.prefix / "bin/stencil-info", "--version", env=bare)
+            self.assertEqual(printed.split()[1:], self.copy.pkg_config("--modversion", "stencil"))
 
     def test_the_static_libraries_keep_to_their_prefixes(self):
         self.need("static")

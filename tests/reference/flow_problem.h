@@ -48,7 +48,7 @@ static inline struct flow_problem flow_cavity(const int64_t size[3], double lid_
 {
     return (struct flow_problem){
         .size = {size[0], size[1], size[2]},
-        .faces[STENCIL_FACE_Y_HIGH] = {FLOW_MOVING_WALL, {lid_speed, 0, 0}},
+        .faces[STENCIL_FACE_Y_HIGH] = {.kind = FLOW_MOVING_WALL, .velocity = {lid_speed}},
         .tau = tau};
 }
 

@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.16)
+project(consumer C)
+
+find_package(stencil 1.0 REQUIRED)
+add_executable(basin basin.c)
+target_link_libraries(basin PRIVATE stencil::stencil)
+
+if(stencil_mpi_FOUND)
+  add_executable(parallel parallel.c)
+  target_link_libraries(parallel PRIVATE stencil::stencil)
+endif()
+
+if(stencil_io_FOUND)
+  find_package(stencil 1.0 REQUIRED COMPONENTS io)
+  add_executable(reader reader.c)
+  target_link_libraries(reader PRIVATE stencil::io)
+endif()
+
+foreach(request "99.0" "0.1...<1.0" "1.0;COMPONENTS;absent")
+  set(found_in "${stencil_DIR}")
+  find_package(stencil ${request} QUIET)
+  if(stencil_FOUND)
+    message(FATAL_ERROR "find_package(stencil ${request}) should have failed")
+  endif()
+  set(stencil_DIR "${found_in}" CACHE PATH "" FORCE)
+endforeach()
