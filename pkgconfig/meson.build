@@ -15,6 +15,9 @@ if have_io
   )
 endif
 
+# Meson chooses lib64 on a Debian without dpkg-dev, and there CMake does not search it.
+cmakedir = (get_option('libdir') == 'lib64' ? 'lib' : get_option('libdir')) / 'cmake/stencil'
+
 # Meson's module for CMake could write only the second of these, and would need CMake to do it.
 foreach name : ['stencil-config.cmake', 'stencil-config-version.cmake']
   configure_file(
@@ -24,9 +27,10 @@ foreach name : ['stencil-config.cmake', 'stencil-config-version.cmake']
     configuration: public_variables + {
       'has_io': have_io.to_string(),
       'version': meson.project_version(),
+      'cmakedir': get_option('prefix') / cmakedir,
       'libdir': get_option('prefix') / get_option('libdir'),
       'includedir': get_option('prefix') / get_option('includedir'),
     },
-    install_dir: get_option('libdir') / 'cmake/stencil',
+    install_dir: cmakedir,
   )
 endforeach
