@@ -85,19 +85,22 @@ static struct st_launch_size size_for_columns(const struct st_rule *rule, int ax
     return size;
 }
 
-/* Each work-item of the row mapping marches through a tile whose live planes fit a core's cache. */
+/* Each work-item of the row mapping marches through a tile whose live planes fit a core's cache.
+ * Prefetching runs on from one whole row into the next, but starts anew with each piece of a row,
+ * at up to half the speed. So rows are cut only where a tile would otherwise have too few. */
 static struct st_launch_size size_for_tiles(const struct acoustic *acoustic,
                                             const struct st_rule *rule, struct st_box box)
 {
-    enum { LIVE_BYTES = 800 << 10, LONGEST_ROW = 2560, TILES_PER_UNIT = 6, FEWEST_PLANES = 16 };
+    enum { LIVE_BYTES = 800 << 10, FEWEST_ROWS = 7, TILES_PER_UNIT = 6, FEWEST_PLANES = 16 };
     const struct st_launch_size usual = st_size_for_box(rule, box, ST_TOO_LARGE);
     if (acoustic->solver.grid->axes == 2 || usual.groups[1] * usual.groups[2] == 1) {
         return usual;
     }
     const int64_t row_bytes = st_box_extent(box, 0) * st_type_bytes(rule->type);
-    const int64_t along_x = st_divide_up(row_bytes, LONGEST_ROW);
     const int64_t live_planes = (acoustic->density.field ? 2 : 1) * (2 * acoustic->radius + 2) + 4;
-    const int64_t rows = LIVE_BYTES / live_planes / (row_bytes / along_x);
+    const int64_t plane_bytes = LIVE_BYTES / live_planes;
+    const int64_t along_x = st_divide_up(row_bytes, plane_bytes / FEWEST_ROWS);
+    const int64_t rows = plane_bytes / (row_bytes / along_x);
     const int64_t units = rule->traits->compute_units;
     const int64_t along_y =
         st_round_up(st_divide_up(st_box_extent(box, 1), rows), st_min(units, 2));

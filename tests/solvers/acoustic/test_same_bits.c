@@ -79,7 +79,7 @@ static void cutting_the_run_and_looking_at_it_change_nothing(void **state)
 static void long_rows_agree(void **state)
 {
     (void)state;
-    compare((int64_t[]){700, 9, 7}, NULL, (struct method[]){{.by_rows = false}}, 1, 3);
+    compare((int64_t[]){2200, 9, 7}, NULL, (struct method[]){{.by_rows = false}}, 1, 3);
 }
 
 int main(void)
