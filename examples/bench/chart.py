@@ -38,5 +38,6 @@ def draw(bars: list[Bar], path: Path) -> None:
     axes.set_xticks(ticks, [str(tick) for tick in ticks])
     axes.minorticks_off()
     axes.axvline(1, color=INK, linewidth=1)
-    axes.set_xlabel("Speed over the peer's: median (bar), range (line) and goal (yellow)")
+    spread = ", range of the runs (line)" if any(bar.least < bar.most for bar in bars) else ""
+    axes.set_xlabel(f"Speed over the peer's: median (bar){spread} and goal (yellow)")
     figure.savefig(path, dpi=100)
