@@ -109,7 +109,10 @@ class Output(ProgramTest):
     def test_progress_goes_only_to_a_terminal(self):
         run = f"{RUN} --out . --snapshot-interval 600"
         self.assertEqual(self.launch(run).stderr, "")
-        screen, terminal = pty.openpty()
+        try:
+            screen, terminal = pty.openpty()
+        except OSError:
+            self.skipTest("there are no pseudo-terminals, as in a chroot without /dev/pts")
         self.addCleanup(os.close, screen)
         self.addCleanup(os.close, terminal)
         os.set_blocking(screen, False)
