@@ -33,9 +33,11 @@
 /* The integer with a real's size, and the largest real. */
 #if REAL_BYTES == 8
 #define WORD long
+#define REAL_MIN DBL_MIN
 #define REAL_MAX DBL_MAX
 #else
 #define WORD int
+#define REAL_MIN FLT_MIN
 #define REAL_MAX FLT_MAX
 #endif
 

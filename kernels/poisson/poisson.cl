@@ -10,7 +10,9 @@ INLINE real quotient(__global const real *scalars, long slot_above, long slot_be
 {
     const real above = scalars[POISSON_SUMS * slot_above + POISSON_PRODUCTS];
     const real below = scalars[POISSON_SUMS * slot_below + POISSON_PRODUCTS];
-    return below > 0 ? above / (below > 0 ? below : 1) : 0;
+    /* Not a choice after the division: a compiler then drops the divisor's guard as redundant, and
+     * still divides in every lane, which traps. */
+    return (below > 0 ? above : 0) / fmax(below, REAL_MIN);
 }
 
 INLINE vreal factor_at(site here, long factors)
