@@ -30,7 +30,7 @@
 #define WIDE(name) PASTE(name, LANES)
 #endif
 
-/* The integer with a real's size, and the largest real. */
+/* The integer with a real's size, the smallest normal real and the largest real. */
 #if REAL_BYTES == 8
 #define WORD long
 #define REAL_MIN DBL_MIN
