@@ -155,6 +155,16 @@ STENCIL_API stencil_status stencil_field_dot(const stencil_field *a, const stenc
  * or rank count. Blocks. */
 STENCIL_API stencil_status stencil_field_checksum(const stencil_field *field, uint64_t *checksum);
 
+/* Collective. `solids` is one STENCIL_U8 component, 0 in pores. Sets to `label`, from 1 to 255, the
+ * pores that can carry no flow along `axis`: those whose network does not join its two faces, or
+ * does not wind round it if it is periodic. Pores join through the faces of their cells, also
+ * across the grid's periodic faces; an edge or a corner is no opening. `pores` gets the number of
+ * cells that were 0, and `connected` those that still are: none if the sample does not percolate.
+ * Either may be NULL. Blocks. */
+STENCIL_API stencil_status stencil_field_fill_closed_pores(stencil_field *solids, int axis,
+                                                           int label, int64_t *pores,
+                                                           int64_t *connected);
+
 #ifdef __cplusplus
 }
 #endif

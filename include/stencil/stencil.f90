@@ -301,6 +301,7 @@ module stencil
   public :: stencil_field_reduce
   public :: stencil_field_dot
   public :: stencil_field_checksum
+  public :: stencil_field_fill_closed_pores
 
   interface stencil_field_write
     module procedure field_write_f32, field_write_f64, field_write_u8
@@ -1341,6 +1342,17 @@ module stencil
       import
       type(c_ptr), value :: field
       integer(c_int64_t), intent(out) :: checksum
+      integer(c_int) :: answer
+    end function
+
+    function c_field_fill_closed_pores(solids, axis, label, pores, connected) result(answer) &
+        bind(c, name='stencil_field_fill_closed_pores')
+      import
+      type(c_ptr), value :: solids
+      integer(c_int), value :: axis
+      integer(c_int), value :: label
+      integer(c_int64_t), intent(out) :: pores
+      integer(c_int64_t), intent(out) :: connected
       integer(c_int) :: answer
     end function
 
@@ -3881,6 +3893,16 @@ contains
     integer(c_int64_t), intent(out) :: checksum
     integer(c_int) :: answer
     answer = c_field_checksum(field%handle, checksum)
+  end function
+
+  function stencil_field_fill_closed_pores(solids, axis, label, pores, connected) result(answer)
+    type(stencil_field), intent(in) :: solids
+    integer(c_int), intent(in) :: axis
+    integer(c_int), intent(in) :: label
+    integer(c_int64_t), intent(out) :: pores
+    integer(c_int64_t), intent(out) :: connected
+    integer(c_int) :: answer
+    answer = c_field_fill_closed_pores(solids%handle, axis, label, pores, connected)
   end function
 
   subroutine stencil_solver_destroy(solver)

@@ -195,3 +195,11 @@ stencil_status stencil_field_probe(const stencil_field *field, int component, co
                           ST_COUNT_OF(values), values));
     return st_field_probe(field, component, cell, value);
 }
+
+stencil_status st_field_read_bytes(const stencil_field *field, uint8_t **bytes)
+{
+    const struct st_box box = field->grid->box;
+    *bytes = st_allocate(st_box_cells(box), 1);
+    const struct st_host_array array = {NULL, *bytes, STENCIL_U8, st_dense_view(box)};
+    return *bytes ? st_transfer(field, 0, box, array) : STENCIL_ERROR_MEMORY;
+}

@@ -18,6 +18,10 @@ static inline stencil_type st_transfer_type(const stencil_field *field)
 stencil_status st_transfer(const stencil_field *field, int component, struct st_box box,
                            struct st_host_array array);
 
+/* A new array of the first component over this rank's box, which the caller frees even after a
+ * failure. */
+stencil_status st_field_read_bytes(const stencil_field *field, uint8_t **bytes);
+
 /* Collective. Moves the whole first component to, or from, a contiguous array on rank 0. */
 stencil_status st_field_gather(const stencil_field *field, stencil_type type, void *data);
 stencil_status st_field_scatter(stencil_field *field, stencil_type type, const void *data);

@@ -34,6 +34,9 @@ static void tour_fields(struct test_run *run)
     TOGETHER(stencil_field_set_layout(b, STENCIL_AOS));
     TOGETHER(stencil_field_probe(b, 0, (int64_t[]){17, 11}, &results[3]));
     TOGETHER(stencil_field_interpolate(a, 1, 1, (double[]){94, 126}, &results[4]));
+    stencil_field *solids = field_of(run, run->grid, STENCIL_U8, 1, uneven(0, 0.7));
+    TOGETHER(stencil_field_fill_closed_pores(solids, 1, 2, NULL, NULL));
+    note_field(run, solids);
     double seconds = 0;
     ALONE(stencil_context_get_seconds(run->context, STENCIL_TIMER_KERNEL, &seconds));
     note(run, results, sizeof results);

@@ -22,6 +22,7 @@ rank_counts = {
   'multigrid': [2, 3, 8],
   'acoustic': [2, 3, 8],
   'kernel': [3, 8],
+  'pores': [1, 3, 8],
   'refusals': [2, 3],
   'lifetime': [2],
   'devices': [3],

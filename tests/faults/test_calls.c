@@ -133,6 +133,9 @@ static void fields(void **state)
     CHECK(stencil_field_axpy, need(fitting(field)), 0, 2, need(fitting(world.scalar)));
     CHECK(stencil_field_scale, need(field), 0, 2);
     CHECK(stencil_field_checksum, need(field), need(&(uint64_t){0}));
+    stencil_field *solids = scalar_field(world.plane, STENCIL_U8);
+    CHECK(stencil_field_fill_closed_pores, need(solids), 0, 1, NULL, NULL);
+    stencil_field_destroy(solids);
 
     cl_mem buffer = NULL;
     stencil_field *wrapped = NULL;

@@ -87,7 +87,7 @@ INLINE site site_at(const domain *in, span at, bool is_open)
     }
     if (in->links.data) {
         here.links = links_at(in->links, at);
-        here.is_unknown = here.is_unknown && (here.links & POISSON_LABEL) == 0;
+        here.is_unknown = here.is_unknown && (here.links & ST_LINK_LABEL) == 0;
     }
     return here;
 }

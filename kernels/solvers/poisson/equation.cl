@@ -31,7 +31,7 @@ INLINE sides stored_conductances(field conductance, int axis, site here)
 
 INLINE vreal unless_closed(site here, int face, vreal conductance)
 {
-    return (here.links & (WORD)(POISSON_FIRST_SIDE << face)) == 0 ? conductance : 0;
+    return (here.links & (WORD)(ST_LINK_FIRST_SIDE << face)) == 0 ? conductance : 0;
 }
 
 /* What is stored for a wall is k half a cell from it, and a Robin condition needs it to second

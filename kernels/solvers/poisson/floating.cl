@@ -5,9 +5,9 @@
 #if !IS_PLAIN
 
 /* Each unknown u of a run becomes gain u + offset, and is added to the run's sums. */
-__kernel void treat_runs(DOMAIN_ARGUMENT, const long count, __global const struct poisson_run *runs,
-                         __global real *terms, const struct st_box box, FIELD_ARGUMENT(links),
-                         FIELD_ARGUMENT(u))
+__kernel void treat_runs(DOMAIN_ARGUMENT, const long count,
+                         __global const struct st_region_run *runs, __global real *terms,
+                         const struct st_box box, FIELD_ARGUMENT(links), FIELD_ARGUMENT(u))
 {
     const domain in = DOMAIN;
     FOR_EACH_ITEM (i, 0, count) {

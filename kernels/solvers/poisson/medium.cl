@@ -51,7 +51,7 @@ __kernel void conduct(DOMAIN_ARGUMENT, const long chosen, const long is_on_faces
 
 INLINE vword label_at(field labels, span at)
 {
-    return convert_vword(load(cells_of(at), labels, at, 0)) & POISSON_LABEL;
+    return convert_vword(load(cells_of(at), labels, at, 0)) & ST_LINK_LABEL;
 }
 
 /* The binary logarithm, with straight lines between the powers of two. */
@@ -80,7 +80,7 @@ __kernel void link_cells(const long axes, __global long *partials, const struct 
                                                         moved(at, face / 2, face % 2), face / 2)
                                                  : 1;
                 const vmask is_closed = label == POISSON_SOLID || beyond == POISSON_SOLID || k == 0;
-                links |= is_closed ? (vword)(POISSON_FIRST_SIDE << face) : (vword)0;
+                links |= is_closed ? (vword)(ST_LINK_FIRST_SIDE << face) : (vword)0;
                 least = is_closed ? least : lesser(least, k);
             }
         }

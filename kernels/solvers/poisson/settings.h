@@ -2,14 +2,13 @@
 #ifndef ST_KERNELS_SOLVERS_POISSON_SETTINGS_H
 #define ST_KERNELS_SOLVERS_POISSON_SETTINGS_H
 
-#include "kernels/shared.h"
+#include "kernels/field/regions.h"
 
 /* Every pass that sums leaves three sums over the unknowns, in which nodes on walls count half. */
 enum poisson_sum { POISSON_PRODUCTS, POISSON_VALUES, POISSON_MAGNITUDES, POISSON_SUMS };
 
-/* A cell's links are a byte: its stencil_poisson_cell, and above that a bit for each closed side,
- * in the order of the faces. Every side of a solid is closed. */
-enum { POISSON_LABEL = 3, POISSON_SOLID = 1, POISSON_FIRST_SIDE = 4 };
+/* The label in a cell's links is its stencil_poisson_cell. Every side of a solid is closed. */
+enum { POISSON_SOLID = 1 };
 
 /* What an uneven grid has for each index along each axis, in units of the mean spacing. */
 enum poisson_table {
@@ -23,12 +22,6 @@ enum poisson_table {
 /* Index i along an axis is entry start[axis] + i of each table. */
 struct poisson_tables {
     st_index start[3], length;
-};
-
-/* Cells along x that belong to one region. `first` counts through the rank's box, x fastest. */
-struct poisson_run {
-    st_index first;
-    int length, region;
 };
 
 /* The reals that go with a run: what is done to its values, and their sums afterwards. */

@@ -2,8 +2,9 @@
  * kernels/solvers/poisson/floating.cl. Runs go to the device in batches, so that its memory does
  * not depend on the mask. */
 #include "base/checked.h"
+#include "field/regions.h"
+#include "field/transfer.h"
 #include "solvers/poisson/poisson.h"
-#include "solvers/poisson/regions.h"
 
 #include <float.h>
 #include <math.h>
@@ -30,14 +31,14 @@ struct report {
 
 struct floating {
     int64_t version_of_links;
-    struct regions regions;
+    struct st_regions regions;
     struct region *of;
     struct totals *totals; /* of each region, over all ranks */
     struct report *reports;
 
     struct st_rule rule;
     int64_t capacity; /* of a batch */
-    struct poisson_run *batch;
+    struct st_region_run *batch;
     double *terms;
     void *reals; /* the terms in the solver's precision */
     struct st_buffer *batch_on_device, *terms_on_device;
@@ -45,10 +46,9 @@ struct floating {
 
 static void forget_regions(struct floating *floating)
 {
-    free(floating->regions.runs);
+    st_regions_release(&floating->regions);
     free(floating->of);
     free(floating->totals);
-    floating->regions = (struct regions){0};
     floating->of = NULL;
     floating->totals = NULL;
     floating->version_of_links = -1;
@@ -110,9 +110,14 @@ stencil_status st_poisson_find_regions(struct poisson *poisson)
         return STENCIL_OK;
     }
     forget_regions(floating);
-    ST_TRY(st_find_regions(poisson->medium.links,
-                           (struct messenger){poisson->work.p, poisson->work.halo_of_p},
-                           &floating->regions));
+    uint8_t *links = NULL;
+    stencil_status status = st_agree(comm, st_field_read_bytes(poisson->medium.links, &links));
+    if (status == STENCIL_OK) {
+        const struct st_messenger messenger = {poisson->work.p, poisson->work.halo_of_p};
+        status = st_find_regions(links, messenger, ST_NO_CUT, &floating->regions);
+    }
+    free(links);
+    ST_TRY(status);
     floating->of = st_allocate(floating->regions.count, sizeof *floating->of);
     floating->totals = st_allocate(floating->regions.count, sizeof *floating->totals);
     ST_TRY(st_agree(comm, floating->of && floating->totals ? STENCIL_OK : STENCIL_ERROR_MEMORY));
@@ -156,7 +161,7 @@ static stencil_status treat_runs(const struct poisson *poisson, stencil_field *f
     struct floating *floating = poisson->floating;
     int64_t count = 0;
     for (int64_t i = 0; i < floating->regions.run_count; i++) {
-        const struct poisson_run run = floating->regions.runs[i];
+        const struct st_region_run run = floating->regions.runs[i];
         const struct region *region = &floating->of[run.region];
         if (region->is_due) {
             floating->terms[count * POISSON_TERMS + POISSON_GAIN] = region->gain;
@@ -283,7 +288,7 @@ stencil_status st_poisson_find_imbalance(const struct poisson *poisson, stencil_
     }
     found->norm = sqrt(found->norm);
     found->gross = sqrt(found->gross);
-    const struct poisson_run *run = floating->regions.runs;
+    const struct st_region_run *run = floating->regions.runs;
     while (worst >= 0 && run->region != worst) {
         run++;
     }

@@ -1,6 +1,6 @@
 /* Union-find over runs along x gives each rank's pieces. Those at seams are then numbered through
  * all ranks, and every rank joins them by a second union-find. */
-#include "solvers/poisson/regions.h"
+#include "field/regions.h"
 
 #include "base/checked.h"
 #include "base/error.h"
@@ -12,12 +12,16 @@
 
 enum { LONGEST_RUN = 256 }; /* one work-item sums a run */
 
+/* A pair has the number of one piece above the other's, and this bit if they meet at the cut. */
+static const int64_t across_the_cut = INT64_C(1) << 31;
+
 struct search {
     const stencil_grid *grid;
-    struct messenger messenger;
-    struct regions *regions; /* whose runs hold the number of their piece until the end */
-    struct st_view view;     /* of the links, and of a run's `first` */
-    uint8_t *links;
+    struct st_messenger messenger;
+    struct st_regions *regions; /* whose runs hold the number of their piece until the end */
+    struct st_view view;        /* of the links, and of a run's `first` */
+    const uint8_t *links;
+    int cut;
     int64_t *row_starts; /* the first run of each row, and the end of the last */
     int *parents;
     int pieces;
@@ -65,26 +69,26 @@ static int number_sets(int *parents, int64_t members)
     return sets;
 }
 
-/* Whether a cell is an unknown with an open low side. */
+/* Whether a cell is in a region and has an open low side. */
 static bool is_open_below(uint8_t links, int axis)
 {
-    return (links & (POISSON_LABEL | POISSON_FIRST_SIDE << 2 * axis)) == 0;
+    return (links & (ST_LINK_LABEL | ST_LINK_FIRST_SIDE << 2 * axis)) == 0;
 }
 
-/* The first cell from `cell` on that is an unknown, if `is_unknown`; or else the first that does
+/* The first cell from `cell` on that is in a region, if `is_inside`; or else the first that does
  * not continue a run. Eight bytes are tested at a time. */
-static int64_t next_change(const uint8_t *links, int64_t cell, int64_t end, bool is_unknown)
+static int64_t next_change(const uint8_t *links, int64_t cell, int64_t end, bool is_inside)
 {
     const uint64_t each = UINT64_MAX / UINT8_MAX;
     for (uint64_t eight = 0; cell + 8 <= end; cell += 8) {
         memcpy(&eight, links + cell, sizeof eight);
-        if (is_unknown ? ~(eight | eight >> 1) & each
-                       : eight & each * (POISSON_LABEL | POISSON_FIRST_SIDE)) {
+        if (is_inside ? ~(eight | eight >> 1) & each
+                      : eight & each * (ST_LINK_LABEL | ST_LINK_FIRST_SIDE)) {
             break;
         }
     }
     while (cell < end &&
-           (is_unknown ? links[cell] & POISSON_LABEL : is_open_below(links[cell], 0))) {
+           (is_inside ? links[cell] & ST_LINK_LABEL : is_open_below(links[cell], 0))) {
         cell++;
     }
     return cell;
@@ -92,14 +96,14 @@ static int64_t next_change(const uint8_t *links, int64_t cell, int64_t end, bool
 
 static stencil_status list_runs(struct search *search, int64_t rows)
 {
-    struct regions *regions = search->regions;
+    struct st_regions *regions = search->regions;
     const int64_t width = search->view.stride[1];
     int64_t capacity = 0;
     for (int64_t row = 0; row < rows; row++) {
         const int64_t end = (row + 1) * width;
         int64_t cell = row * width;
         while ((cell = next_change(search->links, cell, end, true)) < end) {
-            struct poisson_run *runs =
+            struct st_region_run *runs =
                 st_reserve(regions->runs, &capacity, regions->run_count + 1, sizeof *runs);
             if (!runs) {
                 return STENCIL_ERROR_MEMORY;
@@ -107,7 +111,8 @@ static stencil_status list_runs(struct search *search, int64_t rows)
             const int64_t after =
                 next_change(search->links, cell + 1, st_min(end, cell + LONGEST_RUN), false);
             regions->runs = runs;
-            runs[regions->run_count++] = (struct poisson_run){cell, .length = (int)(after - cell)};
+            runs[regions->run_count++] =
+                (struct st_region_run){cell, .length = (int)(after - cell)};
             cell = after;
         }
         search->row_starts[row + 1] = regions->run_count;
@@ -122,7 +127,7 @@ static stencil_status list_runs(struct search *search, int64_t rows)
 /* Joins the runs of `row` with those of the row before it along `axis`. Along x that is itself. */
 static void join_rows(const struct search *search, int64_t row, int axis)
 {
-    const struct poisson_run *runs = search->regions->runs;
+    const struct st_region_run *runs = search->regions->runs;
     const int64_t stride = search->view.stride[axis];
     const int64_t before = row - (axis == 0 ? 0 : stride / search->view.stride[1]);
     int64_t own = search->row_starts[row];
@@ -143,20 +148,17 @@ static void join_rows(const struct search *search, int64_t row, int axis)
     }
 }
 
-static stencil_status find_pieces(struct search *search, const stencil_field *links)
+static stencil_status find_pieces(struct search *search)
 {
     const struct st_box box = search->grid->box;
     const int64_t height = st_box_extent(box, 1);
     const int64_t rows = height * st_box_extent(box, 2);
-    search->links = st_allocate(st_box_cells(box), 1);
     search->row_starts = st_allocate(rows + 1, sizeof *search->row_starts);
-    if (!search->links || !search->row_starts) {
+    if (!search->row_starts) {
         return STENCIL_ERROR_MEMORY;
     }
-    ST_TRY(st_transfer(links, 0, box,
-                       (struct st_host_array){NULL, search->links, STENCIL_U8, search->view}));
     ST_TRY(list_runs(search, rows));
-    struct regions *regions = search->regions;
+    struct st_regions *regions = search->regions;
     search->parents = make_sets(regions->run_count);
     if (!search->parents) {
         return STENCIL_ERROR_MEMORY;
@@ -202,13 +204,13 @@ static int64_t cell_of(const struct search *search, struct st_box layer, int64_t
     return st_element(search->view, cell, 0);
 }
 
-/* The entry of `at_seam` for a cell, or NULL if that is no unknown. */
+/* The entry of `at_seam` for a cell, or NULL if that is in no region. */
 static int *number_at(const struct search *search, int64_t cell)
 {
-    if (search->links[cell] & POISSON_LABEL) {
+    if (search->links[cell] & ST_LINK_LABEL) {
         return NULL;
     }
-    const struct poisson_run *runs = search->regions->runs;
+    const struct st_region_run *runs = search->regions->runs;
     const int64_t *row = search->row_starts + cell / search->view.stride[1];
     int64_t found = row[0];
     for (int64_t after = row[1]; after - found > 1;) {
@@ -292,11 +294,12 @@ static stencil_status collect_pairs(struct search *search, int axis)
         return STENCIL_ERROR_MEMORY;
     }
     search->pairs = pairs;
+    const int64_t mark = axis == search->cut && layer.low[axis] == 0 ? across_the_cut : 0;
     for (int64_t n = 0; n < cells; n++) {
         const int64_t cell = cell_of(search, layer, n);
         if (search->layer[n] > 0 && is_open_below(search->links[cell], axis)) {
             pairs[search->pair_count++] =
-                (int64_t)search->layer[n] << 32 | *number_at(search, cell);
+                (int64_t)search->layer[n] << 32 | mark | *number_at(search, cell);
         }
     }
     return STENCIL_OK;
@@ -335,6 +338,35 @@ static stencil_status find_pairs(struct search *search)
     return STENCIL_OK;
 }
 
+static struct st_crossing pieces_of(int64_t pair)
+{
+    return (struct st_crossing){(int)(pair >> 32) - 1, (int)(pair & INT32_MAX) - 1};
+}
+
+/* Takes the pairs of all ranks, among which 0 is none. */
+static stencil_status join_pairs(const struct search *search, int64_t count, const int64_t *pairs)
+{
+    struct st_regions *regions = search->regions;
+    int *parents = search->parents;
+    int64_t crossings = 0;
+    for (int64_t i = 0; i < count; i++) {
+        if (pairs[i] & across_the_cut) {
+            crossings++;
+        } else if (pairs[i] != 0) {
+            unite(parents, pieces_of(pairs[i]).below, pieces_of(pairs[i]).above);
+        }
+    }
+    regions->shared = number_sets(parents, search->seam_pieces);
+    regions->crossings = st_allocate(crossings, sizeof *regions->crossings);
+    for (int64_t i = 0; regions->crossings && i < count; i++) {
+        if (pairs[i] & across_the_cut) {
+            regions->crossings[regions->crossing_count++] = (struct st_crossing){
+                parents[pieces_of(pairs[i]).below], parents[pieces_of(pairs[i]).above]};
+        }
+    }
+    return regions->crossings ? STENCIL_OK : STENCIL_ERROR_MEMORY;
+}
+
 /* Collective. Leaves the region of each piece at a seam in `parents`. */
 static stencil_status join_seam_pieces(struct search *search)
 {
@@ -355,23 +387,18 @@ static stencil_status join_seam_pieces(struct search *search)
         status = st_comm_all_gather(comm, (int)most, all);
     }
     if (status == STENCIL_OK) {
-        for (int64_t i = 0; i < most * comm->size; i++) {
-            if (all[i] != 0) {
-                unite(search->parents, (int)(all[i] >> 32) - 1, (int)(all[i] & INT32_MAX) - 1);
-            }
-        }
-        search->regions->shared = number_sets(search->parents, search->seam_pieces);
+        status = st_agree(comm, join_pairs(search, most * comm->size, all));
     }
     free(all);
     return status;
 }
 
 /* Collective. */
-static stencil_status find(struct search *search, const stencil_field *links)
+static stencil_status find(struct search *search)
 {
     struct st_comm *comm = search->grid->comm;
-    struct regions *regions = search->regions;
-    ST_TRY(st_agree(comm, find_pieces(search, links)));
+    struct st_regions *regions = search->regions;
+    ST_TRY(st_agree(comm, find_pieces(search)));
     ST_TRY(number_seam_pieces(search));
     ST_TRY(search->seam_pieces > 0 ? join_seam_pieces(search) : STENCIL_OK);
     regions->count = regions->shared;
@@ -387,18 +414,25 @@ static stencil_status find(struct search *search, const stencil_field *links)
     return st_comm_combine(comm, ST_SUM, 1, &regions->total);
 }
 
-stencil_status st_find_regions(const stencil_field *links, struct messenger messenger,
-                               struct regions *regions)
+stencil_status st_find_regions(const uint8_t *links, struct st_messenger messenger, int cut,
+                               struct st_regions *regions)
 {
-    *regions = (struct regions){0};
-    struct search search = {links->grid, messenger, regions,
-                            .view = st_dense_view(links->grid->box)};
-    const stencil_status status = find(&search, links);
-    free(search.links);
+    *regions = (struct st_regions){0};
+    const stencil_grid *grid = messenger.field->grid;
+    struct search search = {grid,           messenger, regions, st_dense_view(grid->box),
+                            .links = links, .cut = cut};
+    const stencil_status status = find(&search);
     free(search.row_starts);
     free(search.parents);
     free(search.at_seam);
     free(search.layer);
     free(search.pairs);
     return status;
+}
+
+void st_regions_release(struct st_regions *regions)
+{
+    free(regions->runs);
+    free(regions->crossings);
+    *regions = (struct st_regions){0};
 }
