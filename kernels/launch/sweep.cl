@@ -128,6 +128,7 @@ INLINE OFFSET element(struct st_view view, span at, int component)
 typedef struct {
     __global real *data;
     struct st_view view;
+    OFFSET period[3]; /* zeros, unless a lattice wraps its links: see in_place.cl */
 } field;
 
 INLINE __global real *address(field of, span at, int component)

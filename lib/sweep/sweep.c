@@ -11,7 +11,11 @@
  * The strips need only each other and the halo, so they go first, with an exchange after each pass.
  * The core needs nothing from them, so it runs while the messages travel. It is cut into tiles that
  * lean back by one radius per pass, each of which takes all T passes while it is in the cache. The
- * valleys come last. With T = 1 this is the familiar "boundary first, then interior". */
+ * valleys come last. With T = 1 this is the familiar "boundary first, then interior".
+ *
+ * A periodic axis that needs no exchange is a ring, and has no seam. Each pass starts one radius
+ * further round it than the pass before, so that the last tiles close the gap that the first left.
+ */
 #include "sweep/sweep.h"
 
 #include "base/checked.h"
@@ -34,11 +38,16 @@ struct block {
     struct st_sticky failure;
 };
 
-static bool has_seam(const stencil_field *state, struct st_box slab, int axis, bool at_high_end)
+static bool is_ring(const struct st_sweep *sweep, int axis)
 {
-    const stencil_grid *grid = state->grid;
+    return sweep->period && sweep->period[axis] > 0;
+}
+
+static bool has_seam(const struct st_sweep *sweep, struct st_box slab, int axis, bool at_high_end)
+{
+    const stencil_grid *grid = sweep->state->grid;
     if (grid->periodic[axis]) {
-        return !st_is_flat(grid, state->shape, axis);
+        return !is_ring(sweep, axis) && !st_is_flat(grid, sweep->state->shape, axis);
     }
     return at_high_end ? slab.high[axis] < grid->whole.high[axis] : slab.low[axis] > 0;
 }
@@ -46,13 +55,12 @@ static bool has_seam(const stencil_field *state, struct st_box slab, int axis, b
 /* The cells of `slab` that are at least `radii` from every seam. */
 static struct st_box inner(const struct block *block, int slab, int64_t radii)
 {
-    const stencil_field *state = block->sweep->state;
-    const struct st_box whole = state->storage.slabs[slab].box;
+    const struct st_box whole = block->sweep->state->storage.slabs[slab].box;
     const int64_t margin = radii * block->sweep->radius;
     struct st_box box = whole;
     for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] += has_seam(state, whole, axis, false) ? margin : 0;
-        box.high[axis] -= has_seam(state, whole, axis, true) ? margin : 0;
+        box.low[axis] += has_seam(block->sweep, whole, axis, false) ? margin : 0;
+        box.high[axis] -= has_seam(block->sweep, whole, axis, true) ? margin : 0;
     }
     return box;
 }
@@ -87,6 +95,37 @@ static struct st_box leaning(struct st_box tile, int64_t cells)
     return tile;
 }
 
+static bool is_cut_ring(const struct block *block, int axis)
+{
+    return is_ring(block->sweep, axis) && block->tile[axis] < ST_TOO_LARGE;
+}
+
+/* Launches a box that may run past the end of a ring, in a piece for each lap. */
+static void launch_round(struct block *block, int64_t pass, struct st_box box)
+{
+    const struct st_box whole = block->sweep->state->grid->whole;
+    struct st_tiling laps = {box, {whole.high[0], whole.high[1], whole.high[2]}};
+    for (int axis = 0; axis < 3; axis++) {
+        laps.box.low[axis] -= box.low[axis] % whole.high[axis];
+    }
+    for (int64_t i = 0; !st_box_is_empty(box) && i < st_tiling_count(&laps); i++) {
+        const struct st_box lap = st_tile(&laps, i);
+        launch(block, pass, st_box_moved(st_box_intersect(box, lap), lap.low, whole.low));
+    }
+}
+
+/* The cells that the tiles cover in `pass`. */
+static struct st_box core_at(const struct block *block, int slab, int64_t pass)
+{
+    struct st_box core = inner(block, slab, block->depth + pass);
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t turn = is_cut_ring(block, axis) ? pass * block->sweep->radius : 0;
+        core.low[axis] += turn;
+        core.high[axis] += turn;
+    }
+    return core;
+}
+
 /* Runs share `part` of `depth` equal shares of the core's work, tile after tile. Each exchange
  * thus has the same amount to hide behind. */
 static void run_core(struct block *block, int slab, int64_t part)
@@ -98,14 +137,15 @@ static void run_core(struct block *block, int slab, int64_t part)
     }
     /* The last tiles must still reach the end of the box when they have leant back. */
     for (int axis = 0; axis < 3; axis++) {
-        tiles.box.high[axis] += (block->depth - 1) * block->sweep->radius;
+        tiles.box.high[axis] +=
+            (1 + is_cut_ring(block, axis)) * (block->depth - 1) * block->sweep->radius;
     }
     const int64_t count = st_tiling_count(&tiles);
     for (int64_t i = count * part; i < count * (part + 1); i++) {
         const int64_t pass = i % block->depth;
         const struct st_box tile =
             leaning(st_tile(&tiles, i / block->depth), pass * block->sweep->radius);
-        launch(block, pass, st_box_intersect(tile, inner(block, slab, block->depth + pass)));
+        launch_round(block, pass, st_box_intersect(tile, core_at(block, slab, pass)));
     }
 }
 
@@ -184,8 +224,7 @@ static int64_t choose_depth(const struct st_sweep *sweep, const int64_t *tile, i
     const struct st_box slab = sweep->state->storage.slabs[0].box;
     int64_t reach = deepest * sweep->radius;
     for (int axis = 0; axis < 3; axis++) {
-        const int seams =
-            has_seam(sweep->state, slab, axis, false) + has_seam(sweep->state, slab, axis, true);
+        const int seams = has_seam(sweep, slab, axis, false) + has_seam(sweep, slab, axis, true);
         reach = st_min(reach, tile[axis] / 2);
         if (seams > 0) {
             reach = st_min(reach, st_box_extent(slab, axis) / ((int64_t)seams * SLAB_PER_STRIP));

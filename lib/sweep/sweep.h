@@ -21,6 +21,9 @@ struct st_sweep {
     /* Every field that is exchanged has this one's slabs, and a halo no wider than `radius`. */
     const stencil_field *state;
     int radius;
+    /* Not 0 for each periodic axis that the passes reach round by themselves, without an exchange.
+     * May be NULL. */
+    const int64_t *period;
     int64_t bytes_per_cell; /* of all that a pass touches */
     bool stays_unblocked;   /* for passes that would gain nothing from sharing the cache */
     bool stays_whole;       /* with that, for fields that are cut into slabs at different places */

@@ -5,6 +5,9 @@
  * `local` step, and the upstream neighbour's opposite slot on the next. A closed link always uses
  * the cell's own slot, which is halfway bounce-back. No slot has two users in one step.
  *
+ * In the row mapping, a link across a periodic face goes straight to the far side of the slab if
+ * that holds the whole axis. The link *wraps*, and needs no halo.
+ *
  * The file that includes this one defines POPULATIONS and the tables CX, CY, CZ and OPPOSITE, with
  * the population at rest first. The host defines INTERLEAVED (1 for AoS) and HALF_SLOTS. */
 
@@ -82,6 +85,38 @@ INLINE struct st_view view_of(field slots)
     return view;
 }
 
+/* `period` is the length of each axis along which links wrap, and 0 for the others. */
+INLINE field wrapped(field slots, const st_index period[3])
+{
+    FOR_UNROLLED (axis, 0, 3) {
+        slots.period[axis] = LANES > 1 ? period[axis] : 0;
+    }
+    return slots;
+}
+
+/* For spans that have no link that wraps: saying so drops the tests. */
+INLINE field unwrapped(field slots)
+{
+    return (field){slots.data, slots.view};
+}
+
+/* Whether a step from some cell of the span, back or ahead along `axis`, wraps. */
+INLINE bool wraps_along(field slots, span at, int axis, int step)
+{
+    const OFFSET index = index_along(at, axis), period = slots.period[axis];
+    return step != 0 && period != 0 &&
+           (step < 0 ? index == 0 : index + (axis == 0 ? LANES : 1) >= period);
+}
+
+INLINE bool has_wrapping_link(field slots, span at)
+{
+    bool wraps = false;
+    FOR_UNROLLED (axis, 0, 3) {
+        wraps |= wraps_along(slots, at, axis, -1) | wraps_along(slots, at, axis, 1);
+    }
+    return wraps;
+}
+
 /* From a cell's first slot to slot `i` of the one that is (dx, dy, dz) from it. This is summed
  * apart from the position, so that it stays out of the loop along a row, and is one for a whole
  * warp. */
@@ -101,22 +136,69 @@ INLINE __global slot *slot_at(field slots, span at, OFFSET distance)
                                : all + (OFFSET)((unsigned OFFSET)first + distance);
 }
 
-INLINE __global slot *slot_near(field slots, span at, int dx, int dy, int dz, int i)
-{
-    return slot_at(slots, at, slot_offset(slots, dx, dy, dz, i));
-}
-
 INLINE __global slot *own_slot(field slots, span at, int i)
 {
-    return slot_near(slots, at, 0, 0, 0, i);
+    return slot_at(slots, at, slot_offset(slots, 0, 0, 0, i));
 }
 
-/* The slot of an open link. */
-INLINE __global slot *link_slot(field slots, span at, int i, bool local_step)
+/* A slot for each cell of a span. They follow each other from `first` on, but that of a cell whose
+ * link wraps along x lies `lap` further. */
+typedef struct {
+    __global slot *first;
+    vmask lapping;
+    OFFSET lap;
+} far_end;
+
+/* What wrapping adds to the offset of a step. */
+INLINE OFFSET lap_along(field slots, span at, int axis, int step)
+{
+    const OFFSET round = slots.period[axis] * view_of(slots).stride[axis];
+    return wraps_along(slots, at, axis, step) ? -step * round : 0;
+}
+
+/* On a local step a link uses the cell's own slot `i`. On the next it uses slot `far` of the cell
+ * that is (dx, dy, dz) from it. */
+INLINE far_end end_of_link(field slots, span at, int i, int dx, int dy, int dz, int far,
+                           bool local_step)
 {
     const OFFSET own = slot_offset(slots, 0, 0, 0, i);
-    const OFFSET upstream = slot_offset(slots, -CX[i], -CY[i], -CZ[i], OPPOSITE[i]);
-    return slot_at(slots, at, local_step ? own : upstream);
+    const OFFSET other = slot_offset(slots, dx, dy, dz, far) + lap_along(slots, at, 1, dy) +
+                         lap_along(slots, at, 2, dz);
+    far_end end = {slot_at(slots, at, local_step ? own : other)};
+    if (!local_step && wraps_along(slots, at, 0, dx)) {
+        end.lapping = LANE_NUMBERS == (vword)(WORD)(dx < 0 ? 0 : slots.period[0] - 1 - at.x);
+        end.lap = lap_along(slots, at, 0, dx);
+    }
+    return end;
+}
+
+INLINE far_end open_end(field slots, span at, int i, bool local_step)
+{
+    return end_of_link(slots, at, i, -CX[i], -CY[i], -CZ[i], OPPOSITE[i], local_step);
+}
+
+/* The slot of an open link that does not wrap. */
+INLINE __global slot *link_slot(field slots, span at, int i, bool local_step)
+{
+    return open_end(unwrapped(slots), at, i, local_step).first;
+}
+
+INLINE vreal load_end(vmask mask, far_end end, vreal otherwise)
+{
+    if (end.lap != 0) {
+        otherwise = load_slots(mask && end.lapping, end.first + end.lap, SLOT_STRIDE, otherwise);
+        mask = mask && !end.lapping;
+    }
+    return load_slots(mask, end.first, SLOT_STRIDE, otherwise);
+}
+
+INLINE void store_end(vmask mask, far_end end, vreal value)
+{
+    if (end.lap != 0) {
+        store_slots(mask && end.lapping, end.first + end.lap, SLOT_STRIDE, value);
+        mask = mask && !end.lapping;
+    }
+    store_slots(mask, end.first, SLOT_STRIDE, value);
 }
 
 #if LANES == 1
@@ -180,12 +262,11 @@ INLINE populations take_arrivals(field slots, span at, const links *by, bool loc
     populations arrived;
     arrived.of[REST] = load_slots(by->fluid, own_slot(slots, at, REST), SLOT_STRIDE, 0);
     FOR_EACH_DIRECTION (i) {
-        arrived.of[i] =
-            load_slots(is_open(by, i), link_slot(slots, at, i, local_step), SLOT_STRIDE, 0);
+        arrived.of[i] = load_end(is_open(by, i), open_end(slots, at, i, local_step), 0);
         /* An access under an empty mask would still wait for its cache line. That line lies off the
          * streams, and along a wall the next row will want the one beside it. */
         if (any_lane(is_closed(by, i))) {
-            warm_up(slot_near(slots, at, 0, 1, 0, i));
+            warm_up(slot_at(slots, at, slot_offset(slots, 0, 1, 0, i)));
             arrived.of[i] =
                 load_slots(is_closed(by, i), own_slot(slots, at, i), SLOT_STRIDE, arrived.of[i]);
         }
@@ -202,7 +283,7 @@ INLINE void send_departures(field slots, span at, const links *by, bool local_st
         if (any_lane(is_closed(by, i))) {
             store_slots(is_closed(by, i), own_slot(slots, at, i), SLOT_STRIDE, value);
         }
-        store_slots(is_open(by, i), link_slot(slots, at, i, local_step), SLOT_STRIDE, value);
+        store_end(is_open(by, i), open_end(slots, at, i, local_step), value);
     }
 }
 
@@ -224,8 +305,8 @@ INLINE void warm_up_slots(field slots, span at, bool local_step)
     }
 }
 
-/* Taking and sending population `i` and its opposite alone, where all links are open. They trade
- * slots, so no other pair is disturbed. */
+/* Taking and sending population `i` and its opposite alone, where all links are open and none
+ * wraps. They trade slots, so no other pair is disturbed. */
 INLINE void take_pair(field slots, span at, int i, bool local_step, populations *f)
 {
     FOR_UNROLLED (side, 0, 2) {
@@ -244,12 +325,11 @@ INLINE void send_pair(field slots, span at, int i, bool local_step, const popula
     }
 }
 
-INLINE void swap_slots(vmask mask, __global slot *a, __global slot *b)
+INLINE void swap_slots(vmask mask, __global slot *own, far_end end)
 {
-    const vreal from_a = load_slots(mask, a, SLOT_STRIDE, 0);
-    const vreal from_b = load_slots(mask, b, SLOT_STRIDE, 0);
-    store_slots(mask, a, SLOT_STRIDE, from_b);
-    store_slots(mask, b, SLOT_STRIDE, from_a);
+    const vreal near = load_slots(mask, own, SLOT_STRIDE, 0);
+    store_slots(mask, own, SLOT_STRIDE, load_end(mask, end, 0));
+    store_end(mask, end, near);
 }
 
 /* After a local step, moves each population into slot i of the cell that it has reached. That is
@@ -259,7 +339,7 @@ INLINE void settle_links(field slots, span at, const links *by)
 {
     FOR_EACH_DIRECTION (i) {
         if (is_forward(i)) {
-            swap_slots(is_open(by, i), own_slot(slots, at, i), link_slot(slots, at, i, false));
+            swap_slots(is_open(by, i), own_slot(slots, at, i), open_end(slots, at, i, false));
         }
     }
 }

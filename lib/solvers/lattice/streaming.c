@@ -1,9 +1,25 @@
 #include "solvers/lattice/streaming.h"
 
+/* Collective. Links wrap along a periodic axis if every slab of every rank holds the whole of it.
+ * Only the row mapping does that: to a GPU the exchange costs little, and the tests registers. */
+static stencil_status choose_periods(const stencil_solver *solver, struct st_streaming *streaming)
+{
+    const stencil_grid *grid = solver->grid;
+    const stencil_field *slots = streaming->populations;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t size = grid->whole.high[axis];
+        const bool wraps = solver->mapping == STENCIL_MAPPING_ROW && grid->periodic[axis] &&
+                           !st_is_flat(grid, slots->shape, axis) &&
+                           st_box_extent(slots->storage.slabs[0].box, axis) == size;
+        streaming->period[axis] = wraps ? size : 0;
+    }
+    return st_agree_and_combine(grid->comm, STENCIL_OK, ST_LEAST, 3, streaming->period);
+}
+
 /* The populations that a cell takes from a part of the halo are kept there in the slots of the
  * opposite directions, so the slots to exchange are those that point away from the box. */
 static void select_outward_slots(int axes, int populations, const int *const *velocities,
-                                 struct st_halo_filter *filter)
+                                 const int64_t *period, struct st_halo_filter *filter)
 {
     for (int part = 0; part < ST_HALO_PARTS; part++) {
         filter->components[part] = 0;
@@ -11,7 +27,8 @@ static void select_outward_slots(int axes, int populations, const int *const *ve
             bool outward = true;
             for (int axis = 0; axis < axes; axis++) {
                 const int side = st_halo_side_of(part, axis);
-                outward = outward && (side == 0 || side == velocities[axis][i]);
+                outward =
+                    outward && (side == 0 || (side == velocities[axis][i] && period[axis] == 0));
             }
             filter->components[part] |= (uint64_t)outward << i;
         }
@@ -22,8 +39,10 @@ stencil_status st_streaming_create(stencil_solver *solver, struct st_shape shape
                                    const int *const *velocities, struct st_streaming *streaming)
 {
     ST_TRY(st_field_create(solver->grid, shape, &streaming->populations));
+    ST_TRY(choose_periods(solver, streaming));
     struct st_halo_filter filter;
-    select_outward_slots(solver->grid->axes, shape.components, velocities, &filter);
+    select_outward_slots(solver->grid->axes, shape.components, velocities, streaming->period,
+                         &filter);
     return st_exchange_create(streaming->populations, &filter, true, &streaming->exchange);
 }
 

@@ -9,6 +9,7 @@
 struct st_streaming {
     stencil_field *populations;
     struct st_exchange *exchange;
+    int64_t period[3];  /* of each axis along which the kernels wrap the links; else 0 */
     int64_t settled_at; /* the latest step after which the populations were in their own cells */
 };
 

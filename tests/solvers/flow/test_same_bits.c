@@ -20,9 +20,11 @@ static struct flow_outcome outcome_with(struct flow_problem problem, stencil_typ
 static void assert_same_bits(stencil_type type, const struct method *methods, int count)
 {
     struct flow_problem problems[] = {flow_cavity(size, 0.1, 0.6), eventful_flow(size),
-                                      eventful_flow(size), eventful_flow(size)};
+                                      eventful_flow(size), eventful_flow(size),
+                                      eventful_flow(size)};
     problems[2].periodic[0] = problems[2].periodic[1] = true;
     problems[3].periodic[2] = true;
+    problems[4].periodic[0] = problems[4].periodic[1] = problems[4].periodic[2] = true;
     for (int p = 0; p < COUNT(problems); p++) {
         const struct flow_outcome expected =
             outcome_with(problems[p], type, (struct method){.by_rows = true});

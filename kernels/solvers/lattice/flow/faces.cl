@@ -172,7 +172,7 @@ INLINE void apply_faces(const model *m, span at, const fluid *now, populations *
  * link like any other, except that its far end is another slot of another cell. */
 typedef struct {
     vmask cells;
-    __global slot *far_end;
+    far_end end;
 } glance;
 
 /* From a cell to the neighbour whose population glances off `face` and arrives as `i`. */
@@ -195,10 +195,11 @@ INLINE int turned_back(int face, int i)
     return FIRST_DIAGONAL + ((i - FIRST_DIAGONAL) ^ (other_axis(i, face / 2) > face / 2 ? 2 : 3));
 }
 
-INLINE __global slot *partner_slot(const model *m, span at, int face, int i)
+INLINE far_end partner_slot(const model *m, span at, int face, int i)
 {
     const span step = step_to_partner(face, i);
-    return slot_near(m->slots, at, (int)step.x, (int)step.y, (int)step.z, turned_back(face, i));
+    return end_of_link(m->slots, at, i, (int)step.x, (int)step.y, (int)step.z, turned_back(face, i),
+                       false);
 }
 
 INLINE glance glance_at(const model *m, span at, vmask fluid, int face, int i)
@@ -232,7 +233,7 @@ INLINE void divert_glances(const model *m, span at, routes *through)
         const int first = face_of_diagonal(i, 0), second = face_of_diagonal(i, 1);
         const int face = has_face(slipping, first) ? first : second;
         if (has_face(slipping, face) && is_fluid(partner_flags(m, at, face, i))) {
-            through->of[i] = partner_slot(m, at, face, i);
+            through->of[i] = partner_slot(m, at, face, i).first;
         }
     }
 }
@@ -250,7 +251,7 @@ INLINE void take_glances(const model *m, span at, vmask fluid, populations *f)
 {
     FOR_EACH_GLANCE (face, i, m, at) {
         const glance link = glance_at(m, at, fluid, face, i);
-        f->of[i] = load_slots(link.cells, link.far_end, SLOT_STRIDE, f->of[i]);
+        f->of[i] = load_end(link.cells, link.end, f->of[i]);
     }
 }
 
@@ -258,7 +259,7 @@ INLINE void send_glances(const model *m, span at, vmask fluid, const populations
 {
     FOR_EACH_GLANCE (face, i, m, at) {
         const glance link = glance_at(m, at, fluid, face, i);
-        store_slots(link.cells, link.far_end, SLOT_STRIDE, f->of[OPPOSITE[i]]);
+        store_end(link.cells, link.end, f->of[OPPOSITE[i]]);
     }
 }
 
@@ -269,7 +270,7 @@ INLINE void settle_glances(const model *m, span at, vmask fluid)
     FOR_EACH_GLANCE (face, i, m, at) {
         if (velocity_of(i, other_axis(i, face / 2)) < 0) { /* one end of each link does it */
             const glance link = glance_at(m, at, fluid, face, i);
-            swap_slots(link.cells, own_slot(m->slots, at, i), link.far_end);
+            swap_slots(link.cells, own_slot(m->slots, at, i), link.end);
         }
     }
 }

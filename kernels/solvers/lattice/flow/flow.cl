@@ -12,7 +12,8 @@
 #define MODEL_ARGUMENTS MODEL_SETTINGS, MODEL_FIELDS
 #define MODEL                                                                                      \
     {                                                                                              \
-        numbers, switches, details, profiles, FIELD(slots), contiguous(FIELD(flags))               \
+        numbers, switches, details, profiles, wrapped(FIELD(slots), switches.period),              \
+            contiguous(FIELD(flags))                                                               \
     }
 
 INLINE vmask update_box(const model *m, struct st_box box, bool local_step)

@@ -50,6 +50,7 @@ struct flow_numbers {
 
 struct flow_switches {
     struct st_box unruled; /* the grid less the cells along inlets, moving walls and outlets */
+    st_index period[3];    /* as in_place.cl wraps the links */
     int faces;             /* the kind of each, from the lowest bits up */
     int slipping;          /* a bit for each free-slip face */
 };

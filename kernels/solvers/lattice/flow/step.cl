@@ -28,7 +28,7 @@ INLINE reading take_reading(const model *m, rates own, const populations *f)
 /* Whether the span is a whole vector that needs no mask and no rule. */
 INLINE bool is_plain(const model *m, span at, bool local_step)
 {
-    if (at.x + LANES > at.end) {
+    if (at.x + LANES > at.end || (!local_step && has_wrapping_link(m->slots, at))) {
         return false;
     }
     const vword flags = flags_at(m->flags, at);
@@ -51,7 +51,7 @@ INLINE void collide_plain(const model *m, span at, bool local_step, const readin
 INLINE reading read_plain(const model *m, rates own, span at, bool local_step)
 {
     const links by = all_open(EVERY_LANE);
-    const populations f = take_arrivals(m->slots, at, &by, local_step);
+    const populations f = take_arrivals(unwrapped(m->slots), at, &by, local_step);
     return take_reading(m, own, &f);
 }
 

@@ -36,6 +36,7 @@ struct swe_numbers {
 
 struct swe_switches {
     st_index first_row; /* of the table of rows */
+    st_index period[3]; /* as in_place.cl wraps the links */
     int has_forces, has_force_field, has_sponge, tracks_maxima, slips;
     int walls; /* a bit for each face that is one */
 };

@@ -13,9 +13,9 @@
 
 #define MODEL                                                                                      \
     {                                                                                              \
-        numbers, switches, details, rows, FIELD(slots), contiguous(FIELD(bed)),                    \
-            contiguous(FIELD(force)), contiguous(FIELD(max_surface)), contiguous(FIELD(arrival)),  \
-            contiguous(FIELD(first_surface))                                                       \
+        numbers, switches, details, rows, wrapped(FIELD(slots), switches.period),                  \
+            contiguous(FIELD(bed)), contiguous(FIELD(force)), contiguous(FIELD(max_surface)),      \
+            contiguous(FIELD(arrival)), contiguous(FIELD(first_surface))                           \
     }
 
 __kernel void take_step(const long local_step, const real time, const long in_window,

@@ -75,13 +75,12 @@ INLINE void let_slip(site *here, int walls)
     }
 }
 
-/* As link_slot. The far end is the neighbour's slot for the mirror image of the way back. */
-INLINE __global slot *glance_slot(field slots, span at, int i, int axis, bool local_step)
+/* As open_end. The far end is the neighbour's slot for the mirror image of the way back. */
+INLINE far_end glance_end(field slots, span at, int i, int axis, bool local_step)
 {
     /* The diagonals come in the order NE, NW, SW, SE. */
     const int image = NORTH_EAST + ((i - NORTH_EAST) ^ (1 + 2 * axis));
-    return local_step ? own_slot(slots, at, i)
-                      : slot_near(slots, at, (axis - 1) * CX[i], -axis * CY[i], 0, image);
+    return end_of_link(slots, at, i, (axis - 1) * CX[i], -axis * CY[i], 0, image, local_step);
 }
 
 #if LANES == 1
@@ -93,7 +92,7 @@ INLINE routes routes_by_shore(field slots, const site *here, bool local_step)
     if (here->glancing != 0 && !local_step) {
         FOR_UNROLLED (i, NORTH_EAST, POPULATIONS) {
             if (here->glancing & (glance_bit(i, 0) | glance_bit(i, 1))) {
-                through.of[i] = glance_slot(slots, here->at, i, glances(here, i, 1), false);
+                through.of[i] = glance_end(slots, here->at, i, glances(here, i, 1), false).first;
             }
         }
     }
@@ -122,9 +121,8 @@ INLINE populations take_at(field slots, const site *here, bool local_step)
     if (any_lane(here->glancing != 0)) {
         FOR_EACH_GLANCE (i, axis) {
             if (any_lane(glances(here, i, axis))) {
-                f.of[i] = load_slots(glances(here, i, axis),
-                                     glance_slot(slots, here->at, i, axis, local_step), SLOT_STRIDE,
-                                     f.of[i]);
+                f.of[i] = load_end(glances(here, i, axis),
+                                   glance_end(slots, here->at, i, axis, local_step), f.of[i]);
             }
         }
     }
@@ -137,9 +135,8 @@ INLINE void send_from(field slots, const site *here, bool local_step, const popu
     if (any_lane(here->glancing != 0)) {
         FOR_EACH_GLANCE (i, axis) {
             if (any_lane(glances(here, i, axis))) {
-                store_slots(glances(here, i, axis),
-                            glance_slot(slots, here->at, i, axis, local_step), SLOT_STRIDE,
-                            leaving->of[OPPOSITE[i]]);
+                store_end(glances(here, i, axis), glance_end(slots, here->at, i, axis, local_step),
+                          leaving->of[OPPOSITE[i]]);
             }
         }
     }
@@ -154,7 +151,7 @@ INLINE void settle_site(field slots, const site *here)
     FOR_EACH_GLANCE (i, axis) {
         if ((axis == 0 ? CX[i] : CY[i]) > 0) {
             swap_slots(glances(here, i, axis), own_slot(slots, here->at, i),
-                       glance_slot(slots, here->at, i, axis, false));
+                       glance_end(slots, here->at, i, axis, false));
         }
     }
 }

@@ -53,6 +53,7 @@ static struct flow_switches switches_of(const struct flow *flow)
 {
     const stencil_grid *grid = flow->solver.grid;
     struct flow_switches switches = {.unruled = grid->whole};
+    memcpy(switches.period, flow->streaming.period, sizeof switches.period);
     for (int face = 0; face < FLOW_FACES; face++) {
         const int axis = face / 2;
         const enum flow_face kind = flow->stepped_faces[face];
@@ -310,8 +311,8 @@ stencil_status st_flow_resume(stencil_solver *solver)
 
 stencil_status st_flow_begin_chunk(stencil_solver *solver, struct st_chunk *chunk)
 {
-    (void)chunk;
     struct flow *flow = flow_of(solver);
+    chunk->sweep.period = flow->streaming.period;
     st_flow_advise(flow);
     const stencil_status status = adopt_force(flow);
     return st_first_failure(status, adopt_faces(flow));

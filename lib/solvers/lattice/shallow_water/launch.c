@@ -12,6 +12,7 @@ static struct swe_switches switches_of(const struct swe *swe)
     const stencil_grid *grid = swe->water.solver.grid;
     struct swe_switches switches = {
         .first_row = grid->box.low[1] - WATER_ROW_MARGIN,
+        .period = {swe->streaming.period[0], swe->streaming.period[1]},
         .has_forces = swe->force || swe->water.roughness > 0 || swe->water.coriolis != 0 ||
                       swe->water.rotation != 0,
         .has_force_field = swe->force != NULL,
@@ -184,8 +185,8 @@ static stencil_status settle(struct swe *swe)
 /* Populations that are glancing off a wall arrive before it is taken away. */
 stencil_status st_swe_begin_chunk(stencil_solver *solver, struct st_chunk *chunk)
 {
-    (void)chunk;
     struct swe *swe = swe_of(solver);
+    chunk->sweep.period = swe->streaming.period;
     const stencil_status status = swe->walls == walls_of(swe) ? STENCIL_OK : settle(swe);
     swe->walls = walls_of(swe);
     return status;
