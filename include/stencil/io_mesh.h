@@ -45,12 +45,26 @@ STENCIL_API stencil_status stencil_mesh_translate(stencil_mesh *mesh, const doub
 STENCIL_API stencil_status stencil_mesh_get_thin_share(const stencil_mesh *mesh, double thickness,
                                                        double *share);
 
+/* The area of the body's shadow along x, from 1024 by 1024 rays. A `span` above 0 counts only the
+ * part within span/2 of z = 0. */
+STENCIL_API stencil_status stencil_mesh_get_frontal_area(const stencil_mesh *mesh, double span,
+                                                         double *area);
+
 /* Gives `label`, 0 to 255, to the cells of this rank's box whose stencil_grid_coordinate lies
  * inside the body, and leaves the others alone. `labels` is one STENCIL_U8 component on a 3-D grid.
  * The body may reach beyond the grid; it does not wrap round a periodic axis. The result does not
  * depend on the number of ranks. Blocks. */
 STENCIL_API stencil_status stencil_mesh_voxelise(const stencil_mesh *mesh, int label,
                                                  stencil_field *labels);
+
+/* Adds the body to `distances`, one STENCIL_F32 or STENCIL_F64 component on a 3-D grid, for
+ * stencil_flow_set_bodies. Each cell of this rank's box is lowered to its distance from the surface
+ * in the grid's unit, which is negative in just the cells that stencil_mesh_voxelise labels. The
+ * reach is two cells, along their longest side. Deeper cells get minus the reach, and those farther
+ * outside are left alone, so first fill the field with the reach or more. The result does not
+ * depend on the number of ranks. Blocks. */
+STENCIL_API stencil_status stencil_mesh_add_distances(const stencil_mesh *mesh,
+                                                      stencil_field *distances);
 
 #ifdef __cplusplus
 }

@@ -56,7 +56,9 @@ module stencil_io
   public :: stencil_mesh_rotate
   public :: stencil_mesh_translate
   public :: stencil_mesh_get_thin_share
+  public :: stencil_mesh_get_frontal_area
   public :: stencil_mesh_voxelise
+  public :: stencil_mesh_add_distances
 
   ! stencil/io_read.h
 
@@ -495,12 +497,29 @@ module stencil_io
       integer(c_int) :: answer
     end function
 
+    function c_mesh_get_frontal_area(mesh, span, area) result(answer) bind(c, &
+        name='stencil_mesh_get_frontal_area')
+      import
+      type(c_ptr), value :: mesh
+      real(c_double), value :: span
+      real(c_double), intent(out) :: area
+      integer(c_int) :: answer
+    end function
+
     function c_mesh_voxelise(mesh, label, labels) result(answer) bind(c, &
         name='stencil_mesh_voxelise')
       import
       type(c_ptr), value :: mesh
       integer(c_int), value :: label
       type(c_ptr), value :: labels
+      integer(c_int) :: answer
+    end function
+
+    function c_mesh_add_distances(mesh, distances) result(answer) bind(c, &
+        name='stencil_mesh_add_distances')
+      import
+      type(c_ptr), value :: mesh
+      type(c_ptr), value :: distances
       integer(c_int) :: answer
     end function
 
@@ -1588,12 +1607,27 @@ contains
     answer = c_mesh_get_thin_share(mesh%handle, thickness, share)
   end function
 
+  function stencil_mesh_get_frontal_area(mesh, span, area) result(answer)
+    type(stencil_mesh), intent(in) :: mesh
+    real(c_double), intent(in) :: span
+    real(c_double), intent(out) :: area
+    integer(c_int) :: answer
+    answer = c_mesh_get_frontal_area(mesh%handle, span, area)
+  end function
+
   function stencil_mesh_voxelise(mesh, label, labels) result(answer)
     type(stencil_mesh), intent(in) :: mesh
     integer(c_int), intent(in) :: label
     type(stencil_field), intent(in) :: labels
     integer(c_int) :: answer
     answer = c_mesh_voxelise(mesh%handle, label, labels%handle)
+  end function
+
+  function stencil_mesh_add_distances(mesh, distances) result(answer)
+    type(stencil_mesh), intent(in) :: mesh
+    type(stencil_field), intent(in) :: distances
+    integer(c_int) :: answer
+    answer = c_mesh_add_distances(mesh%handle, distances%handle)
   end function
 
   function stencil_raster_open(path, raster) result(answer)

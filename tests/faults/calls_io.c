@@ -309,6 +309,12 @@ static void meshes(void)
     CHECK(stencil_mesh_get_thin_share, need(mesh), real(0.1), need(values));
     CHECK(stencil_mesh_voxelise, need(mesh), 1, need(world.labels));
     assert_refused(stencil_mesh_voxelise(mesh, 1, world.mask), STENCIL_ERROR_ARGUMENT, "3 axes");
+    CHECK(stencil_mesh_get_frontal_area, need(mesh), real(0), need(values));
+    stencil_field *distances = NULL;
+    assert_ok(stencil_field_create(stencil_field_grid(world.labels), STENCIL_F32, 1, STENCIL_SOA,
+                                   &distances));
+    CHECK(stencil_mesh_add_distances, need(mesh), need(distances));
+    stencil_field_destroy(distances);
     stencil_mesh_destroy(mesh);
     IGNORES_NULL(stencil_mesh_destroy);
     YIELDS(stencil_mesh_triangles, 0, NULL);

@@ -280,6 +280,8 @@ static void meshes(struct test_run *run)
 {
     stencil_field *labels =
         field_of(run, grid_of(run, (int64_t[3]){5, 7, 9}, 0), STENCIL_U8, 1, uneven(0, 0));
+    stencil_field *distances =
+        field_of(run, grid_of(run, (int64_t[3]){5, 7, 9}, 0), STENCIL_F32, 1, uneven(0, 0));
     for (int n = 0; n < 2; n++) {
         stencil_mesh *mesh = NULL;
         double share = 0;
@@ -288,12 +290,16 @@ static void meshes(struct test_run *run)
         ALONE(stencil_mesh_rotate(mesh, 2, 10 * n));
         if (n == 0) {
             ALONE(stencil_mesh_get_thin_share(mesh, 5, &share));
+        } else {
+            ALONE(stencil_mesh_add_distances(mesh, distances));
+            ALONE(stencil_mesh_get_frontal_area(mesh, 0, &share));
         }
         ALONE(stencil_mesh_voxelise(mesh, 1 + n, labels));
         stencil_mesh_destroy(mesh);
         note(run, &share, sizeof share);
     }
     note_field(run, labels);
+    note_field(run, distances);
 }
 
 const struct entry *const file_scenarios[] = {

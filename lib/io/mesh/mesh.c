@@ -1,32 +1,10 @@
-/* The handle, its placement, and vector arithmetic. */
+/* The handle and its placement. */
 #include "mesh.h"
 
 #include "../base/file.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-struct sio_vector sio_minus(struct sio_vector a, struct sio_vector b)
-{
-    return (struct sio_vector){{a.at[0] - b.at[0], a.at[1] - b.at[1], a.at[2] - b.at[2]}};
-}
-
-struct sio_vector sio_cross(struct sio_vector a, struct sio_vector b)
-{
-    return (struct sio_vector){{a.at[1] * b.at[2] - a.at[2] * b.at[1],
-                                a.at[2] * b.at[0] - a.at[0] * b.at[2],
-                                a.at[0] * b.at[1] - a.at[1] * b.at[0]}};
-}
-
-double sio_dot(struct sio_vector a, struct sio_vector b)
-{
-    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
-}
-
-double sio_length(struct sio_vector a)
-{
-    return sqrt(sio_dot(a, a));
-}
 
 struct sio_vector sio_area_vector(const stencil_mesh *mesh, const struct sio_triangle *triangle)
 {
@@ -42,8 +20,9 @@ void sio_bounds(const struct sio_vector *points, int32_t count, double *low, dou
     for (int axis = 0; axis < 3; axis++) {
         low[axis] = high[axis] = points[0].at[axis];
         for (int32_t i = 1; i < count; i++) {
-            low[axis] = fmin(low[axis], points[i].at[axis]);
-            high[axis] = fmax(high[axis], points[i].at[axis]);
+            const double at = points[i].at[axis];
+            low[axis] = at < low[axis] ? at : low[axis];
+            high[axis] = at > high[axis] ? at : high[axis];
         }
     }
 }

@@ -11,6 +11,8 @@
 
 #include <stencil/io_mesh.h>
 
+#include <math.h>
+
 /* With three corners and at most three caps for each, every count fits an int32_t. */
 enum { SIO_MOST_TRIANGLES = 1 << 26 };
 
@@ -45,6 +47,11 @@ stencil_status sio_mesh_create(const char *path, const struct sio_vector *corner
 bool sio_mesh_weld(stencil_mesh *mesh, const struct sio_vector *corners, int32_t count);
 bool sio_mesh_make_shells(stencil_mesh *mesh);
 
+/* Gives an array, which the caller frees, of whether each triangle is a cap on a crack at most
+ * `widest` across. */
+stencil_status sio_find_cancelled_caps(const stencil_mesh *mesh, double widest,
+                                       bool **is_cancelled);
+
 /* Orders two triangles by their corners, for qsort. */
 int sio_by_corners(const void *left, const void *right);
 
@@ -54,10 +61,27 @@ void sio_bounds(const struct sio_vector *points, int32_t count, double *low, dou
 /* At right angles to `triangle`, and as long as its area. */
 struct sio_vector sio_area_vector(const stencil_mesh *mesh, const struct sio_triangle *triangle);
 
-struct sio_vector sio_minus(struct sio_vector a, struct sio_vector b);
-struct sio_vector sio_cross(struct sio_vector a, struct sio_vector b);
-double sio_dot(struct sio_vector a, struct sio_vector b);
-double sio_length(struct sio_vector a);
+static inline struct sio_vector sio_minus(struct sio_vector a, struct sio_vector b)
+{
+    return (struct sio_vector){{a.at[0] - b.at[0], a.at[1] - b.at[1], a.at[2] - b.at[2]}};
+}
+
+static inline struct sio_vector sio_cross(struct sio_vector a, struct sio_vector b)
+{
+    return (struct sio_vector){{a.at[1] * b.at[2] - a.at[2] * b.at[1],
+                                a.at[2] * b.at[0] - a.at[0] * b.at[2],
+                                a.at[0] * b.at[1] - a.at[1] * b.at[0]}};
+}
+
+static inline double sio_dot(struct sio_vector a, struct sio_vector b)
+{
+    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
+}
+
+static inline double sio_length(struct sio_vector a)
+{
+    return sqrt(sio_dot(a, a));
+}
 
 /* -1, 0 or 1, for qsort. */
 #define SIO_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -1,1 +1,2 @@
-io_sources += files('mesh.c', 'shells.c', 'stl.c', 'thickness.c', 'voxelise.c', 'weld.c')
+io_sources += files('cracks.c', 'distances.c', 'mesh.c', 'rays.c', 'shells.c', 'stl.c',
+  'thickness.c', 'voxelise.c', 'weld.c')

@@ -169,25 +169,38 @@ static stencil_field *new_labels(void)
     return labels;
 }
 
+static int64_t own_cells(const stencil_grid *grid)
+{
+    int64_t low[3];
+    int64_t high[3];
+    assert_ok(stencil_grid_get_box(grid, stencil_grid_rank(grid), low, high));
+    return (high[0] - low[0]) * (high[1] - low[1]) * (high[2] - low[2]);
+}
+
+/* Where this rank's cell `number` lies in the model as it was written. */
+static void locate(const stencil_grid *grid, int64_t number, const double *degrees, double *point)
+{
+    int64_t low[3];
+    int64_t high[3];
+    assert_ok(stencil_grid_get_box(grid, stencil_grid_rank(grid), low, high));
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t side = high[axis] - low[axis];
+        point[axis] = stencil_grid_coordinate(grid, axis, low[axis] + number % side);
+        number /= side;
+    }
+    to_body(degrees, point);
+}
+
 static void check_cells(const stencil_field *labels, const double *degrees, body *exact,
                         double margin)
 {
     const stencil_grid *grid = stencil_field_grid(labels);
-    int64_t low[3];
-    int64_t high[3];
-    assert_ok(stencil_grid_get_box(grid, stencil_grid_rank(grid), low, high));
-    const int64_t count = (high[0] - low[0]) * (high[1] - low[1]) * (high[2] - low[2]);
+    const int64_t count = own_cells(grid);
     uint8_t *cells = allocate(count, 1);
     assert_ok(stencil_field_read(labels, 0, STENCIL_U8, count, cells));
     for (int64_t i = 0; i < count; i++) {
         double point[3];
-        int64_t rest = i;
-        for (int axis = 0; axis < 3; axis++) {
-            const int64_t side = high[axis] - low[axis];
-            point[axis] = stencil_grid_coordinate(grid, axis, low[axis] + rest % side);
-            rest /= side;
-        }
-        to_body(degrees, point);
+        locate(grid, i, degrees, point);
         if (fabs(exact(point)) > margin && cells[i] != (exact(point) < 0)) {
             fail_with("turned by %g, %g, %g, the point %g, %g, %g has label %d", degrees[0],
                       degrees[1], degrees[2], point[0], point[1], point[2], cells[i]);
@@ -378,6 +391,144 @@ static void bodies_are_clipped_and_leave_other_cells_alone(void **state)
     stencil_mesh_destroy(mesh);
 }
 
+static const double reach = 2 * 3;
+
+static double true_box_distance(const double *point, const double *low, const double *high)
+{
+    double outside = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        outside = hypot(outside, fmax(0, fmax(low[axis] - point[axis], point[axis] - high[axis])));
+    }
+    return outside + fmin(0, box_distance(point, low, high));
+}
+
+static double true_brick(const double *point)
+{
+    return true_box_distance(point, brick_low, brick_high);
+}
+
+static double true_elbow(const double *point)
+{
+    return fmin(true_brick(point), true_box_distance(point, brick_low, arm_high));
+}
+
+/* Adds the model being written to a field of `type`, and compares every cell. */
+static void compare_distances(const double *degrees, stencil_type type, body *exact, double margin)
+{
+    stencil_mesh *mesh = finish_model();
+    stencil_field *labels = new_labels();
+    stencil_grid *grid = stencil_field_grid(labels);
+    stencil_field *distances = NULL;
+    for (int axis = 0; axis < 3; axis++) {
+        assert_ok(stencil_mesh_rotate(mesh, axis, degrees[axis]));
+    }
+    assert_ok(stencil_mesh_translate(mesh, (double[]){30, 30, 30}));
+    assert_ok(stencil_field_create(grid, type, 1, STENCIL_SOA, &distances));
+    assert_ok(stencil_field_fill(distances, 0, reach));
+    assert_ok(stencil_mesh_add_distances(mesh, distances));
+    assert_ok(stencil_mesh_voxelise(mesh, 1, labels));
+
+    const int64_t count = own_cells(grid);
+    double *values = allocate(2 * count, sizeof *values);
+    assert_ok(stencil_field_read(distances, 0, STENCIL_F64, count, values));
+    assert_ok(stencil_field_read(labels, 0, STENCIL_F64, count, values + count));
+    for (int64_t i = 0; i < count; i++) {
+        double point[3];
+        locate(grid, i, degrees, point);
+        assert_near(values[i], fmax(-reach, fmin(exact(point), reach)), margin);
+        assert_exactly(values[i] < 0, values[count + i]);
+    }
+    free(values);
+    stencil_field_destroy(distances);
+    stencil_field_destroy(labels);
+    stencil_mesh_destroy(mesh);
+}
+
+static const double askew[3] = {20, 30, 40};
+
+static void distances_are_exact_and_have_the_sign_of_the_cells(void **state)
+{
+    (void)state;
+    begin_model((struct damage){0});
+    put_box(brick_low, brick_high);
+    compare_distances((double[]){0, 0, 0}, STENCIL_F32, true_brick, rounding);
+
+    begin_model((struct damage){0});
+    put_box(brick_low, brick_high);
+    put_box(brick_low, arm_high);
+    compare_distances(askew, STENCIL_F64, true_elbow, rounding);
+
+    begin_model((struct damage){.flip_every = 3});
+    put_sphere(-8, 18);
+    put_sphere(8, 18);
+    compare_distances(askew, STENCIL_F32, two_balls, faceting);
+}
+
+static void distances_count_the_caps_on_holes_and_not_those_on_cracks(void **state)
+{
+    (void)state;
+    for (int cracked = 0; cracked < 2; cracked++) {
+        begin_model((struct damage){0});
+        for (int face = 1 - cracked; face < 6; face++) {
+            damage.shift = cracked * 1e-7 * face;
+            put_face(brick_low, brick_high, face, 1 + cracked * face);
+        }
+        compare_distances(askew, STENCIL_F32, true_brick, rounding);
+    }
+}
+
+static uint64_t checksum_of_distances(stencil_grid *grid, const stencil_mesh *mesh)
+{
+    stencil_field *distances = NULL;
+    uint64_t checksum = 0;
+    assert_ok(stencil_field_create(grid, STENCIL_F64, 1, STENCIL_SOA, &distances));
+    assert_ok(stencil_field_fill(distances, 0, 99));
+    assert_ok(stencil_mesh_add_distances(mesh, distances));
+    assert_ok(stencil_field_checksum(distances, &checksum));
+    stencil_field_destroy(distances);
+    stencil_grid_destroy(grid);
+    return checksum;
+}
+
+static void distances_have_the_same_bits_on_any_ranks(void **state)
+{
+    (void)state;
+    begin_model((struct damage){.drop_every = 5});
+    put_box(brick_low, brick_high);
+    put_box(brick_low, arm_high);
+    stencil_mesh *mesh = finish_model();
+    assert_ok(stencil_mesh_rotate(mesh, 1, 33));
+    assert_ok(stencil_mesh_translate(mesh, (double[]){20, 17, 23}));
+    stencil_grid *shared = new_grid(3, (int64_t[]){NX, NY, NZ});
+    stencil_grid *whole = NULL;
+    assert_ok(stencil_grid_create(stencil_grid_context(shared), 3, (int64_t[]){NX, NY, NZ},
+                                  (double[]){0.5, 2, 3}, &whole));
+    assert_int_equal(checksum_of_distances(shared, mesh), checksum_of_distances(whole, mesh));
+    stencil_mesh_destroy(mesh);
+}
+
+static void the_frontal_area_is_the_shadow(void **state)
+{
+    (void)state;
+    double area = 0;
+    begin_model((struct damage){0});
+    put_box(brick_low, brick_high);
+    put_box(brick_low, arm_high);
+    stencil_mesh *mesh = finish_model();
+    assert_ok(stencil_mesh_get_frontal_area(mesh, 0, &area));
+    assert_near(area, 30 * 18, 1e-9);
+    assert_ok(stencil_mesh_get_frontal_area(mesh, 2, &area));
+    assert_near(area, 30 * 2, 1e-9);
+    stencil_mesh_destroy(mesh);
+
+    begin_model((struct damage){0});
+    put_sphere(0, 24);
+    mesh = finish_model();
+    assert_ok(stencil_mesh_get_frontal_area(mesh, 0, &area));
+    assert_near(area, RINGS * sin(acos(-1) / RINGS) * 24 * 24, 1e-4 * area);
+    stencil_mesh_destroy(mesh);
+}
+
 static double thin_share(double thickness)
 {
     double share = -1;
@@ -455,6 +606,7 @@ static void bad_arguments_are_refused_and_move_nothing(void **state)
     assert_refused(stencil_mesh_get_thin_share(mesh, 0, low), bad, "thickness is 0");
     assert_refused(stencil_mesh_voxelise(mesh, 256, labels), bad, "256", "255");
     assert_refused(stencil_mesh_voxelise(mesh, 1, reals), bad, "STENCIL_U8");
+    assert_refused(stencil_mesh_add_distances(mesh, labels), bad, "STENCIL_F32");
     assert_refused(stencil_mesh_voxelise(NULL, 1, labels), bad, "mesh is NULL");
     stencil_field *uneven = NULL;
     stencil_grid *grid = new_grid(3, (int64_t[]){NX, NY, 3});
@@ -486,6 +638,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(parts_may_share_a_wall_or_come_twice),
         cmocka_unit_test(faces_that_were_meshed_apart_make_one_body),
         cmocka_unit_test(bodies_are_clipped_and_leave_other_cells_alone),
+        cmocka_unit_test(distances_are_exact_and_have_the_sign_of_the_cells),
+        cmocka_unit_test(distances_count_the_caps_on_holes_and_not_those_on_cracks),
+        cmocka_unit_test(distances_have_the_same_bits_on_any_ranks),
+        cmocka_unit_test(the_frontal_area_is_the_shadow),
         cmocka_unit_test(thin_parts_are_measured_by_their_area),
         cmocka_unit_test(cracks_cost_no_more_than_their_caps),
         cmocka_unit_test(bad_arguments_are_refused_and_move_nothing),
