@@ -10,6 +10,7 @@
 #include <stencil/io_mesh.h>
 #include <stencil/io_read.h>
 #include <stencil/io_run.h>
+#include <stencil/io_scan.h>
 #include <stencil/io_seismic.h>
 #include <stencil/io_write.h>
 

@@ -1351,8 +1351,8 @@ module stencil
       type(c_ptr), value :: solids
       integer(c_int), value :: axis
       integer(c_int), value :: label
-      integer(c_int64_t), intent(out) :: pores
-      integer(c_int64_t), intent(out) :: connected
+      integer(c_int64_t), intent(out), optional :: pores
+      integer(c_int64_t), intent(out), optional :: connected
       integer(c_int) :: answer
     end function
 
@@ -3899,8 +3899,8 @@ contains
     type(stencil_field), intent(in) :: solids
     integer(c_int), intent(in) :: axis
     integer(c_int), intent(in) :: label
-    integer(c_int64_t), intent(out) :: pores
-    integer(c_int64_t), intent(out) :: connected
+    integer(c_int64_t), intent(out), optional :: pores
+    integer(c_int64_t), intent(out), optional :: connected
     integer(c_int) :: answer
     answer = c_field_fill_closed_pores(solids%handle, axis, label, pores, connected)
   end function

@@ -153,6 +153,20 @@ module stencil_io
   public :: stencil_run_to_step
   public :: stencil_run_to_time
 
+  ! stencil/io_scan.h
+
+  type, public :: stencil_scan
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  public :: stencil_scan_open
+  public :: stencil_scan_destroy
+  public :: stencil_scan_size
+  public :: stencil_scan_spacing
+  public :: stencil_scan_read
+  public :: stencil_scan_set_pores
+  public :: stencil_scan_load
+
   ! stencil/io_seismic.h
 
   type, public :: stencil_model
@@ -808,6 +822,59 @@ module stencil_io
       type(c_ptr), value :: run
       real(c_double), value :: seconds
       real(c_double), value :: interval
+      integer(c_int) :: answer
+    end function
+
+    function c_scan_open(path, size, scan) result(answer) bind(c, name='stencil_scan_open')
+      import
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int64_t), intent(in), optional :: size(*)
+      type(c_ptr), intent(out) :: scan
+      integer(c_int) :: answer
+    end function
+
+    subroutine c_scan_destroy(scan) bind(c, name='stencil_scan_destroy')
+      import
+      type(c_ptr), value :: scan
+    end subroutine
+
+    function c_scan_size(scan, axis) result(answer) bind(c, name='stencil_scan_size')
+      import
+      type(c_ptr), value :: scan
+      integer(c_int), value :: axis
+      integer(c_int64_t) :: answer
+    end function
+
+    function c_scan_spacing(scan, axis) result(answer) bind(c, name='stencil_scan_spacing')
+      import
+      type(c_ptr), value :: scan
+      integer(c_int), value :: axis
+      real(c_double) :: answer
+    end function
+
+    function c_scan_read(scan, low, high, values) result(answer) bind(c, name='stencil_scan_read')
+      import
+      type(c_ptr), value :: scan
+      integer(c_int64_t), intent(in) :: low(*)
+      integer(c_int64_t), intent(in) :: high(*)
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int) :: answer
+    end function
+
+    function c_scan_set_pores(scan, least, greatest) result(answer) bind(c, &
+        name='stencil_scan_set_pores')
+      import
+      type(c_ptr), value :: scan
+      real(c_double), value :: least
+      real(c_double), value :: greatest
+      integer(c_int) :: answer
+    end function
+
+    function c_scan_load(scan, corner, solids) result(answer) bind(c, name='stencil_scan_load')
+      import
+      type(c_ptr), value :: scan
+      integer(c_int64_t), intent(in), optional :: corner(*)
+      type(c_ptr), value :: solids
       integer(c_int) :: answer
     end function
 
@@ -1929,6 +1996,59 @@ contains
     real(c_double), intent(in) :: interval
     integer(c_int) :: answer
     answer = c_run_to_time(run%handle, seconds, interval)
+  end function
+
+  function stencil_scan_open(path, size, scan) result(answer)
+    character(*), intent(in) :: path
+    integer(c_int64_t), intent(in), optional :: size(*)
+    type(stencil_scan), intent(out) :: scan
+    integer(c_int) :: answer
+    answer = c_scan_open(trim(path)//c_null_char, size, scan%handle)
+  end function
+
+  subroutine stencil_scan_destroy(scan)
+    type(stencil_scan), intent(inout) :: scan
+    call c_scan_destroy(scan%handle)
+    scan%handle = c_null_ptr
+  end subroutine
+
+  function stencil_scan_size(scan, axis) result(answer)
+    type(stencil_scan), intent(in) :: scan
+    integer(c_int), intent(in) :: axis
+    integer(c_int64_t) :: answer
+    answer = c_scan_size(scan%handle, axis)
+  end function
+
+  function stencil_scan_spacing(scan, axis) result(answer)
+    type(stencil_scan), intent(in) :: scan
+    integer(c_int), intent(in) :: axis
+    real(c_double) :: answer
+    answer = c_scan_spacing(scan%handle, axis)
+  end function
+
+  function stencil_scan_read(scan, low, high, values) result(answer)
+    type(stencil_scan), intent(in) :: scan
+    integer(c_int64_t), intent(in) :: low(*)
+    integer(c_int64_t), intent(in) :: high(*)
+    real(c_double), intent(inout) :: values(*)
+    integer(c_int) :: answer
+    answer = c_scan_read(scan%handle, low, high, values)
+  end function
+
+  function stencil_scan_set_pores(scan, least, greatest) result(answer)
+    type(stencil_scan), intent(in) :: scan
+    real(c_double), intent(in) :: least
+    real(c_double), intent(in) :: greatest
+    integer(c_int) :: answer
+    answer = c_scan_set_pores(scan%handle, least, greatest)
+  end function
+
+  function stencil_scan_load(scan, corner, solids) result(answer)
+    type(stencil_scan), intent(in) :: scan
+    integer(c_int64_t), intent(in), optional :: corner(*)
+    type(stencil_field), intent(in) :: solids
+    integer(c_int) :: answer
+    answer = c_scan_load(scan%handle, corner, solids%handle)
   end function
 
   function stencil_model_open(path, property, axes, size, order, model) result(answer)

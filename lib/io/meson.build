@@ -8,12 +8,16 @@ gdal_dep = dependency('gdal', version: '>= 3.4', include_type: 'system',
 proj_dep = dependency('proj', version: '>= 7', include_type: 'system',
                       required: get_option('gdal').disable_auto_if(not have_io))
 have_gdal = have_io and gdal_dep.found() and proj_dep.found()
+# From 4.5 on each file has its own error handler, so a host's use of libtiff is left alone.
+tiff_dep = dependency('libtiff-4', version: '>= 4.5', include_type: 'system',
+                      required: get_option('tiff').disable_auto_if(not have_io))
+have_tiff = have_io and tiff_dep.found()
 if not have_io
   subdir_done()
 endif
 
 io_args = ['-DSIO_HAVE_GDAL=@0@'.format(have_gdal.to_int())]
-io_deps = [stencil_dep, netcdf_dep, png_dep, segyio_dep, zlib_dep, math_dep]
+io_deps = [stencil_dep, netcdf_dep, png_dep, segyio_dep, tiff_dep, zlib_dep, math_dep]
 if have_gdal
   # Its headers alone: base/gdal.c loads the library when a file needs it. Even a partial
   # dependency would reach stencil-io.pc, and so every static link.
@@ -34,6 +38,7 @@ subdir('checkpoint')
 subdir('mesh')
 subdir('read')
 subdir('seismic')
+subdir('volume')
 subdir('write')
 
 version_script = meson.current_source_dir() / 'stencil-io.map'

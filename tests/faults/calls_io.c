@@ -260,6 +260,24 @@ static void text_files(void)
     YIELDS(stencil_points_count, 0, NULL);
 }
 
+static void scans(void)
+{
+    stencil_scan *scan = NULL;
+    stencil_grid *grid = make_grid(world.context, (int64_t[]){2, 3, 4}, 0);
+    stencil_field *solids = scalar_field(grid, STENCIL_U8);
+    CHECK(stencil_scan_open, need(SEEDS "/scan/seed0"), need((int64_t[]){2, 3, 4}), output(&scan));
+    CHECK(stencil_scan_set_pores, need(scan), or_nan(0), or_nan(0));
+    CHECK(stencil_scan_read, need(scan), need(origin), need(corner), need(values));
+    CHECK(stencil_scan_load, need(scan), NULL, need(solids));
+    assert_refused(stencil_scan_load(scan, NULL, world.mask), STENCIL_ERROR_ARGUMENT, "2 axes");
+    stencil_scan_destroy(scan);
+    stencil_field_destroy(solids);
+    stencil_grid_destroy(grid);
+    IGNORES_NULL(stencil_scan_destroy);
+    YIELDS(stencil_scan_size, 0, NULL, 0);
+    YIELDS(stencil_scan_spacing, 0, NULL, 0);
+}
+
 static void models(void)
 {
     stencil_model *model = NULL;
@@ -326,6 +344,7 @@ void readers(void **state)
     (void)state;
     rasters();
     text_files();
+    scans();
     models();
     traces();
     meshes();

@@ -17,7 +17,8 @@ if have_io
   objects += libstencil_io.extract_all_objects(recursive: true)
   faults_args += '-DSEEDS="@0@"'.format(seeds.full_path())
   faults_args += '-DHAVE_GDAL=@0@'.format(have_gdal.to_int())
-  faults_deps += [netcdf_dep, png_dep, segyio_dep, zlib_dep]
+  faults_args += '-DHAVE_TIFF=@0@'.format(have_tiff.to_int())
+  faults_deps += [netcdf_dep, png_dep, segyio_dep, tiff_dep, zlib_dep]
 endif
 
 wrappers = ['wrap_host.c', 'wrap_opencl.c', 'wrap_programs.c', 'wrap_clfft.c']

@@ -222,6 +222,19 @@ static void rasters(struct test_run *run)
     }
 }
 
+static void scans(struct test_run *run)
+{
+    const int64_t size[3] = {2, 3, 4};
+    stencil_field *solids = field_of(run, grid_of(run, size, 0), STENCIL_U8, 1, uneven(0, 0));
+    for (int n = 0; n < (HAVE_TIFF ? 4 : 1); n++) {
+        stencil_scan *scan = NULL;
+        ALONE(stencil_scan_open(seed("scan", n).text, size, &scan));
+        TOGETHER(stencil_scan_load(scan, NULL, solids));
+        stencil_scan_destroy(scan);
+        note_field(run, solids);
+    }
+}
+
 static void models(struct test_run *run)
 {
     static const int valid[] = {0, 3, 4};
@@ -303,6 +316,7 @@ static void meshes(struct test_run *run)
 }
 
 const struct entry *const file_scenarios[] = {
-    SCENARIO(tables), SCENARIO(shots),      SCENARIO(picture), SCENARIO(rasters),
-    SCENARIO(models), SCENARIO(text_files), SCENARIO(meshes),  NULL,
+    SCENARIO(tables),  SCENARIO(shots),  SCENARIO(picture),
+    SCENARIO(rasters), SCENARIO(models), SCENARIO(text_files),
+    SCENARIO(meshes),  SCENARIO(scans),  NULL,
 };

@@ -161,6 +161,28 @@ def geotiff():
     return b"II*\0" + struct.pack(f"<I{len(data)}sH", 8 + len(data), data, len(tags)) + directory
 
 
+def stack(pages, description, blocks):
+    """Of 2 x 3 bytes a page. `blocks` are the tags of a page's strip or tile, and that itself."""
+    data = b"II*\0" + struct.pack("<I", 256) + description.ljust(112, b"\0")
+    data += struct.pack("<II", 1, 4) + blocks[1].ljust(128, b"\0")
+    shorts = {256: 2, 257: 3, 258: 8, 262: 1, **blocks[0]}
+    tags = [(tag, 3, 1, value) for tag, value in shorts.items()]
+    tags += [(270, 2, len(description) + 1, 8), (282, 5, 1, 120), (283, 5, 1, 120)]
+    directory = struct.pack("<H", len(tags))
+    directory += b"".join(struct.pack("<HHII", *tag) for tag in sorted(tags))
+    for page in range(1, pages + 1):
+        data += directory + struct.pack("<I", (len(data) + len(directory) + 4) * (page < pages))
+    return data
+
+
+def scans():
+    voxels, tile = bytes([0, 0, 1] * 8), zlib.compress(bytes([0, 1] * 128))
+    imagej = b"ImageJ=1.54\nimages=4\nslices=4\nunit=micron\nspacing=4\n"
+    strips = ({273: 128, 278: 3, 279: 6}, voxels)
+    tiles = ({259: 8, 322: 16, 323: 16, 324: 128, 325: len(tile)}, tile)
+    return [voxels, stack(4, imagej, strips), stack(1, imagej, strips), stack(4, b"tiled", tiles)]
+
+
 def velocities():
     variables = {
         "x": ([0], "d", [0, 1, 2], {"units": "km"}),
@@ -225,6 +247,7 @@ SEEDS = {
         'time_s,"a,\n""b"""\n0,1\n60,2\n',
         '<DataSet timestep="0.5" file="a"/>\n',
     ],
+    "scan": scans(),
     "scenario": ["2 2 10 0 0\n0 5 2\n1 5.5 2\n6 5 0\n2 5 1\n", "1 2 0.5\n0 5 0 0 2\n1 5 0 0 2\n"],
     "segy": SURVEYS,
     "stl": [ascii_stl(), binary_stl()],

@@ -13,6 +13,13 @@ foreach name : ['fault_formats', 'fault_published', 'fault_table',
   )
 endforeach
 
+test_scan = executable('test_scan', 'test_scan.c',
+  c_args: '-DHAVE_TIFF=@0@'.format(have_tiff.to_int()),
+  link_with: sample_files,
+  dependencies: [test_deps, stencil_io_dep, tiff_dep],
+)
+test('scan', test_scan, protocol: 'tap', env: test_env, suite: 'io')
+
 # The scanner is internal, so this test compiles it in.
 test_number = executable('test_number', 'test_number.c', meson.project_source_root() / 'lib/io/base/scan.c',
   include_directories: include_directories('../../../lib'),
