@@ -187,6 +187,16 @@ INLINE span whole_vector(span at)
     return (span){at.x, at.y, at.z, at.x + LANES};
 }
 
+/* The same span, with its row hidden from the compiler. That would else work out at the start of
+ * each row the addresses for every branch of a rule, which short rows cannot pay for. */
+INLINE span afresh(span at)
+{
+#if LANES > 1 && defined(__x86_64__) && defined(__clang__)
+    __asm__ volatile("" : "+r"(at.y), "+r"(at.z));
+#endif
+    return at;
+}
+
 /* A work-item's cells: COLUMN of them along COLUMN_AXIS, or one, or none. */
 typedef struct {
     span head;

@@ -108,13 +108,24 @@ INLINE bool wraps_along(field slots, span at, int axis, int step)
            (step < 0 ? index == 0 : index + (axis == 0 ? LANES : 1) >= period);
 }
 
-INLINE bool has_wrapping_link(field slots, span at)
+INLINE bool uses_wrap(field slots, span at, bool local_step)
 {
+    if (local_step || (slots.period[0] | slots.period[1] | slots.period[2]) == 0) {
+        return false;
+    }
     bool wraps = false;
     FOR_UNROLLED (axis, 0, 3) {
         wraps |= wraps_along(slots, at, axis, -1) | wraps_along(slots, at, axis, 1);
     }
     return wraps;
+}
+
+/* The span, cut short so that none of its whole vectors uses a link that wraps. */
+INLINE span before_wrap(field slots, span at, bool local_step)
+{
+    const bool ends_in_wrap = !local_step && at.end == slots.period[0];
+    at.end = uses_wrap(slots, at, local_step) ? at.x : at.end - ends_in_wrap;
+    return at;
 }
 
 /* From a cell's first slot to slot `i` of the one that is (dx, dy, dz) from it. This is summed
@@ -257,7 +268,7 @@ INLINE void send_departures(field slots, span at, const links *by, bool local_st
 
 #else
 
-INLINE populations take_arrivals(field slots, span at, const links *by, bool local_step)
+INLINE populations take_from_ends(field slots, span at, const links *by, bool local_step)
 {
     populations arrived;
     arrived.of[REST] = load_slots(by->fluid, own_slot(slots, at, REST), SLOT_STRIDE, 0);
@@ -274,8 +285,8 @@ INLINE populations take_arrivals(field slots, span at, const links *by, bool loc
     return arrived;
 }
 
-INLINE void send_departures(field slots, span at, const links *by, bool local_step,
-                            const populations *leaving)
+INLINE void send_to_ends(field slots, span at, const links *by, bool local_step,
+                         const populations *leaving)
 {
     store_slots(by->fluid, own_slot(slots, at, REST), SLOT_STRIDE, leaving->of[REST]);
     FOR_EACH_DIRECTION (i) {
@@ -284,6 +295,24 @@ INLINE void send_departures(field slots, span at, const links *by, bool local_st
             store_slots(is_closed(by, i), own_slot(slots, at, i), SLOT_STRIDE, value);
         }
         store_end(is_open(by, i), open_end(slots, at, i, local_step), value);
+    }
+}
+
+INLINE populations take_arrivals(field slots, span at, const links *by, bool local_step)
+{
+    if (uses_wrap(slots, at, local_step)) {
+        return take_from_ends(slots, at, by, false);
+    }
+    return take_from_ends(unwrapped(slots), at, by, local_step);
+}
+
+INLINE void send_departures(field slots, span at, const links *by, bool local_step,
+                            const populations *leaving)
+{
+    if (uses_wrap(slots, at, local_step)) {
+        send_to_ends(slots, at, by, false, leaving);
+    } else {
+        send_to_ends(unwrapped(slots), at, by, local_step, leaving);
     }
 }
 

@@ -21,8 +21,10 @@ INLINE vmask update_box(const model *m, struct st_box box, bool local_step)
     const rates rate = rates_for(m, m->numbers.tau, m->numbers.per_tau);
     vmask physical = EVERY_LANE;
     FOR_EACH_SPAN (at, box) {
-        if (LANES > 1 && is_plain(m, at, local_step)) {
-            const span run = plain_run(m, at, local_step);
+        at = afresh(at);
+        const span inner = before_wrap(m->slots, at, local_step);
+        if (LANES > 1 && is_plain(m, inner, local_step)) {
+            const span run = plain_run(m, inner, local_step);
             physical &= cross_bulk(m, rate, run, local_step);
             at.x = run.end;
         }

@@ -28,7 +28,7 @@ INLINE reading take_reading(const model *m, rates own, const populations *f)
 /* Whether the span is a whole vector that needs no mask and no rule. */
 INLINE bool is_plain(const model *m, span at, bool local_step)
 {
-    if (at.x + LANES > at.end || (!local_step && has_wrapping_link(m->slots, at))) {
+    if (at.x + LANES > at.end) {
         return false;
     }
     const vword flags = flags_at(m->flags, at);

@@ -33,7 +33,9 @@ __kernel void take_step(const long local_step, const real time, const long in_wi
             m.first_surface.view = m.arrival.view = m.max_surface.view;
         }
         for (int crossed = BATCH; LANES > 1 && crossed == BATCH; at.x += crossed * LANES) {
-            crossed = cross_open_sea(&m, at, local_step, now);
+            model open = m;
+            open.slots = unwrapped(m.slots);
+            crossed = cross_open_sea(&open, before_wrap(m.slots, at, local_step), local_step, now);
         }
         if (LANES == 1 && AFFORDS_COPIES) {
             const site open = open_sea_at(&m, row_at(&m, at), at, 0);

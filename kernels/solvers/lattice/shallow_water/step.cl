@@ -75,18 +75,15 @@ enum { BATCH = 8 };
 /* The same update for up to BATCH whole vectors of open sea, where it needs no masks. Returns how
  * many there were. One span's update is a chain of operations too long for a processor to see past,
  * so it is cut into three loops, whose turns overlap. */
-INLINE int cross_open_sea(const model *sea, span at, bool local_step, moment now)
+INLINE int cross_open_sea(const model *m, span at, bool local_step, moment now)
 {
-    model inner = *sea;
-    inner.slots = unwrapped(sea->slots);
-    const model *m = &inner;
     const struct swe_row row = row_at(m, at);
     water waters[BATCH];
     relaxation relaxations[BATCH];
     int count = 0;
     for (; count < BATCH && at.x + (count + 1) * LANES <= at.end; count++) {
         const site here = open_sea_at(m, row, at, count);
-        if (!all_lanes(shallowest(&here) > 0) || has_wrapping_link(sea->slots, here.at)) {
+        if (!all_lanes(shallowest(&here) > 0)) {
             break;
         }
         populations f = take_arrivals(m->slots, here.at, &here.links, local_step);
