@@ -22,6 +22,7 @@ kernel_sources = embed_kernel.process(
   'solvers/poisson/poisson.cl',
   'solvers/poisson/poisson_local.cl',
   'field/reduce.cl',
+  'solvers/lattice/rock/rock.cl',
   'solvers/lattice/shallow_water/shallow_water.cl',
   'solvers/staggered/nest.cl',
   'solvers/staggered/staggered.cl',

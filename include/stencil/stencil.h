@@ -41,6 +41,7 @@
 #include <stencil/ocean.h>
 #include <stencil/poisson.h>
 #include <stencil/relaxation.h>
+#include <stencil/rock.h>
 #include <stencil/shallow_water.h>
 #include <stencil/solver.h>
 #include <stencil/state.h>

@@ -9,10 +9,14 @@
 #define mask_bits __builtin_ia32_cvtq2mask512
 #define MASKED_LOAD __builtin_ia32_loadupd512_mask
 #define MASKED_STORE __builtin_ia32_storeupd512_mask
+#define EXPANDING_LOAD __builtin_ia32_expandloaddf512_mask
+#define COMPRESS __builtin_ia32_compressdf512_mask
 #else
 #define mask_bits __builtin_ia32_cvtd2mask512
 #define MASKED_LOAD __builtin_ia32_loadups512_mask
 #define MASKED_STORE __builtin_ia32_storeups512_mask
+#define EXPANDING_LOAD __builtin_ia32_expandloadsf512_mask
+#define COMPRESS __builtin_ia32_compresssf512_mask
 #define BLEND(mask, a, b) __builtin_ia32_selectps_512(mask_bits(mask), a, b)
 #define PERMUTE_TWO(a, b, lanes) __builtin_ia32_vpermi2varps512(a, lanes, b)
 #endif

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "field/fold.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -81,22 +80,14 @@ static stencil_status sum_of(struct terms terms, double *sum)
     struct st_total total;
     ST_TRY(reduce(status, &rule, terms, ST_FOLD_LIMBS, &total));
     const bool squares = terms.term == ST_TERM_SQUARE;
-    const int level = (int)total.of[ST_LEVEL];
-    if (level == ST_NOT_FINITE_LEVEL) {
+    if (total.of[ST_LEVEL] == ST_NOT_FINITE_LEVEL) {
         struct st_interval range;
         terms.term = squares ? ST_TERM_MAGNITUDE : terms.term;
         ST_TRY(range_of(terms, &range));
         *sum = range.least + range.greatest;
         return STENCIL_OK;
     }
-    long double digits = 0;
-    for (int i = 0; i <= ST_LIMBS; i++) {
-        digits = digits * ST_LIMB_BASE + (long double)total.of[i];
-    }
-    const double value = ldexp((double)digits, (1 - ST_LIMBS) * ST_LIMB_BITS);
-    const int bias = (terms.a->shape.type == STENCIL_F64 ? DBL_MAX_EXP : FLT_MAX_EXP) - 1;
-    *sum = squares ? ldexp(sqrt(value), level * ST_LIMB_BITS / 2 - bias)
-                   : ldexp(value, level * ST_LIMB_BITS - bias);
+    *sum = st_value_of_limbs(&total, terms.a->shape.type, squares);
     return STENCIL_OK;
 }
 

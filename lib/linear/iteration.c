@@ -205,11 +205,9 @@ static stencil_status conclude(const stencil_solver *solver, stencil_status stat
     return st_first_failure(st_agree(solver->grid->comm, kept), status);
 }
 
-stencil_status stencil_solver_solve(stencil_solver *solver, const stencil_field *right_side,
-                                    stencil_field *solution)
+stencil_status st_iteration_run(stencil_solver *solver, stencil_status status,
+                                const stencil_field *right_side, stencil_field *solution)
 {
-    ST_ENTER();
-    ST_TRY(check_iterates(solver));
     struct st_iteration *iteration = solver->iteration;
     const int64_t alike[] = {right_side != NULL,
                              solution ? solution->shape.type : 0,
@@ -218,7 +216,7 @@ stencil_status stencil_solver_solve(stencil_solver *solver, const stencil_field 
                              st_bits_of(iteration->absolute),
                              iteration->is_chosen,
                              iteration->limit};
-    ST_TRY(st_agree_alike(solver->grid->comm, check_problem(solver, right_side, solution),
+    ST_TRY(st_agree_alike(solver->grid->comm, status,
                           "the solver's settings, boundaries or tolerances, the solution's type, "
                           "or whether there is a right side",
                           ST_COUNT_OF(alike), alike));
@@ -226,8 +224,17 @@ stencil_status stencil_solver_solve(stencil_solver *solver, const stencil_field 
     iteration->residual = iteration->right_side_norm = 0;
     iteration->has_gap = false;
     iteration->interruption.status = STENCIL_OK;
-    const stencil_status status = iteration->solve(solver, right_side, solution);
+    status = iteration->solve(solver, right_side, solution);
     return conclude(solver, st_agree(solver->grid->comm, status));
+}
+
+stencil_status stencil_solver_solve(stencil_solver *solver, const stencil_field *right_side,
+                                    stencil_field *solution)
+{
+    ST_ENTER();
+    ST_TRY(check_iterates(solver));
+    return st_iteration_run(solver, check_problem(solver, right_side, solution), right_side,
+                            solution);
 }
 
 int64_t stencil_solver_iterations(const stencil_solver *solver)

@@ -59,6 +59,10 @@ struct st_iteration {
 stencil_status st_linear_create(const struct st_method *method, st_solve *solve, stencil_grid *grid,
                                 stencil_type type, stencil_solver **solver);
 
+/* Collective. A whole solve, unless `status` says that its arguments are wrong. */
+stencil_status st_iteration_run(stencil_solver *solver, stencil_status status,
+                                const stencil_field *right_side, stencil_field *solution);
+
 /* The count at which a solve must end, where the method would choose `automatic`. */
 int64_t st_iteration_limit(const struct st_iteration *iteration, int64_t automatic);
 

@@ -1,3 +1,4 @@
 lib_sources += files('streaming.c')
 subdir('flow')
+subdir('rock')
 subdir('shallow_water')

@@ -1,0 +1,176 @@
+/* The rock solver's kernels. Their box is one row, of this rank's fluid cells. */
+
+#include "kernels/field/tally.cl"
+#include "links.cl"
+
+#include "kernels/solvers/lattice/flow/collision.cl"
+
+#define EACH_DIRECTION(item)                                                                       \
+    item(1), item(2), item(3), item(4), item(5), item(6), item(7), item(8), item(9), item(10),     \
+        item(11), item(12), item(13), item(14), item(15), item(16), item(17), item(18)
+#define OPEN(i) open_##i
+#define OPEN_ARGUMENT(i) __global real *restrict OPEN(i)
+
+/* Each kernel takes these first. */
+#define ROCK_ARGUMENTS                                                                             \
+    const struct rock_numbers numbers, __global const struct rock_block *restrict blocks,          \
+        __global real *restrict closed, EACH_DIRECTION(OPEN_ARGUMENT)
+#define NOTES __global real *restrict notes, const long cells
+#define NETWORK ((network){blocks, closed, {EACH_DIRECTION(OPEN)}})
+
+INLINE model model_of(struct rock_numbers numbers)
+{
+    return (model){.numbers = {.tau = numbers.tau,
+                               .per_tau = numbers.per_tau,
+                               .magic = RATIO(3, 16),
+                               .force = {numbers.force[0], numbers.force[1], numbers.force[2]}}};
+}
+
+INLINE rates rates_of(const model *m)
+{
+    return rates_for(m, m->numbers.tau, m->numbers.per_tau);
+}
+
+/* An infinite density leaves out the inertia, so the flow is Stokes's at any force. */
+INLINE fluid creeping_fluid(const model *m, const populations *f)
+{
+    fluid now = measure_fluid(m, f);
+    now.per_density = 0;
+    return now;
+}
+
+INLINE void collide_creeping(const model *m, rates rate, populations *f)
+{
+    const fluid now = creeping_fluid(m, f);
+    const collision c = collision_of(m, rate, &now);
+    FOR_EACH_PAIR (i) {
+        collide_pair(&c, i, f);
+    }
+}
+
+__kernel void take_step(ROCK_ARGUMENTS, const struct st_box box)
+{
+    const network net = NETWORK;
+    const model m = model_of(numbers);
+    const rates rate = rates_of(&m);
+    FOR_EACH_SPAN (at, box) {
+        const bundles links = bundles_at(&net, at);
+        populations f = take_from(&net, &links);
+        collide_creeping(&m, rate, &f);
+        FOR_EACH_POPULATION (i) {
+            store_bundle(&net, links.of[i], i, f.of[i]);
+        }
+    }
+}
+
+__kernel void cross_seams(__global const struct rock_swap *restrict swaps,
+                         __global real *restrict closed, const struct st_box box)
+{
+    FOR_EACH_SPAN (at, box) {
+        FOR_ROLLED (k, at.x, at.x + length_of(at)) {
+            const struct rock_swap swap = swaps[k];
+            const real one = closed[swap.one], other = closed[swap.other];
+            closed[swap.one] = swap.sign * other;
+            closed[swap.other] = swap.sign * one;
+        }
+    }
+}
+
+/* Readies the state for the model's tau, after steps with `old_tau`; with 0 it starts from rest.
+ *
+ * With two rates, scaling takes one steady state to the other: the density stays, as do the momentum
+ * times the viscosity, the odd part out of equilibrium times its rate, and the even part times both.
+ *
+ * Momentum that changes sign with every cell and step hardly decays, and gathers rounding errors.
+ * Going `back` by half of the last step's change, which is in the notes, removes it. */
+__kernel void adjust(ROCK_ARGUMENTS, const real old_tau, const real back, NOTES,
+                     const struct st_box box)
+{
+    const network net = NETWORK;
+    const model m = model_of(numbers);
+    const real faster = (old_tau - RATIO(1, 2)) / (numbers.tau - RATIO(1, 2));
+    const real even = old_tau > 0 ? faster * numbers.tau / old_tau : 0;
+    const vreal odd = rates_for(&m, old_tau > 0 ? old_tau : 1, 0).odd / rates_of(&m).odd;
+    const fluid still = {0};
+    const populations rest = arrivals_for(&m, &still);
+    FOR_EACH_SPAN (at, box) {
+        const bundles links = bundles_at(&net, at);
+        const populations f = take_from(&net, &links);
+        fluid now = creeping_fluid(&m, &f);
+        const populations before = arrivals_for(&m, &now);
+        FOR_EACH_AXIS (axis) {
+            const vreal change = load_where(cells_of(at), notes + axis * cells + at.x, 1, 0);
+            now.j.of[axis] = faster * (now.j.of[axis] - back * change);
+        }
+        const populations after = arrivals_for(&m, &now);
+        FOR_EACH_POPULATION (i) {
+            const int out = OPPOSITE[i];
+            const vreal one = f.of[i] - before.of[i], other = f.of[out] - before.of[out];
+            const vreal value = after.of[i] + (even * (one + other) + odd * (one - other)) / 2;
+            store_bundle(&net, links.of[out], out, old_tau > 0 ? value : rest.of[i]);
+        }
+    }
+}
+
+/* In this norm streaming keeps lengths, and collision shortens them. */
+INLINE vreal squared_norm(const populations *f)
+{
+    vreal sum = 0;
+    FOR_EACH_POPULATION (i) {
+        sum = fma(f->of[i] * (1 / weight(i)), f->of[i], sum);
+    }
+    return sum;
+}
+
+/* What the next step sends along each link, less what the last one has sent. That lies at the far
+ * end of an open link, and for a closed one in `sent`. */
+INLINE populations change_of(const model *m, const network *net, __global real *sent,
+                             const bundles *links, populations f)
+{
+    network far = {.closed = sent};
+    FOR_EACH_DIRECTION (i) {
+        far.open[i - 1] = net->open[OPPOSITE[i] - 1];
+    }
+    collide_creeping(m, rates_of(m), &f);
+    FOR_EACH_POPULATION (i) {
+        f.of[i] -= load_bundle(&far, links->of[i], i);
+    }
+    return f;
+}
+
+/* A cell's share of `sum`, and its notes. */
+INLINE vreal term_at(const model *m, const network *net, __global real *sent, long sum, span at,
+                     vector *noted)
+{
+    const bundles links = bundles_at(net, at);
+    populations f = take_from(net, &links);
+    const fluid now = creeping_fluid(m, &f);
+    if (sum == ROCK_MOMENTUM) {
+        *noted = now.j;
+        return dot_of(now.j, body_force(m));
+    }
+    *noted = (vector){{now.excess, now.excess, now.excess}};
+    if (sum == ROCK_CHANGE_SQUARED) {
+        f = change_of(m, net, sent, &links, f);
+        *noted = first_moment(&f);
+    }
+    return squared_norm(&f);
+}
+
+__kernel void measure(ROCK_ARGUMENTS, __global real *sent, const long sum, NOTES,
+                      __global long *partials, const struct st_box box)
+{
+    __local long scratch[ST_MAX_GROUP];
+    const network net = NETWORK;
+    const model m = model_of(numbers);
+    tally total = {{0}, 0};
+    FOR_EACH_SPAN_IN_TURN (at, box) {
+        vector noted;
+        const vreal term = term_at(&m, &net, sent, sum, at, &noted);
+        add_term(&total, cells_of(at) ? term : 0, false);
+        FOR_EACH_AXIS (axis) {
+            store_where(cells_of(at), notes + axis * cells + at.x, 1, noted.of[axis]);
+        }
+    }
+    publish_tally(total, scratch, partials);
+}

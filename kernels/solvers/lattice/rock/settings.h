@@ -1,0 +1,44 @@
+/* What the host tells the rock's kernels. Both compilers read this file.
+ *
+ * A rank numbers its fluid cells in raster order. Each has 19 links, and for each link a slot, from
+ * which it takes the population that arrives and into which it puts the one that leaves.
+ *
+ * A link is open if it leads to fluid in the same box. Each direction has an array with the slots
+ * of its open links, in the order of their cells. A shift keeps that order, so slot n of two
+ * opposite directions is of the same link, and to stream is to swap the two arrays.
+ *
+ * The other links are closed, and share one array. A cell finds there what it has left, which is
+ * bounce-back, unless the link crosses a seam: then a swap has put its partner's value there. */
+#ifndef ST_KERNELS_SOLVERS_LATTICE_ROCK_SETTINGS_H
+#define ST_KERNELS_SOLVERS_LATTICE_ROCK_SETTINGS_H
+
+#include "kernels/solvers/lattice/flow/settings.h"
+
+enum { ROCK_BLOCK = 16, ROCK_DIRECTIONS = FLOW_POPULATIONS - 1 };
+
+/* The links of ROCK_BLOCK cells. Entry d is of population d + 1. */
+struct rock_block {
+    unsigned first_closed; /* the cells at rest, and then one direction after another */
+    unsigned first_open[ROCK_DIRECTIONS];
+    unsigned short is_open[ROCK_DIRECTIONS]; /* a bit for each cell */
+};
+
+/* Of two closed slots, which may be the same. */
+struct rock_swap {
+    unsigned one, other;
+    int sign;
+};
+
+struct rock_numbers {
+    st_real tau, per_tau;
+    st_real force[3];
+};
+
+/* What can be summed over the cells. Each also leaves three notes for every cell. */
+enum rock_sum {
+    ROCK_MOMENTUM,      /* along the force; the notes are its components */
+    ROCK_STATE_SQUARED, /* the notes are the density */
+    ROCK_CHANGE_SQUARED /* by the next step; the notes are the momentum's by the last */
+};
+
+#endif

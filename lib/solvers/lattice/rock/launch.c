@@ -1,0 +1,113 @@
+/* The host's half of kernels/solvers/lattice/rock/rock.cl. */
+#include "field/fold.h"
+#include "solvers/lattice/rock/rock.h"
+
+#include <math.h>
+
+extern const char st_rock_cl[];
+
+stencil_status st_rock_rule(const struct rock *rock, const char *name, struct st_rule *rule)
+{
+    const stencil_solver *solver = &rock->solver;
+    const struct st_source source = {st_rock_cl, .flushes_subnormals = true};
+    return st_rule_get(solver->grid->context, source, solver->precision, solver->mapping, name,
+                       rule);
+}
+
+/* With ROCK_ARGUMENTS pushed. */
+static stencil_status rule_on_state(const struct rock *rock, const char *name, struct st_rule *rule)
+{
+    ST_TRY(st_rock_rule(rock, name, rule));
+    struct rock_numbers numbers = {.tau = rock->tau, .per_tau = 1 / rock->tau};
+    numbers.force[rock->axis] = 1;
+    st_push_reals(rule, &numbers, sizeof numbers);
+    st_push_buffer(rule->kernel, rock->blocks);
+    st_push_buffer(rule->kernel, rock->closed);
+    for (int d = 0; d < ROCK_DIRECTIONS; d++) {
+        st_push_buffer(rule->kernel, rock->open[d ^ (rock->steps % 2)]);
+    }
+    return STENCIL_OK;
+}
+
+static struct st_box cells_of(const struct rock *rock)
+{
+    return (struct st_box){.high = {rock->cells, 1, 1}};
+}
+
+/* Collective. After a failure the state is of no use. */
+static stencil_status conclude(struct rock *rock, stencil_status status)
+{
+    status = st_agree(rock->solver.grid->comm, status);
+    if (status != STENCIL_OK) {
+        rock->tau = 0;
+        rock->has_result = false;
+    }
+    return status;
+}
+
+static void push_notes(const struct rock *rock, const struct st_rule *rule)
+{
+    st_push_buffer(rule->kernel, rock->notes);
+    st_push_index(rule->kernel, rock->cells);
+}
+
+stencil_status st_rock_adjust(struct rock *rock, double tau, bool calms)
+{
+    const double old_tau = rock->tau;
+    rock->tau = rock->solver.precision == STENCIL_F64 ? tau : (float)tau;
+    if (rock->tau != old_tau) {
+        rock->least_change = INFINITY;
+    } else if (!calms) {
+        return STENCIL_OK;
+    }
+    if (old_tau == 0) {
+        rock->steps = rock->steered_at = 0;
+    }
+    struct st_rule rule;
+    stencil_status status = rule_on_state(rock, "adjust", &rule);
+    if (status == STENCIL_OK) {
+        st_push_real(&rule, old_tau);
+        st_push_real(&rule, calms ? 0.5 : 0);
+        push_notes(rock, &rule);
+        status = st_rule_run(&rule, cells_of(rock), 0, NULL);
+    }
+    return conclude(rock, status);
+}
+
+static stencil_status collide(const struct rock *rock)
+{
+    struct st_rule rule;
+    ST_TRY(rule_on_state(rock, "take_step", &rule));
+    return st_rule_run(&rule, cells_of(rock), 0, NULL);
+}
+
+stencil_status st_rock_advance(struct rock *rock, int64_t steps)
+{
+    stencil_status status = STENCIL_OK;
+    for (int64_t step = 0; step < steps; step++, rock->steps++) {
+        status = status == STENCIL_OK ? collide(rock) : status;
+        status = st_rock_cross_seams(rock, rock->closed, status);
+    }
+    return conclude(rock, status);
+}
+
+stencil_status st_rock_measure(struct rock *rock, enum rock_sum what, double *sum)
+{
+    stencil_status status = STENCIL_OK;
+    if (what == ROCK_CHANGE_SQUARED && rock->cells > 0) {
+        /* Swapping again undoes the swaps. */
+        const struct st_bytes all = {0, st_rock_bytes_of(rock, rock->closed_slots)};
+        status = st_rock_cross_seams(rock, rock->sent, st_buffer_copy(rock->sent, rock->closed, all));
+    }
+    struct st_rule rule;
+    status = status == STENCIL_OK ? rule_on_state(rock, "measure", &rule) : status;
+    if (status == STENCIL_OK) {
+        st_push_buffer(rule.kernel, rock->sent);
+        st_push_index(rule.kernel, what);
+        push_notes(rock, &rule);
+    }
+    struct st_total total;
+    ST_TRY(st_fold(rock->solver.grid, cells_of(rock), status, &rule, ST_FOLD_LIMBS, 0, NULL, &total));
+    *sum = st_value_of_limbs(&total, rock->solver.precision, false);
+    return STENCIL_OK;
+}

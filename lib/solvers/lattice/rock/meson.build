@@ -1,0 +1,1 @@
+lib_sources += files('launch.c', 'links.c', 'rock.c', 'seams.c', 'solve.c')
