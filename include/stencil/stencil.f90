@@ -697,6 +697,17 @@ module stencil
   public :: stencil_relaxation_set_omega
   public :: stencil_relaxation_get_omega
 
+  ! stencil/rock.h
+
+  public :: stencil_rock_create
+  public :: stencil_rock_set_tau
+  public :: stencil_rock_solve
+  public :: stencil_rock_get_permeability
+  public :: stencil_rock_get_pores
+  public :: stencil_rock_bytes
+  public :: stencil_rock_get_velocity
+  public :: stencil_rock_get_pressure
+
   ! stencil/version.h
 
   integer(c_int), parameter, public :: STENCIL_VERSION_MAJOR = 1
@@ -3075,6 +3086,69 @@ module stencil
       import
       type(c_ptr), value :: solver
       real(c_double), intent(out) :: omega
+      integer(c_int) :: answer
+    end function
+
+    function c_rock_create(solids, type, axis, solver) result(answer) bind(c, &
+        name='stencil_rock_create')
+      import
+      type(c_ptr), value :: solids
+      integer(c_int), value :: type
+      integer(c_int), value :: axis
+      type(c_ptr), intent(out) :: solver
+      integer(c_int) :: answer
+    end function
+
+    function c_rock_set_tau(solver, tau) result(answer) bind(c, name='stencil_rock_set_tau')
+      import
+      type(c_ptr), value :: solver
+      real(c_double), value :: tau
+      integer(c_int) :: answer
+    end function
+
+    function c_rock_solve(solver) result(answer) bind(c, name='stencil_rock_solve')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int) :: answer
+    end function
+
+    function c_rock_get_permeability(solver, permeability, error) result(answer) bind(c, &
+        name='stencil_rock_get_permeability')
+      import
+      type(c_ptr), value :: solver
+      real(c_double), intent(out) :: permeability
+      real(c_double), intent(out) :: error
+      integer(c_int) :: answer
+    end function
+
+    function c_rock_get_pores(solver, pores, connected) result(answer) bind(c, &
+        name='stencil_rock_get_pores')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), intent(out) :: pores
+      integer(c_int64_t), intent(out) :: connected
+      integer(c_int) :: answer
+    end function
+
+    function c_rock_bytes(solver) result(answer) bind(c, name='stencil_rock_bytes')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t) :: answer
+    end function
+
+    function c_rock_get_velocity(solver, velocity) result(answer) bind(c, &
+        name='stencil_rock_get_velocity')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: velocity
+      integer(c_int) :: answer
+    end function
+
+    function c_rock_get_pressure(solver, pressure) result(answer) bind(c, &
+        name='stencil_rock_get_pressure')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: pressure
       integer(c_int) :: answer
     end function
 
@@ -5641,6 +5715,64 @@ contains
     real(c_double), intent(out) :: omega
     integer(c_int) :: answer
     answer = c_relaxation_get_omega(solver%handle, omega)
+  end function
+
+  function stencil_rock_create(solids, type, axis, solver) result(answer)
+    type(stencil_field), intent(in) :: solids
+    integer(c_int), intent(in) :: type
+    integer(c_int), intent(in) :: axis
+    type(stencil_solver), intent(out) :: solver
+    integer(c_int) :: answer
+    answer = c_rock_create(solids%handle, type, axis, solver%handle)
+  end function
+
+  function stencil_rock_set_tau(solver, tau) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    real(c_double), intent(in) :: tau
+    integer(c_int) :: answer
+    answer = c_rock_set_tau(solver%handle, tau)
+  end function
+
+  function stencil_rock_solve(solver) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int) :: answer
+    answer = c_rock_solve(solver%handle)
+  end function
+
+  function stencil_rock_get_permeability(solver, permeability, error) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    real(c_double), intent(out) :: permeability
+    real(c_double), intent(out) :: error
+    integer(c_int) :: answer
+    answer = c_rock_get_permeability(solver%handle, permeability, error)
+  end function
+
+  function stencil_rock_get_pores(solver, pores, connected) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int64_t), intent(out) :: pores
+    integer(c_int64_t), intent(out) :: connected
+    integer(c_int) :: answer
+    answer = c_rock_get_pores(solver%handle, pores, connected)
+  end function
+
+  function stencil_rock_bytes(solver) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int64_t) :: answer
+    answer = c_rock_bytes(solver%handle)
+  end function
+
+  function stencil_rock_get_velocity(solver, velocity) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    type(stencil_field), intent(in) :: velocity
+    integer(c_int) :: answer
+    answer = c_rock_get_velocity(solver%handle, velocity%handle)
+  end function
+
+  function stencil_rock_get_pressure(solver, pressure) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    type(stencil_field), intent(in) :: pressure
+    integer(c_int) :: answer
+    answer = c_rock_get_pressure(solver%handle, pressure%handle)
   end function
 
   function stencil_version() result(answer)

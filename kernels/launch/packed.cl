@@ -36,7 +36,8 @@ INLINE vreal load_packed(uint lanes, __global const real *first, vreal otherwise
 {
     real values[LANES];
     store_lanes(otherwise, values);
-    FOR_EACH_BIT (lane, lanes) {
+    FOR_EACH_BIT(lane, lanes)
+    {
         values[lane] = *first++;
     }
     return load_lanes(values);
@@ -46,7 +47,8 @@ INLINE void store_packed(uint lanes, __global real *first, vreal value)
 {
     real values[LANES];
     store_lanes(value, values);
-    FOR_EACH_BIT (lane, lanes) {
+    FOR_EACH_BIT(lane, lanes)
+    {
         *first++ = values[lane];
     }
 }

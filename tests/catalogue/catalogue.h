@@ -91,7 +91,8 @@ struct entry {
 extern const struct entry *const catalogue[];
 extern const struct entry fields_entry, storage_entry, shallow_water_entry, flow_entry, heat_entry,
     part_entry, wave_entry, acoustic_entry, relaxation_entry, direct_poisson_entry, poisson_entry,
-    multigrid_entry, kernel_entry, stages_entry, staggered_entry, nests_entry, ocean_entry;
+    multigrid_entry, kernel_entry, stages_entry, staggered_entry, nests_entry, ocean_entry,
+    rock_entry;
 
 #define FOR_EACH_ENTRY(each, list)                                                                 \
     for (const struct entry *const *place = (list), *(each); ((each) = *place); place++)

@@ -2,7 +2,7 @@
 catalogue_dep = declare_dependency(
   link_with: static_library('catalogue', 'catalogue.c', 'parts.c', 'problems.c', 'run.c',
     'acoustic.c', 'difference.c', 'fields.c', 'flow.c', 'kernel.c', 'linear.c', 'ocean.c',
-    'shallow_water.c', 'staggered.c',
+    'rock.c', 'shallow_water.c', 'staggered.c',
     include_directories: [public_include, include_directories('..')],
     dependencies: [cmocka_dep, opencl_dep, math_dep],
   ),

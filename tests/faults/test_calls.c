@@ -349,6 +349,28 @@ static void iterations(void **state)
     }
 }
 
+static void rock(void **state)
+{
+    (void)state;
+    stencil_solver *solver = NULL;
+    CHECK(stencil_rock_create, need(world.labels), STENCIL_F32, 0, output(&solver));
+    CHECK(stencil_rock_set_tau, need(solver), real(0));
+    CHECK(stencil_rock_solve, need(solver));
+    CHECK(stencil_rock_get_permeability, need(solver), need(&number), NULL);
+    CHECK(stencil_rock_get_pores, need(solver), NULL, NULL);
+    stencil_field *velocity = make_field(world.space, nth_storage(0, 3, 0));
+    stencil_field *pressure = scalar_field(world.space, STENCIL_F32);
+    CHECK(stencil_rock_get_velocity, need(solver), need(fitting(velocity)));
+    CHECK(stencil_rock_get_pressure, need(solver), need(fitting(pressure)));
+    YIELDS(stencil_rock_bytes, 0, NULL);
+    assert_refused(stencil_rock_solve(world.solvers[POISSON]), STENCIL_ERROR_UNSUPPORTED, "rock");
+    assert_refused(stencil_solver_solve(solver, NULL, pressure), STENCIL_ERROR_UNSUPPORTED,
+                   "stencil_rock_solve");
+    stencil_field_destroy(velocity);
+    stencil_field_destroy(pressure);
+    stencil_solver_destroy(solver);
+}
+
 static void user_kernels(void **state)
 {
     (void)state;
@@ -581,6 +603,7 @@ int main(void)
         checked(finite_differences),
         checked(acoustics),
         checked(iterations),
+        checked(rock),
         checked(user_kernels),
         checked(earthquakes),
         checked(maps),

@@ -64,7 +64,7 @@ __kernel void take_step(ROCK_ARGUMENTS, const struct st_box box)
 }
 
 __kernel void cross_seams(__global const struct rock_swap *restrict swaps,
-                         __global real *restrict closed, const struct st_box box)
+                          __global real *restrict closed, const struct st_box box)
 {
     FOR_EACH_SPAN (at, box) {
         FOR_ROLLED (k, at.x, at.x + length_of(at)) {
@@ -76,21 +76,22 @@ __kernel void cross_seams(__global const struct rock_swap *restrict swaps,
     }
 }
 
-/* Readies the state for the model's tau, after steps with `old_tau`; with 0 it starts from rest.
+/* Readies the state for the model's tau, after steps with `old_tau`, or starts `from_rest`.
  *
- * With two rates, scaling takes one steady state to the other: the density stays, as do the momentum
- * times the viscosity, the odd part out of equilibrium times its rate, and the even part times both.
+ * With two rates, scaling takes one steady state to the other: the density stays, as do the
+ * momentum times the viscosity, the odd part out of equilibrium times its rate, and the even part
+ * times both.
  *
  * Momentum that changes sign with every cell and step hardly decays, and gathers rounding errors.
  * Going `back` by half of the last step's change, which is in the notes, removes it. */
-__kernel void adjust(ROCK_ARGUMENTS, const real old_tau, const real back, NOTES,
-                     const struct st_box box)
+__kernel void adjust(ROCK_ARGUMENTS, const long from_rest, const real old_tau, const real back,
+                     NOTES, const struct st_box box)
 {
     const network net = NETWORK;
     const model m = model_of(numbers);
     const real faster = (old_tau - RATIO(1, 2)) / (numbers.tau - RATIO(1, 2));
-    const real even = old_tau > 0 ? faster * numbers.tau / old_tau : 0;
-    const vreal odd = rates_for(&m, old_tau > 0 ? old_tau : 1, 0).odd / rates_of(&m).odd;
+    const real even = faster * numbers.tau / old_tau;
+    const vreal odd = rates_for(&m, old_tau, 0).odd / rates_of(&m).odd;
     const fluid still = {0};
     const populations rest = arrivals_for(&m, &still);
     FOR_EACH_SPAN (at, box) {
@@ -107,7 +108,7 @@ __kernel void adjust(ROCK_ARGUMENTS, const real old_tau, const real back, NOTES,
             const int out = OPPOSITE[i];
             const vreal one = f.of[i] - before.of[i], other = f.of[out] - before.of[out];
             const vreal value = after.of[i] + (even * (one + other) + odd * (one - other)) / 2;
-            store_bundle(&net, links.of[out], out, old_tau > 0 ? value : rest.of[i]);
+            store_bundle(&net, links.of[out], out, from_rest ? rest.of[i] : value);
         }
     }
 }

@@ -16,8 +16,9 @@
 
 enum { ROCK_BLOCK = 16, ROCK_DIRECTIONS = FLOW_POPULATIONS - 1 };
 
-/* The links of ROCK_BLOCK cells. Entry d is of population d + 1. */
-struct rock_block {
+/* The links of ROCK_BLOCK cells. Entry d is of population d + 1. The alignment lets a GPU take
+ * several entries in one load. */
+struct __attribute__((aligned(16))) rock_block {
     unsigned first_closed; /* the cells at rest, and then one direction after another */
     unsigned first_open[ROCK_DIRECTIONS];
     unsigned short is_open[ROCK_DIRECTIONS]; /* a bit for each cell */

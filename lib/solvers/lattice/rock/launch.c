@@ -66,7 +66,8 @@ stencil_status st_rock_adjust(struct rock *rock, double tau, bool calms)
     struct st_rule rule;
     stencil_status status = rule_on_state(rock, "adjust", &rule);
     if (status == STENCIL_OK) {
-        st_push_real(&rule, old_tau);
+        st_push_index(rule.kernel, old_tau == 0);
+        st_push_real(&rule, old_tau == 0 ? rock->tau : old_tau);
         st_push_real(&rule, calms ? 0.5 : 0);
         push_notes(rock, &rule);
         status = st_rule_run(&rule, cells_of(rock), 0, NULL);
@@ -97,7 +98,8 @@ stencil_status st_rock_measure(struct rock *rock, enum rock_sum what, double *su
     if (what == ROCK_CHANGE_SQUARED && rock->cells > 0) {
         /* Swapping again undoes the swaps. */
         const struct st_bytes all = {0, st_rock_bytes_of(rock, rock->closed_slots)};
-        status = st_rock_cross_seams(rock, rock->sent, st_buffer_copy(rock->sent, rock->closed, all));
+        status =
+            st_rock_cross_seams(rock, rock->sent, st_buffer_copy(rock->sent, rock->closed, all));
     }
     struct st_rule rule;
     status = status == STENCIL_OK ? rule_on_state(rock, "measure", &rule) : status;
@@ -107,7 +109,8 @@ stencil_status st_rock_measure(struct rock *rock, enum rock_sum what, double *su
         push_notes(rock, &rule);
     }
     struct st_total total;
-    ST_TRY(st_fold(rock->solver.grid, cells_of(rock), status, &rule, ST_FOLD_LIMBS, 0, NULL, &total));
+    ST_TRY(
+        st_fold(rock->solver.grid, cells_of(rock), status, &rule, ST_FOLD_LIMBS, 0, NULL, &total));
     *sum = st_value_of_limbs(&total, rock->solver.precision, false);
     return STENCIL_OK;
 }

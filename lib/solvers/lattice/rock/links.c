@@ -238,8 +238,9 @@ stencil_status st_rock_spread(const struct rock *rock, const void *values, doubl
                        : is_wide                   ? scale * ((const double *)values)[fluid++]
                                                    : scale * ((const float *)values)[fluid++];
         }
-        status = st_transfer(field, component, piece,
-                             (struct st_host_array){dense, NULL, STENCIL_F64, st_dense_view(piece)});
+        status =
+            st_transfer(field, component, piece,
+                        (struct st_host_array){dense, NULL, STENCIL_F64, st_dense_view(piece)});
     }
     free(dense);
     return status;

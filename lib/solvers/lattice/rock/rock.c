@@ -24,12 +24,9 @@ static stencil_status refuse_boundary(stencil_solver *solver, stencil_face face,
 static const struct st_setting settings[] = {{"tau", .at = ST_AT(struct rock, chosen_tau)}, {0}};
 
 static const struct st_resource resources[] = {
-    {.at = ST_AT(struct rock, blocks)},
-    {.at = ST_AT(struct rock, closed)},
-    {.at = ST_AT(struct rock, sent)},
-    {.at = ST_AT(struct rock, notes)},
-    {.at = ST_EACH(struct rock, open, )},
-    {0},
+    {.at = ST_AT(struct rock, blocks)},   {.at = ST_AT(struct rock, closed)},
+    {.at = ST_AT(struct rock, sent)},     {.at = ST_AT(struct rock, notes)},
+    {.at = ST_EACH(struct rock, open, )}, {0},
 };
 
 static const struct st_method method = {
@@ -41,15 +38,18 @@ static stencil_status check_sample(const stencil_field *solids, stencil_type typ
     const stencil_grid *grid = solids->grid;
     ST_NEED(solver);
     ST_REQUIRE(grid->axes == 3,
-               "the grid is %d-D; for a flat sample make z periodic and one cell thick", grid->axes);
+               "the grid is %d-D; for a flat sample make z periodic and one cell thick",
+               grid->axes);
     ST_TRY(st_grid_check_axis(grid, axis));
+    ST_TRY(st_grid_check_even(grid, "the rock solver"));
     const struct st_interval spacings = st_grid_spacings(grid);
     ST_REQUIRE(spacings.greatest <= spacings.least * (1 + 1e-9),
                "the spacings range from %g to %g; voxels must be cubes", spacings.least,
                spacings.greatest);
     ST_REQUIRE(type == STENCIL_F32 || type == STENCIL_F64,
                "the type must be STENCIL_F32 or STENCIL_F64");
-    return st_check_shape(grid, (struct st_shape){type, 1, STENCIL_SOA, .rows = STENCIL_ROWS_PACKED});
+    return st_check_shape(grid,
+                          (struct st_shape){type, 1, STENCIL_SOA, .rows = STENCIL_ROWS_PACKED});
 }
 
 static stencil_status allocate_slots(struct rock *rock, int64_t slots, struct st_buffer **buffer)
@@ -214,7 +214,8 @@ stencil_status stencil_rock_get_velocity(stencil_solver *solver, stencil_field *
     ST_TRY(st_solver_check_method(solver, &method));
     struct rock *rock = (struct rock *)solver;
     ST_TRY(st_agree(solver->grid->comm, check_result(rock, velocity, "velocity", 3)));
-    return fill_field(rock, ROCK_MOMENTUM, st_rock_viscosity(rock) * pow(solver->grid->spacing[0], 2), velocity);
+    return fill_field(rock, ROCK_MOMENTUM,
+                      st_rock_viscosity(rock) * pow(solver->grid->spacing[0], 2), velocity);
 }
 
 stencil_status stencil_rock_get_pressure(stencil_solver *solver, stencil_field *pressure)

@@ -52,7 +52,7 @@ struct rock {
     struct st_buffer *notes;
     struct seams seams;
 
-    double tau;         /* of the state; 0 while there is none */
+    double tau;          /* of the state; 0 while there is none */
     double least_change; /* by a step, since tau was set */
     int64_t steps, steered_at;
     bool has_result;

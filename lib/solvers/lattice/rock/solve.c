@@ -45,7 +45,8 @@ static stencil_status start(struct rock *rock)
         return STENCIL_OK;
     }
     const double guess = 0.1 * pow(hydraulic_radius(rock), 2);
-    return st_rock_adjust(rock, rock->chosen_tau > 0 ? rock->chosen_tau : best_tau(rock, guess), false);
+    return st_rock_adjust(rock, rock->chosen_tau > 0 ? rock->chosen_tau : best_tau(rock, guess),
+                          false);
 }
 
 /* A throat can make the mobility far less than the guess. Each change of tau stirs the flow up, so
