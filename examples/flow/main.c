@@ -1,4 +1,4 @@
-/* stencil-flow: three flows on the D3Q19 solver. docs/stencil-flow.md is its manual.
+/* stencil-flow: four flows on the D3Q19 lattice. docs/stencil-flow.md is its manual.
  *
  * To see how the library is used, read simulation.c and then set_up in one of the problems.
  */
@@ -10,19 +10,22 @@ static const char usage[] =
     "Usage: stencil-flow cavity [FLAG]...\n"
     "       stencil-flow spheres [FLAG]...\n"
     "       stencil-flow tunnel --stl FILE [FLAG]...\n"
+    "       stencil-flow rock --image FILE [FLAG]...\n"
     "\n"
-    "Solves a lid-driven cavity, creeping flow through an array of spheres, or the wind round a\n"
-    "model, by the lattice Boltzmann method. Runs unchanged under mpirun.\n";
+    "Solves a lid-driven cavity, creeping flow through an array of spheres, the wind round a\n"
+    "model, or the permeability of a scanned rock, by the lattice Boltzmann method. Runs unchanged\n"
+    "under mpirun.\n";
 
 static const char example[] =
     "  stencil-flow cavity --size 128x128 --reynolds 1000 --out cavity\n"
     "  stencil-flow tunnel --stl wing.stl --rotate 0,0,-10 --size 192x96x96 --reynolds 200 \\\n"
-    "      --snapshot-every 500 --out wing\n";
+    "      --snapshot-every 500 --out wing\n"
+    "  stencil-flow rock --image berea.raw --size 400x400x400 --voxel-size 5.345e-6 --out berea\n";
 
 static stencil_status run(struct program *program, void *user)
 {
     static stencil_status (*const problems[])(struct simulation *) = {
-        [CAVITY] = run_cavity, [SPHERES] = run_spheres, [TUNNEL] = run_tunnel};
+        [CAVITY] = run_cavity, [SPHERES] = run_spheres, [TUNNEL] = run_tunnel, [ROCK] = run_rock};
     const struct settings *settings = user;
     enum problem problem;
     TRY(settings_check(settings, program, &problem));
@@ -41,7 +44,7 @@ static stencil_status run(struct program *program, void *user)
 
 int main(int argc, char **argv)
 {
-    struct settings s = {.walls = -1, .storage = -1, .smagorinsky = -1, .steps = -1};
+    struct settings s = {.walls = -1, .storage = -1, .smagorinsky = -1, .steps = -1, .axis = -1};
     /* clang-format off */
     const struct flag flags[] = {
         {.help = "cavity: the lid is the high y face, and moves along +x"},
@@ -75,7 +78,25 @@ int main(int argc, char **argv)
          parse_positive, &s.viscosity},
         {"--density", "KG_PER_M3", "(default: air, 1.2)", parse_positive, &s.density},
 
-        {.help = "Every problem"},
+        {.help = "rock: the porosity and the permeability of a segmented scan"},
+        {"--image", "FILE", "a multi-page TIFF, or a raw byte for each voxel, x fastest",
+         parse_text, &s.image},
+        {"--size", "N|NXxNY|NXxNYxNZ", "the voxels of a raw image", parse_size, &s.size},
+        {"--voxel-size", "M", "a voxel's side in metres (default: ImageJ's calibration)",
+         parse_positive, &s.voxel_size},
+        {"--pore", "V|LEAST:GREATEST", "the value of pores, or a range of them (default: 0)",
+         parse_pore, &s.pore},
+        {"--crop", "X0:X1,Y0:Y1,Z0:Z1", "take only these voxels, as a slice does in Python",
+         parse_crop, &s.crop},
+        {"--axis", "x|y|z", "of the flow (default: x)", parse_choice, &s.axis},
+        {"--periodic", "z|x|xz|y|xy|yz|xyz", "axes along which the sample repeats (default: two\n"
+                                             "faces are held at a pressure, and the sides sealed)",
+         parse_axes, s.periodic},
+        {"--tolerance", "T", "the bound on the permeability's relative error (default: 1e-3)",
+         parse_positive, &s.tolerance},
+        {"--steps", "N", "take at most N steps", parse_count, &s.steps},
+
+        {.help = "Every problem but the rock"},
         {"--steps", "N", "take exactly N steps (default: until steady; in the\n"
                          "tunnel, until the wind has passed through four times)",
          parse_count, &s.steps},

@@ -48,5 +48,6 @@ stencil_status run_conclude(const struct run *run, struct json *json);
 stencil_status run_cavity(struct simulation *simulation);
 stencil_status run_spheres(struct simulation *simulation);
 stencil_status run_tunnel(struct simulation *simulation);
+stencil_status run_rock(struct simulation *simulation);
 
 #endif

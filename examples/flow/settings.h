@@ -5,7 +5,7 @@
 #include "program.h"
 
 /* In the order of the words that the operand and the flags take. */
-enum problem { CAVITY, SPHERES, TUNNEL };
+enum problem { CAVITY, SPHERES, TUNNEL, ROCK };
 enum storage { STORAGE_F32, STORAGE_F16 };
 enum walls { WALLS_SLIP, WALLS_NO_SLIP };
 
@@ -30,6 +30,18 @@ struct settings {
     double viscosity; /* m^2/s */
     double density;   /* kg/m^3 */
 
+    const char *image;
+    double voxel_size; /* m */
+    int axis;          /* -1 */
+    struct pore_values {
+        bool is_given;
+        double least, greatest;
+    } pore;
+    struct crop {
+        bool is_given;
+        int64_t low[3], high[3]; /* a `high` of 0 is the end */
+    } crop;
+
     int storage; /* -1 */
     bool trt;
     double smagorinsky; /* -1 */
@@ -45,6 +57,8 @@ static inline double given_or(double given, double otherwise)
 
 flag_parser parse_axes;   /* bool[3] */
 flag_parser parse_angles; /* double[3] */
+flag_parser parse_pore;   /* struct pore_values */
+flag_parser parse_crop;   /* struct crop */
 
 /* Finds the problem. Refuses flags that are missing, or that do not go with it or each other. */
 stencil_status settings_check(const struct settings *settings, const struct program *program,

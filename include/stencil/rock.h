@@ -41,6 +41,10 @@ STENCIL_API stencil_status stencil_rock_solve(stencil_solver *solver);
 STENCIL_API stencil_status stencil_rock_get_permeability(const stencil_solver *solver,
                                                          double *permeability, double *error);
 
+/* Collective, after a solve. The width of the throats that carry the flow: that of a round tube
+ * with the same ratio of kinetic energy to dissipation. It is 0 without a flow. */
+STENCIL_API stencil_status stencil_rock_get_throat(stencil_solver *solver, double *width);
+
 /* The cells of the whole grid that are pores, and those of them that the solver has kept. Over the
  * number of all cells they are the total and the connected porosity. Either may be NULL. */
 STENCIL_API stencil_status stencil_rock_get_pores(const stencil_solver *solver, int64_t *pores,

@@ -703,6 +703,7 @@ module stencil
   public :: stencil_rock_set_tau
   public :: stencil_rock_solve
   public :: stencil_rock_get_permeability
+  public :: stencil_rock_get_throat
   public :: stencil_rock_get_pores
   public :: stencil_rock_bytes
   public :: stencil_rock_get_velocity
@@ -3118,6 +3119,14 @@ module stencil
       type(c_ptr), value :: solver
       real(c_double), intent(out) :: permeability
       real(c_double), intent(out) :: error
+      integer(c_int) :: answer
+    end function
+
+    function c_rock_get_throat(solver, width) result(answer) bind(c, &
+        name='stencil_rock_get_throat')
+      import
+      type(c_ptr), value :: solver
+      real(c_double), intent(out) :: width
       integer(c_int) :: answer
     end function
 
@@ -5745,6 +5754,13 @@ contains
     real(c_double), intent(out) :: error
     integer(c_int) :: answer
     answer = c_rock_get_permeability(solver%handle, permeability, error)
+  end function
+
+  function stencil_rock_get_throat(solver, width) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    real(c_double), intent(out) :: width
+    integer(c_int) :: answer
+    answer = c_rock_get_throat(solver%handle, width)
   end function
 
   function stencil_rock_get_pores(solver, pores, connected) result(answer)

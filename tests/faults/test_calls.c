@@ -357,6 +357,7 @@ static void rock(void **state)
     CHECK(stencil_rock_set_tau, need(solver), real(0));
     CHECK(stencil_rock_solve, need(solver));
     CHECK(stencil_rock_get_permeability, need(solver), need(&number), NULL);
+    CHECK(stencil_rock_get_throat, need(solver), need(&number));
     CHECK(stencil_rock_get_pores, need(solver), NULL, NULL);
     stencil_field *velocity = make_field(world.space, nth_storage(0, 3, 0));
     stencil_field *pressure = scalar_field(world.space, STENCIL_F32);

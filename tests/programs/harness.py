@@ -1,5 +1,6 @@
 """Runs the programs as a user does, on input files made up on the spot."""
 
+import array
 import ctypes
 import ctypes.util
 import functools
@@ -11,6 +12,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
 PROGRAMS = Path(os.environ["STENCIL_PROGRAMS"])
 MPIRUN = os.environ.get("STENCIL_MPIRUN")
@@ -73,6 +75,19 @@ def read_netcdf(path, name):
     call("nc_get_var_double", file, variable, values)
     call("nc_close", file)
     return list(values)
+
+
+def read_image(path):
+    """The attributes of a .vti file's image, and its arrays by name."""
+    header, data = path.read_bytes().split(b'<AppendedData encoding="raw">\n_', 1)
+    image = ElementTree.fromstring(header + b"</VTKFile>").find("ImageData")
+    arrays = {}
+    for entry in image.find("Piece/PointData"):
+        start = int(entry.get("offset")) + 8
+        end = start + array.array("Q", data[start - 8 : start])[0]
+        code = {"Float32": "f", "UInt8": "B"}[entry.get("type")]
+        arrays[entry.get("Name")] = array.array(code, data[start:end])
+    return {key: [float(word) for word in text.split()] for key, text in image.items()}, arrays
 
 
 def published(name):

@@ -7,6 +7,9 @@ programs_env.set('STENCIL_PROGRAMS', meson.project_build_root() / 'examples')
 if have_io and have_gdal
   programs_env.set('STENCIL_HAS_GDAL', '1')
 endif
+if have_io and have_tiff
+  programs_env.set('STENCIL_HAS_TIFF', '1')
+endif
 if mpirun.found()
   programs_env.set('STENCIL_MPIRUN', mpirun.full_path())
 endif
@@ -45,7 +48,7 @@ if have_io
   programs_under_test += {'flood_trial': flood_trial}
   programs_under_test += {'pde': stencil_pde}
   programs_under_test += {'poisson': stencil_poisson}
-  foreach name : ['flow_input', 'flow_results']
+  foreach name : ['flow_input', 'flow_results', 'rock']
     programs_under_test += {name: stencil_flow}
   endforeach
 endif

@@ -23,8 +23,8 @@ class Input(ProgramTest):
 
     def test_flags_that_do_not_go_together(self):
         for flags, fragment in {
-            "": "cavity, spheres or tunnel",
-            "pipe": "cavity, spheres or tunnel",
+            "": "cavity, spheres, tunnel or rock",
+            "pipe": "cavity, spheres, tunnel or rock",
             "tunnel": "--stl FILE",
             "cavity --tau 0.8": "--tau does not apply to cavity",
             "spheres --reynolds 10": "--reynolds does not apply to spheres",

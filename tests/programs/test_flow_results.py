@@ -1,13 +1,12 @@
 """stencil-flow's results against published ones, and its files against its results."""
 
-import array
 import csv
 import math
 import re
 from itertools import pairwise
 from xml.etree import ElementTree
 
-from harness import ProgramTest, needs_mpi
+from harness import ProgramTest, needs_mpi, read_image
 from shapes import box, circle, prism, sphere, write_stl
 
 
@@ -16,19 +15,6 @@ def interpolate(pairs, position):
         if a <= position <= b:
             return at_a + (at_b - at_a) * (position - a) / (b - a)
     raise ValueError(position)
-
-
-def read_image(path):
-    """The attributes of a .vti file's image, and its arrays by name."""
-    header, data = path.read_bytes().split(b'<AppendedData encoding="raw">\n_', 1)
-    image = ElementTree.fromstring(header + b"</VTKFile>").find("ImageData")
-    arrays = {}
-    for entry in image.find("Piece/PointData"):
-        start = int(entry.get("offset")) + 8
-        end = start + array.array("Q", data[start - 8 : start])[0]
-        code = {"Float32": "f", "UInt8": "B"}[entry.get("type")]
-        arrays[entry.get("Name")] = array.array(code, data[start:end])
-    return {key: [float(word) for word in text.split()] for key, text in image.items()}, arrays
 
 
 class Results(ProgramTest):

@@ -27,9 +27,10 @@ FLAGS = {
         --bathymetry-positive file up down --gaps-are-land --method lattice staggered --flooding
         --planar --nest --surface --uplift --incoming --instant --envelope --flood-depth
         --compare""",
-    "flow": f"""{STEPPING_FLAGS} --size --reynolds --lid --periodic z x xz --diameter --tau --stl
+    "flow": f"""{STEPPING_FLAGS} --size --reynolds --lid --diameter --tau --stl
         --rotate --cells --boundary slip no-slip --lattice-speed --wind --length --viscosity
-        --density --tolerance --storage f32 f16 --trt --smagorinsky --snapshot-every""",
+        --density --tolerance --storage f32 f16 --trt --smagorinsky --snapshot-every
+        --periodic z x xz y xy yz xyz --image --voxel-size --pore --crop --axis x y z""",
     "pde": f"""{STEPPING_FLAGS} --size --boundary cold insulated --pluck --velocity --duration --dt
         --method sor gauss-seidel jacobi --rtol --implicit""",
     "seismic": f"""{STEPPING_FLAGS} --velocity --velocity-unit m/s km/s ft/s --density --size

@@ -146,9 +146,9 @@ INLINE vreal term_at(const model *m, const network *net, __global real *sent, lo
     const bundles links = bundles_at(net, at);
     populations f = take_from(net, &links);
     const fluid now = creeping_fluid(m, &f);
-    if (sum == ROCK_MOMENTUM) {
+    if (sum <= ROCK_MOMENTUM_SQUARED) {
         *noted = now.j;
-        return dot_of(now.j, body_force(m));
+        return dot_of(now.j, sum == ROCK_MOMENTUM ? body_force(m) : now.j);
     }
     *noted = (vector){{now.excess, now.excess, now.excess}};
     if (sum == ROCK_CHANGE_SQUARED) {

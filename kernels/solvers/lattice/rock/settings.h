@@ -37,9 +37,10 @@ struct rock_numbers {
 
 /* What can be summed over the cells. Each also leaves three notes for every cell. */
 enum rock_sum {
-    ROCK_MOMENTUM,      /* along the force; the notes are its components */
-    ROCK_STATE_SQUARED, /* the notes are the density */
-    ROCK_CHANGE_SQUARED /* by the next step; the notes are the momentum's by the last */
+    ROCK_MOMENTUM,         /* along the force; the notes are its components */
+    ROCK_MOMENTUM_SQUARED, /* with the same notes */
+    ROCK_STATE_SQUARED,    /* the notes are the density */
+    ROCK_CHANGE_SQUARED    /* by the next step; the notes are the momentum's by the last */
 };
 
 #endif

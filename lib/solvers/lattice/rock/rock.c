@@ -160,6 +160,25 @@ stencil_status stencil_rock_get_permeability(const stencil_solver *solver, doubl
     return STENCIL_OK;
 }
 
+/* In a tube of width d, the mean of u^2 is d^2 / 24 times that of |grad u|^2. The latter balances
+ * the work of the force, so it is the permeability. */
+stencil_status stencil_rock_get_throat(stencil_solver *solver, double *width)
+{
+    ST_ENTER();
+    ST_TRY(st_solver_check_method(solver, &method));
+    struct rock *rock = (struct rock *)solver;
+    const stencil_grid *grid = solver->grid;
+    ST_TRY(st_agree(grid->comm, st_first_failure(ST_PRESENT(width), check_solved(rock))));
+    double squares = 0;
+    if (rock->permeability > 0) {
+        ST_TRY(st_rock_measure(rock, ROCK_MOMENTUM_SQUARED, &squares));
+        const double speed = st_rock_viscosity(rock) * pow(grid->spacing[0], 2);
+        squares *= speed * speed / ((double)st_box_cells(grid->whole) * rock->permeability);
+    }
+    *width = sqrt(24 * squares);
+    return STENCIL_OK;
+}
+
 stencil_status stencil_rock_get_pores(const stencil_solver *solver, int64_t *pores,
                                       int64_t *connected)
 {

@@ -1,0 +1,31 @@
+/* The permeability of a scan: rock_sample.c reads it, rock.c solves and reports, and rock_files.c
+ * shows the flow. All calls are collective. */
+#ifndef FLOW_ROCK_H
+#define FLOW_ROCK_H
+
+#include "simulation.h"
+
+struct rock {
+    struct simulation *simulation; /* of which it uses the grid, the solver and the verdict */
+    int axis;
+
+    /* From rock_read_sample. */
+    double voxel;          /* m */
+    stencil_field *solids; /* 0 in pores */
+
+    /* From the solver. */
+    int64_t pores, connected;
+    double permeability, error; /* m^2 */
+    double throat;              /* in voxels */
+    double seconds;
+};
+
+/* Sets the simulation's size, periodicity, title and grid as well. */
+stencil_status rock_read_sample(struct rock *rock);
+
+struct file_list rock_list_files(void);
+
+/* Labels the closed pores among the solids. */
+stencil_status rock_write_files(const struct rock *rock);
+
+#endif
