@@ -39,6 +39,11 @@ struct st_point {
     int quantity, component;
 };
 
+/* A sum of 64 bits in halves, since not every device has atomics that wide. */
+struct st_tally {
+    unsigned low, high;
+};
+
 /* What the kernels of a stepper tell the host. Each starts as INT32_MAX, and is only lowered. */
 struct st_alarm {
     /* The first step of the window that had a blow-up; or minus a fault of the scheme's own. */

@@ -462,6 +462,8 @@ module stencil
 
   integer(c_int), parameter, public :: STENCIL_ALL_BODIES = 0
   integer(c_int), parameter, public :: STENCIL_LAST_BODY = 254
+  integer(c_int), parameter, public :: STENCIL_COLLISION_BGK = 1
+  integer(c_int), parameter, public :: STENCIL_COLLISION_CUMULANT = 2
   integer(c_int), parameter, public :: STENCIL_QUANTITY_LENGTH = 1
   integer(c_int), parameter, public :: STENCIL_QUANTITY_TIME = 2
   integer(c_int), parameter, public :: STENCIL_QUANTITY_DENSITY = 3
@@ -474,16 +476,26 @@ module stencil
   public :: stencil_flow_create
   public :: stencil_flow_set_state
   public :: stencil_flow_set_solids
+  public :: stencil_flow_set_bodies
+  public :: stencil_flow_set_body_centre
+  public :: stencil_flow_set_body_motion
   public :: stencil_flow_set_tau
+  public :: stencil_flow_set_collision
   public :: stencil_flow_set_trt
   public :: stencil_flow_set_smagorinsky
+  public :: stencil_flow_set_qr
   public :: stencil_flow_set_force
   public :: stencil_flow_set_moving_wall
   public :: stencil_flow_set_free_slip
   public :: stencil_flow_set_inlet
   public :: stencil_flow_set_inlet_profile
   public :: stencil_flow_set_outlet
+  public :: stencil_flow_set_pressure_inlet
+  public :: stencil_flow_set_far_field
   public :: stencil_flow_get_force_on_body
+  public :: stencil_flow_get_torque_on_body
+  public :: stencil_flow_add_force_gauges
+  public :: stencil_flow_set_averaging
   public :: stencil_flow_run_to_steady
   public :: stencil_lattice_get_tau
   public :: stencil_lattice_get_unit
@@ -2095,10 +2107,46 @@ module stencil
       integer(c_int) :: answer
     end function
 
+    function c_flow_set_bodies(solver, distances, labels) result(answer) bind(c, &
+        name='stencil_flow_set_bodies')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: distances
+      type(c_ptr), value :: labels
+      integer(c_int) :: answer
+    end function
+
+    function c_flow_set_body_centre(solver, label, centre) result(answer) bind(c, &
+        name='stencil_flow_set_body_centre')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: label
+      real(c_double), intent(in) :: centre(*)
+      integer(c_int) :: answer
+    end function
+
+    function c_flow_set_body_motion(solver, label, velocity, spin) result(answer) bind(c, &
+        name='stencil_flow_set_body_motion')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: label
+      real(c_double), intent(in) :: velocity(*)
+      real(c_double), intent(in) :: spin(*)
+      integer(c_int) :: answer
+    end function
+
     function c_flow_set_tau(solver, tau) result(answer) bind(c, name='stencil_flow_set_tau')
       import
       type(c_ptr), value :: solver
       real(c_double), value :: tau
+      integer(c_int) :: answer
+    end function
+
+    function c_flow_set_collision(solver, collision) result(answer) bind(c, &
+        name='stencil_flow_set_collision')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: collision
       integer(c_int) :: answer
     end function
 
@@ -2111,6 +2159,13 @@ module stencil
 
     function c_flow_set_smagorinsky(solver, constant) result(answer) bind(c, &
         name='stencil_flow_set_smagorinsky')
+      import
+      type(c_ptr), value :: solver
+      real(c_double), value :: constant
+      integer(c_int) :: answer
+    end function
+
+    function c_flow_set_qr(solver, constant) result(answer) bind(c, name='stencil_flow_set_qr')
       import
       type(c_ptr), value :: solver
       real(c_double), value :: constant
@@ -2169,12 +2224,57 @@ module stencil
       integer(c_int) :: answer
     end function
 
+    function c_flow_set_pressure_inlet(solver, face, density) result(answer) bind(c, &
+        name='stencil_flow_set_pressure_inlet')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: face
+      real(c_double), value :: density
+      integer(c_int) :: answer
+    end function
+
+    function c_flow_set_far_field(solver, face, velocity) result(answer) bind(c, &
+        name='stencil_flow_set_far_field')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: face
+      real(c_double), intent(in) :: velocity(*)
+      integer(c_int) :: answer
+    end function
+
     function c_flow_get_force_on_body(solver, label, force) result(answer) bind(c, &
         name='stencil_flow_get_force_on_body')
       import
       type(c_ptr), value :: solver
       integer(c_int), value :: label
       real(c_double), intent(inout) :: force(*)
+      integer(c_int) :: answer
+    end function
+
+    function c_flow_get_torque_on_body(solver, label, torque) result(answer) bind(c, &
+        name='stencil_flow_get_torque_on_body')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: label
+      real(c_double), intent(inout) :: torque(*)
+      integer(c_int) :: answer
+    end function
+
+    function c_flow_add_force_gauges(solver, label, first) result(answer) bind(c, &
+        name='stencil_flow_add_force_gauges')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: label
+      integer(c_int), intent(out) :: first
+      integer(c_int) :: answer
+    end function
+
+    function c_flow_set_averaging(solver, first_step, interval) result(answer) bind(c, &
+        name='stencil_flow_set_averaging')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: first_step
+      integer(c_int64_t), value :: interval
       integer(c_int) :: answer
     end function
 
@@ -4714,11 +4814,43 @@ contains
     answer = c_flow_set_solids(solver%handle, labels_c)
   end function
 
+  function stencil_flow_set_bodies(solver, distances, labels) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    type(stencil_field), intent(in) :: distances
+    type(stencil_field), intent(in) :: labels
+    integer(c_int) :: answer
+    answer = c_flow_set_bodies(solver%handle, distances%handle, labels%handle)
+  end function
+
+  function stencil_flow_set_body_centre(solver, label, centre) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int), intent(in) :: label
+    real(c_double), intent(in) :: centre(*)
+    integer(c_int) :: answer
+    answer = c_flow_set_body_centre(solver%handle, label, centre)
+  end function
+
+  function stencil_flow_set_body_motion(solver, label, velocity, spin) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int), intent(in) :: label
+    real(c_double), intent(in) :: velocity(*)
+    real(c_double), intent(in) :: spin(*)
+    integer(c_int) :: answer
+    answer = c_flow_set_body_motion(solver%handle, label, velocity, spin)
+  end function
+
   function stencil_flow_set_tau(solver, tau) result(answer)
     type(stencil_solver), intent(in) :: solver
     real(c_double), intent(in) :: tau
     integer(c_int) :: answer
     answer = c_flow_set_tau(solver%handle, tau)
+  end function
+
+  function stencil_flow_set_collision(solver, collision) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int), intent(in) :: collision
+    integer(c_int) :: answer
+    answer = c_flow_set_collision(solver%handle, collision)
   end function
 
   function stencil_flow_set_trt(solver, magic) result(answer)
@@ -4733,6 +4865,13 @@ contains
     real(c_double), intent(in) :: constant
     integer(c_int) :: answer
     answer = c_flow_set_smagorinsky(solver%handle, constant)
+  end function
+
+  function stencil_flow_set_qr(solver, constant) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    real(c_double), intent(in) :: constant
+    integer(c_int) :: answer
+    answer = c_flow_set_qr(solver%handle, constant)
   end function
 
   function stencil_flow_set_force(solver, force) result(answer)
@@ -4782,12 +4921,52 @@ contains
     answer = c_flow_set_outlet(solver%handle, face, density)
   end function
 
+  function stencil_flow_set_pressure_inlet(solver, face, density) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int), intent(in) :: face
+    real(c_double), intent(in) :: density
+    integer(c_int) :: answer
+    answer = c_flow_set_pressure_inlet(solver%handle, face, density)
+  end function
+
+  function stencil_flow_set_far_field(solver, face, velocity) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int), intent(in) :: face
+    real(c_double), intent(in) :: velocity(*)
+    integer(c_int) :: answer
+    answer = c_flow_set_far_field(solver%handle, face, velocity)
+  end function
+
   function stencil_flow_get_force_on_body(solver, label, force) result(answer)
     type(stencil_solver), intent(in) :: solver
     integer(c_int), intent(in) :: label
     real(c_double), intent(inout) :: force(*)
     integer(c_int) :: answer
     answer = c_flow_get_force_on_body(solver%handle, label, force)
+  end function
+
+  function stencil_flow_get_torque_on_body(solver, label, torque) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int), intent(in) :: label
+    real(c_double), intent(inout) :: torque(*)
+    integer(c_int) :: answer
+    answer = c_flow_get_torque_on_body(solver%handle, label, torque)
+  end function
+
+  function stencil_flow_add_force_gauges(solver, label, first) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int), intent(in) :: label
+    integer(c_int), intent(out) :: first
+    integer(c_int) :: answer
+    answer = c_flow_add_force_gauges(solver%handle, label, first)
+  end function
+
+  function stencil_flow_set_averaging(solver, first_step, interval) result(answer)
+    type(stencil_solver), intent(in) :: solver
+    integer(c_int64_t), intent(in) :: first_step
+    integer(c_int64_t), intent(in) :: interval
+    integer(c_int) :: answer
+    answer = c_flow_set_averaging(solver%handle, first_step, interval)
   end function
 
   function stencil_flow_run_to_steady(solver, tolerance, interval, max_steps, change) &

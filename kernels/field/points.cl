@@ -23,3 +23,11 @@ INLINE void store_sample(__global real *row, struct st_point point, vreal value)
 {
     store_where(first_lanes(1), row + point.column, 1, value);
 }
+
+INLINE void add_to_tally(volatile __global struct st_tally *tally, long term)
+{
+    if (term != 0) {
+        const uint before = atomic_add(&tally->low, (uint)term);
+        atomic_add(&tally->high, (uint)(((ulong)term + before) >> 32));
+    }
+}

@@ -128,6 +128,12 @@ static stencil_status clear(struct st_buffer *buffer, int64_t bytes, bool waits)
     return waits ? st_cl_status(clFinish(queue), "clFinish") : st_context_flush(buffer->context);
 }
 
+stencil_status st_buffer_clear(struct st_buffer *buffer, int64_t bytes)
+{
+    ST_TRY(st_context_check(buffer->context));
+    return queue_zeros(buffer, bytes);
+}
+
 static stencil_status create_zeros(stencil_context *context, int64_t bytes, bool waits,
                                    struct st_buffer **buffer)
 {

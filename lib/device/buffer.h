@@ -44,6 +44,9 @@ struct st_bytes {
 stencil_status st_buffer_write(struct st_buffer *buffer, struct st_bytes range, const void *data);
 stencil_status st_buffer_read(struct st_buffer *buffer, struct st_bytes range, void *data);
 
+/* Queues zeros for the first `bytes`, which are whole words. */
+stencil_status st_buffer_clear(struct st_buffer *buffer, int64_t bytes);
+
 stencil_status st_buffer_copy(struct st_buffer *to, struct st_buffer *from, struct st_bytes range);
 
 enum st_access { ST_FOR_READING, ST_FOR_OVERWRITING };

@@ -27,7 +27,7 @@ stencil_status st_rule_get(stencil_context *context, struct st_source source, st
     const bool by_cells = rule->lanes == 1;
     rule->column_axis = by_cells ? source.column_axis : 0;
     static const char *const columns[] = {"", " -DCOLUMN_AXIS=1", " -DCOLUMN_AXIS=2"};
-    char options[200];
+    char options[264];
     st_format(options, sizeof options,
               "-cl-std=CL1.2%s -DREAL=%s -DREAL_BYTES=%d -DLANES=%d%s%s%s%s %s",
               source.is_callers ? "" : " -w", type == STENCIL_F64 ? "double" : "float", bytes,

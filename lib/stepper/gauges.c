@@ -24,7 +24,7 @@ static stencil_status find_quantity(const stencil_solver *solver, const char *na
     ST_NEED(name);
     char known[ST_MESSAGE_SIZE / 2] = "";
     const struct st_quantity *quantities = solver->stepper->scheme->quantities;
-    for (*index = 0; quantities[*index].name; ++*index) {
+    for (*index = 0; quantities[*index].name && quantities[*index].bits == 0; ++*index) {
         const struct st_quantity *quantity = &quantities[*index];
         if (strcmp(quantity->name, name) == 0) {
             ST_REQUIRE(component >= 0 && component < quantity->components,
@@ -53,7 +53,7 @@ stencil_status st_add_gauge(stencil_solver *solver, stencil_status status, struc
                         stepper->scheme->place_gauge(solver, gauge->position, &gauge->taps)));
     }
     ST_TRY(st_recorder_add(&stepper->recorder, gauge->position, &gauge->taps, gauge->quantity,
-                           gauge->component));
+                           gauge->component, stepper->scheme->quantities[gauge->quantity].bits));
     stepper->observed = false;
     if (number) {
         *number = (int)stepper->recorder.count - 1;

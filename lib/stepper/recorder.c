@@ -30,12 +30,14 @@ static stencil_status make_room(struct st_recorder *recorder, int64_t taps)
 }
 
 stencil_status st_recorder_add(struct st_recorder *recorder, const double *position,
-                               const struct st_taps *taps, int quantity, int component)
+                               const struct st_taps *taps, int quantity, int component, int bits)
 {
     const stencil_grid *grid = recorder->grid;
     ST_TRY(st_agree(grid->comm, make_room(recorder, recorder->tap_count + taps->count)));
     struct st_record *record = &recorder->records[recorder->count++];
-    *record = (struct st_record){.first_tap = recorder->tap_count, .taps = taps->count};
+    *record =
+        (struct st_record){.first_tap = recorder->tap_count, .taps = taps->count, .bits = bits};
+    recorder->totals += bits != 0;
     record->column = is_own(recorder, taps->cells[0]) ? recorder->columns++ : -1;
     memcpy(record->position, position, (size_t)grid->axes * sizeof *position);
     const struct st_box home = grid->boxes[st_grid_owner(grid, st_box_at(3, taps->cells[0]))];
@@ -50,9 +52,14 @@ stencil_status st_recorder_add(struct st_recorder *recorder, const double *posit
     return STENCIL_OK;
 }
 
-void st_recorder_empty(struct st_recorder *recorder)
+void st_recorder_keep(struct st_recorder *recorder, int64_t count)
 {
-    recorder->count = recorder->tap_count = recorder->columns = 0;
+    while (recorder->count > count) {
+        const struct st_record *record = &recorder->records[--recorder->count];
+        recorder->tap_count = record->first_tap;
+        recorder->columns -= record->column >= 0;
+        recorder->totals -= record->bits != 0;
+    }
 }
 
 static void release_table(struct st_recorder *recorder)
@@ -69,23 +76,40 @@ static void release_table(struct st_recorder *recorder)
     recorder->width = 0;
 }
 
-static void assign_columns(struct st_recorder *recorder, bool shared)
+static int64_t columns_per_tally(const struct st_recorder *recorder)
+{
+    return (int64_t)sizeof(struct st_tally) / st_type_bytes(recorder->type);
+}
+
+enum part { TOTALS, SHARED, OWN, ANOTHER_RANKS };
+
+static enum part part_of(const struct st_record *record)
+{
+    return record->bits          ? TOTALS
+           : record->is_shared   ? SHARED
+           : record->column >= 0 ? OWN
+                                 : ANOTHER_RANKS;
+}
+
+static void assign_columns(struct st_recorder *recorder, enum part part)
 {
     for (int64_t i = 0; i < recorder->count; i++) {
         const struct st_record *record = &recorder->records[i];
-        const bool takes = record->is_shared ? shared : !shared && record->column >= 0;
-        for (int n = 0; takes && n < record->taps; n++) {
-            recorder->taps[record->first_tap + n].column = recorder->width++;
+        for (int n = 0; part_of(record) == part && n < record->taps; n++) {
+            recorder->taps[record->first_tap + n].column = recorder->width;
+            recorder->width += part == TOTALS ? columns_per_tally(recorder) : 1;
         }
     }
+    recorder->width = st_round_up(recorder->width, columns_per_tally(recorder));
 }
 
 stencil_status st_recorder_start(struct st_recorder *recorder)
 {
     release_table(recorder);
-    assign_columns(recorder, true);
+    assign_columns(recorder, TOTALS);
+    assign_columns(recorder, SHARED);
     recorder->shared_width = recorder->width;
-    assign_columns(recorder, false);
+    assign_columns(recorder, OWN);
     recorder->is_ready = true;
     if (recorder->width == 0) {
         return STENCIL_OK;
@@ -145,7 +169,7 @@ bool st_recorder_has_point_in(const struct st_recorder *recorder, struct st_box 
             return true;
         }
     }
-    return false;
+    return recorder->totals > 0;
 }
 
 struct st_sampling st_recorder_row(const struct st_recorder *recorder, int64_t row)
@@ -157,25 +181,26 @@ struct st_sampling st_recorder_row(const struct st_recorder *recorder, int64_t r
 stencil_status st_recorder_fetch(struct st_recorder *recorder, int64_t rows)
 {
     const struct st_bytes filled = {0, rows * recorder->width * st_type_bytes(recorder->type)};
-    return filled.size > 0 ? st_staging_read(recorder->staging, recorder->device_table, filled)
-                           : STENCIL_OK;
+    if (filled.size == 0) {
+        return STENCIL_OK;
+    }
+    ST_TRY(st_staging_read(recorder->staging, recorder->device_table, filled));
+    return recorder->totals > 0 ? st_buffer_clear(recorder->device_table, filled.size) : STENCIL_OK;
 }
 
 /* Collective. Only the owner of a cell writes its column, so a sum of the bits is its value. */
 static stencil_status share_taps(const struct st_recorder *recorder, int64_t rows)
 {
-    const int64_t bytes = st_type_bytes(recorder->type);
-    const int64_t width = recorder->shared_width;
-    for (int64_t i = 0; i < rows * width; i++) {
-        recorder->shared_bits[i] = 0;
-        memcpy(&recorder->shared_bits[i],
-               recorder->table + (i / width * recorder->width + i % width) * bytes, (size_t)bytes);
+    const int64_t words = recorder->shared_width / columns_per_tally(recorder);
+    const int64_t row_bytes = recorder->width * st_type_bytes(recorder->type);
+    const size_t bytes = (size_t)words * sizeof *recorder->shared_bits;
+    for (int64_t row = 0; row < rows; row++) {
+        memcpy(recorder->shared_bits + row * words, recorder->table + row * row_bytes, bytes);
     }
     ST_TRY(
-        st_comm_combine(recorder->grid->comm, ST_SUM, (int)(rows * width), recorder->shared_bits));
-    for (int64_t i = 0; i < rows * width; i++) {
-        memcpy(recorder->table + (i / width * recorder->width + i % width) * bytes,
-               &recorder->shared_bits[i], (size_t)bytes);
+        st_comm_combine(recorder->grid->comm, ST_SUM, (int)(rows * words), recorder->shared_bits));
+    for (int64_t row = 0; row < rows; row++) {
+        memcpy(recorder->table + row * row_bytes, recorder->shared_bits + row * words, bytes);
     }
     return STENCIL_OK;
 }
@@ -185,6 +210,11 @@ static double value_in_row(const struct st_recorder *recorder, const struct st_r
                            int64_t row)
 {
     const int64_t first = row * recorder->width + recorder->taps[record->first_tap].column;
+    if (record->bits) {
+        const struct st_tally *tallies = (const void *)recorder->table;
+        return ldexp((double)st_tally_value(tallies[first / columns_per_tally(recorder)]),
+                     -record->bits);
+    }
     const double *weights = recorder->weights + record->first_tap;
     double sum = -0.0;
     double weight = 0;

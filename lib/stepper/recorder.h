@@ -21,6 +21,7 @@ struct st_record {
     double position[3];
     int64_t first_tap;
     int taps;
+    int bits;        /* of a total: see st_quantity. Its one tap only gives it a rank */
     bool is_shared;  /* its cells lie on several ranks */
     int64_t column;  /* in the history; -1 for another rank's */
     double previous; /* its value in the last row of the latest window */
@@ -38,9 +39,10 @@ struct st_recorder {
     int64_t count, tap_count;
     int64_t record_capacity, tap_capacity, weight_capacity;
     int64_t columns; /* the records of this rank */
+    int64_t totals;
 
-    /* The table has a column for each tap of this rank, after those of shared records, which every
-     * rank has. */
+    /* The table has a column for each tap of this rank, after what every rank has: the totals'
+     * tallies, and the columns of shared records. Both parts are whole tallies wide. */
     bool is_ready;
     int64_t width, shared_width;
     struct st_buffer *device_taps, *device_table;
@@ -56,9 +58,9 @@ struct st_recorder {
 
 /* Collective. */
 stencil_status st_recorder_add(struct st_recorder *recorder, const double *position,
-                               const struct st_taps *taps, int quantity, int component);
-/* Forgets all records. */
-void st_recorder_empty(struct st_recorder *recorder);
+                               const struct st_taps *taps, int quantity, int component, int bits);
+/* Forgets all but the first `count` records. */
+void st_recorder_keep(struct st_recorder *recorder, int64_t count);
 
 /* Puts the cells on the device, once all have been added. */
 stencil_status st_recorder_start(struct st_recorder *recorder);
@@ -76,6 +78,18 @@ bool st_recorder_needs(const struct st_recorder *recorder, const struct st_windo
 
 bool st_recorder_has_point_in(const struct st_recorder *recorder, struct st_box box);
 struct st_sampling st_recorder_row(const struct st_recorder *recorder, int64_t row);
+
+/* Where in its table, as one of struct st_tally, the row of `sampling` starts. */
+static inline int64_t st_recorder_first_tally(const struct st_recorder *recorder,
+                                              struct st_sampling sampling)
+{
+    return sampling.row_start * st_type_bytes(recorder->type) / (int64_t)sizeof(struct st_tally);
+}
+
+static inline int64_t st_tally_value(struct st_tally tally)
+{
+    return (int64_t)((uint64_t)tally.high << 32 | tally.low);
+}
 
 /* Sends for the table's first `rows` rows, without waiting. */
 stencil_status st_recorder_fetch(struct st_recorder *recorder, int64_t rows);

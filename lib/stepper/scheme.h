@@ -56,6 +56,9 @@ struct st_result {
 struct st_quantity {
     const char *name;
     int components;
+    /* Not 0 for a total over the grid, which `sample` adds to a tally with this many bits after the
+     * point. The method adds such gauges itself. */
+    int bits;
 };
 
 struct st_time_steps {

@@ -230,7 +230,7 @@ static const struct st_resource resources[] = {
     {.at = ST_AT(struct heat, tables)},
     {0}};
 
-static const struct st_quantity quantities[] = {{"temperature", 1}, {0}};
+static const struct st_quantity quantities[] = {{"temperature", .components = 1}, {0}};
 
 /* What the two schemes have in common. */
 #define HEAT_SCHEME                                                                                \

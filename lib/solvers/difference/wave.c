@@ -109,7 +109,7 @@ static const struct st_levels_method wave = {
     {"wave", sizeof(struct wave), settings, .resources = resources},
     {.passes = (const struct st_pass[]){{take_step, st_levels_list_halos}, {0}},
      .results = (const struct st_result[]){{"velocity", 1, .find = find_velocity}, {0}},
-     .quantities = (const struct st_quantity[]){{"displacement", 1}, {0}},
+     .quantities = (const struct st_quantity[]){{"displacement", .components = 1}, {0}},
      .stability_rule = "(speed dt / spacing)^2, summed over the axes, may be 1 at most, and less "
                        "with a Robin wall",
      .blow_up_advice = "a displacement is not finite; check what was written to the field, and the "

@@ -59,9 +59,10 @@ stencil_status st_streaming_rule(const stencil_solver *solver, const struct st_s
                                  struct st_source source, const char *name, struct st_rule *rule)
 {
     const struct st_shape shape = streaming->populations->shape;
-    char defines[48];
-    st_format(defines, sizeof defines, "-DINTERLEAVED=%d -DHALF_SLOTS=%d",
-              shape.layout == STENCIL_AOS, shape.type == STENCIL_F16);
+    char defines[112];
+    st_format(defines, sizeof defines, "-DINTERLEAVED=%d -DHALF_SLOTS=%d %s",
+              shape.layout == STENCIL_AOS, shape.type == STENCIL_F16,
+              source.defines ? source.defines : "");
     source.flushes_subnormals = true;
     source.defines = defines;
     return st_rule_get(solver->grid->context, source, shape.type, solver->mapping, name, rule);

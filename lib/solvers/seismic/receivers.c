@@ -32,7 +32,7 @@ stencil_status stencil_acoustic_clear_receivers(stencil_solver *solver)
 {
     ST_ENTER();
     ST_TRY(st_acoustic_check_changeable(solver));
-    st_recorder_empty(&solver->stepper->recorder);
+    st_recorder_keep(&solver->stepper->recorder, 0);
     return STENCIL_OK;
 }
 

@@ -186,7 +186,7 @@ static const struct st_scheme scheme = {
     .results =
         (const struct st_result[]){{"pressure", 1, copy_pressure, .readiness = ST_AT_ANY_STEP},
                                    {0}},
-    .quantities = (const struct st_quantity[]){{"pressure", 1}, {0}},
+    .quantities = (const struct st_quantity[]){{"pressure", .components = 1}, {0}},
     .stability_rule = "the Courant number that the order allows, at the highest velocity",
     .blow_up_advice = "the pressure is no longer finite; check the size of the wavelets and of the "
                       "initial state, or give the absorbing layers more cells",

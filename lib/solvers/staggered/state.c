@@ -172,8 +172,10 @@ const struct st_method st_staggered_method = {"staggered shallow water", sizeof(
 static const struct st_scheme scheme = {
     .passes = st_staggered_passes,
     .results = results,
-    .quantities =
-        (const struct st_quantity[]){{"surface", 1}, {"velocity", 2}, {"water_depth", 1}, {0}},
+    .quantities = (const struct st_quantity[]){{"surface", .components = 1},
+                                               {"velocity", .components = 2},
+                                               {"water_depth", .components = 1},
+                                               {0}},
     .stability_rule =
         "sqrt(2 g h), the current and what a slope adds to it, at most a cell per step",
     .blow_up_advice =

@@ -156,7 +156,7 @@ static stencil_status name_slot(struct st_stages *all, int n)
         st_format(name, sizeof all->names[n], "%s_%d", slot->name, number);
     }
     slot->name = name;
-    all->quantities[n] = (struct st_quantity){name, slot->field->shape.components};
+    all->quantities[n] = (struct st_quantity){name, .components = slot->field->shape.components};
     ST_REQUIRE(!slot->is_written ||
                    !(strstr(name, "_remainder") || strncmp(name, "user_", 5) == 0 ||
                      strcmp(name, "problem") == 0 || strcmp(name, "records") == 0 ||

@@ -5,12 +5,22 @@
 
 #include "lattice.cl"
 
+/* The host may define these. Each adds much code, which other runs should not wait for. */
+#ifndef CUMULANT
+#define CUMULANT 0
+#endif
+#ifndef FINE_RULES
+#define FINE_RULES 0 /* curved and moving bodies, far faces and pressure inlets */
+#endif
+
 typedef struct {
     struct flow_numbers numbers;
     struct flow_switches switches;
     __global const struct flow_details *details;
     __global const real *profiles;
     field slots, flags;
+    __global const struct flow_body *bodies; /* by label */
+    field distances; /* from curved walls, in the cells at both ends of their links; else 0 */
 } model;
 
 INLINE vector uniform(const real *components, real factor)
@@ -79,21 +89,71 @@ INLINE vreal odd_part(const expansion *e, int i)
     return along(i, scaled(e->linear, weight(i)));
 }
 
-/* The strain rate is read off the stress that is out of equilibrium (Hou and others, 1996). */
-INLINE vreal eddy_tau(const model *m, const fluid *now, const populations *f)
+typedef struct {
+    vreal normal[3], shear[3];
+} tensor;
+
+/* The flux of momentum that is out of equilibrium. */
+INLINE tensor stress_in(const fluid *now, const populations *f)
 {
-    vreal stress_squared = 0;
-    FOR_EACH_AXIS (a) {
-        FOR_UNROLLED (b, a, 3) {
-            const vreal pressure = a == b ? now->excess * RATIO(1, 3) : 0;
-            const vreal stress = fma(-now->j.of[a] * now->per_density, now->j.of[b],
-                                     second_moment(f, a, b) - pressure);
-            stress_squared = fma(a == b ? stress : 2 * stress, stress, stress_squared);
-        }
+    const vector u = scaled(now->j, now->per_density);
+    tensor t;
+    FOR_EACH_PLANE (k, a, b) {
+        t.normal[k] =
+            fma(-u.of[k], now->j.of[k], second_moment(f, k, k) - now->excess * RATIO(1, 3));
+        t.shear[k] = fma(-u.of[a], now->j.of[b], second_moment(f, a, b));
+    }
+    return t;
+}
+
+INLINE tensor deviator(tensor t)
+{
+    const vreal mean = (t.normal[0] + t.normal[1] + t.normal[2]) * RATIO(1, 3);
+    FOR_EACH_AXIS (axis) {
+        t.normal[axis] -= mean;
+    }
+    return t;
+}
+
+INLINE vreal square_of(const tensor *t)
+{
+    vreal sum = 0;
+    FOR_EACH_AXIS (k) {
+        sum = fma(t->normal[k], t->normal[k], fma(2 * t->shear[k], t->shear[k], sum));
+    }
+    return sum;
+}
+
+INLINE vreal determinant_of(const tensor *t)
+{
+    const vreal *n = t->normal, *s = t->shear;
+    vreal sum = fma(n[0] * n[1], n[2], 2 * s[0] * s[1] * s[2]);
+    FOR_EACH_AXIS (k) {
+        sum = fma(-n[2 - k] * s[k], s[k], sum);
+    }
+    return sum;
+}
+
+INLINE bool has_eddies(const model *m)
+{
+    return m->numbers.smagorinsky > 0 || m->numbers.qr > 0;
+}
+
+/* The strain rate is read off the stress (Hou and others, 1996). Both eddy viscosities are in
+ * proportion to it, so tau solves a quadratic. */
+INLINE vreal eddy_tau(const model *m, const fluid *now, const tensor *stress)
+{
+    vreal growth = 0;
+    if (m->numbers.smagorinsky > 0) {
+        growth = m->numbers.smagorinsky * sqrt(square_of(stress));
+    }
+    if (m->numbers.qr > 0) {
+        const tensor shear = CUMULANT ? *stress : deviator(*stress);
+        growth += m->numbers.qr * greater(determinant_of(&shear), 0) /
+                  greater(square_of(&shear), REAL_MIN);
     }
     const real tau = m->numbers.tau;
-    const vreal growth = m->numbers.smagorinsky * now->per_density * sqrt(stress_squared);
-    return (tau + sqrt(tau * tau + growth)) / 2;
+    return (tau + sqrt(fma(growth, now->per_density, (vreal)(tau * tau)))) / 2;
 }
 
 typedef struct {
@@ -109,6 +169,12 @@ INLINE rates rates_for(const model *m, vreal tau, vreal even)
     return (rates){even, even};
 }
 
+/* Of the fluid's own viscosity. */
+INLINE rates own_rates(const model *m)
+{
+    return rates_for(m, m->numbers.tau, m->numbers.per_tau);
+}
+
 INLINE bool has_force(const model *m)
 {
     return m->numbers.force[0] != 0 || m->numbers.force[1] != 0 || m->numbers.force[2] != 0;
@@ -117,8 +183,9 @@ INLINE bool has_force(const model *m)
 /* `own` are the rates of the fluid's own viscosity. */
 INLINE rates rates_at(const model *m, rates own, const fluid *now, const populations *f)
 {
-    if (m->numbers.smagorinsky > 0) {
-        const vreal tau = eddy_tau(m, now, f);
+    if (has_eddies(m)) {
+        const tensor stress = stress_in(now, f);
+        const vreal tau = eddy_tau(m, now, &stress);
         return rates_for(m, tau, 1 / tau);
     }
     return own;
@@ -153,16 +220,4 @@ INLINE void collide_pair(const collision *c, int i, populations *f)
     const vreal odd = odd_part(&c->gain, i);
     f->of[i] = fma(c->kept, forward, fma(c->crossed, back, even + odd));
     f->of[OPPOSITE[i]] = fma(c->kept, back, fma(c->crossed, forward, even - odd));
-}
-
-/* The populations in which measure_fluid finds `now`, in equilibrium. */
-INLINE populations arrivals_for(const model *m, const fluid *now)
-{
-    expansion e = equilibrium(now, 1, 1);
-    add_force(&e, now, body_force(m), 0, RATIO(-1, 2));
-    populations f;
-    FOR_EACH_POPULATION (i) {
-        f.of[i] = even_part(&e, i) + odd_part(&e, i);
-    }
-    return f;
 }

@@ -1,10 +1,10 @@
 /* The faces of the grid.
  *
- * A population that leaves through a face comes straight back, as at a no-slip wall. An inlet, a
- * moving wall or an outlet replaces it on its way out by the population that should arrive, so no
- * rule needs storage of its own. Free slip sends it to another slot instead. */
+ * A population that leaves through a face comes straight back, as at a no-slip wall. A rule
+ * replaces it on its way out by the population that should arrive, and so needs no storage of its
+ * own. Free slip sends it to another slot instead, and a pressure inlet does both. */
 
-#include "collision.cl"
+#include "reading.cl"
 
 #define FOR_EACH_FACE(face) FOR_UNROLLED (face, 0, FLOW_FACES)
 
@@ -133,41 +133,6 @@ INLINE void impose_velocity(const model *m, span at, int face, populations *f)
     }
 }
 
-/* The fluid beyond an outlet moves as the fluid inside does. Where that is inwards it would feed a
- * passing vortex until the run blew up, so there it is at rest. */
-INLINE fluid beyond_outlet(const model *m, int face, const fluid *inside)
-{
-    const vreal normal = inside->j.of[face / 2];
-    const vmask enters = face % 2 ? normal < 0 : normal > 0;
-    return fluid_of(m->details->density[face] * REST_DENSITY,
-                    scaled(inside->j, enters ? 0 : inside->per_density));
-}
-
-/* What arrives is in equilibrium, so the outlet damps whatever is not. Anti-bounce-back would
- * return it undamped, and diverges at low viscosity. */
-INLINE void impose_density(const model *m, span at, int face, const fluid *now, populations *f)
-{
-    const fluid beyond = beyond_outlet(m, face, now);
-    const expansion e = equilibrium(&beyond, 1, 1);
-    FOR_EACH_DIRECTION (i) {
-        if (arrives_through(i, face)) {
-            const vreal arrival = even_part(&e, i) + odd_part(&e, i);
-            f->of[OPPOSITE[i]] = ruled_by(m, at, face, i) ? arrival : f->of[OPPOSITE[i]];
-        }
-    }
-}
-
-INLINE void apply_faces(const model *m, span at, const fluid *now, populations *f)
-{
-    FOR_EACH_FACE (face) {
-        if (kind_of(m, face) == FLOW_VELOCITY && touches(m, at, face)) {
-            impose_velocity(m, at, face, f);
-        } else if (kind_of(m, face) == FLOW_OUTLET && touches(m, at, face)) {
-            impose_density(m, at, face, now, f);
-        }
-    }
-}
-
 /* A diagonal that glances off a free-slip face joins two neighbours along that face. It is an open
  * link like any other, except that its far end is another slot of another cell. */
 typedef struct {
@@ -220,7 +185,7 @@ INLINE int face_of_diagonal(int i, int which)
     FOR_UNROLLED (n_, 0, 2 * (POPULATIONS - FIRST_DIAGONAL))                                       \
         for (int i = FIRST_DIAGONAL + n_ / 2, face = face_of_diagonal(i, n_ % 2), once_ = 1;       \
              once_; once_ = 0)                                                                     \
-            if (kind_of(m, face) == FLOW_FREE_SLIP && touches(m, at, face))
+            if (m->switches.slipping >> face & 1 && touches(m, at, face))
 
 #if LANES == 1
 

@@ -1,7 +1,7 @@
 /* The flow solver's kernels. */
 
-#include "forces.cl"
-#include "kernels/field/points.cl"
+#include "kernels/stepper/alarm.cl"
+#include "loads.cl"
 #include "step.cl"
 
 /* Each kernel takes its own arguments, then these. */
@@ -16,9 +16,23 @@
             contiguous(FIELD(flags))                                                               \
     }
 
+/* Or, if it applies the bodies' rules, these. */
+#define BODY_ARGUMENTS                                                                             \
+    __global const struct flow_body *restrict bodies, MODEL_ARGUMENTS, FIELD_ARGUMENT(distances)
+
+INLINE model with_bodies(model m, __global const struct flow_body *bodies, field distances)
+{
+    m.bodies = bodies;
+    m.distances = contiguous(distances);
+    if (IS_PLAIN) {
+        assume_plain_fluid(&m);
+    }
+    return m;
+}
+
 INLINE vmask update_box(const model *m, struct st_box box, bool local_step)
 {
-    const rates rate = rates_for(m, m->numbers.tau, m->numbers.per_tau);
+    const rates rate = own_rates(m);
     vmask physical = EVERY_LANE;
     FOR_EACH_SPAN (at, box) {
         at = afresh(at);
@@ -36,21 +50,16 @@ INLINE vmask update_box(const model *m, struct st_box box, bool local_step)
 }
 
 __kernel void take_step(const long local_step, const long in_window, volatile __global int *alarm,
-                        MODEL_ARGUMENTS)
+                        BODY_ARGUMENTS)
 {
-    model m = MODEL;
-    if (IS_PLAIN) {
-        assume_plain_fluid(&m);
-    }
+    const model m = with_bodies((model)MODEL, bodies, FIELD(distances));
 #if LANES == 1 && AFFORDS_COPIES && HALF_SLOTS
     /* With half the bytes to move, instructions set the pace. */
     const vmask physical = local_step ? update_box(&m, box, true) : update_box(&m, box, false);
 #else
     const vmask physical = update_box(&m, box, local_step);
 #endif
-    if (!all_lanes(physical)) {
-        atomic_min(alarm, (int)in_window);
-    }
+    raise_alarm_unless(physical, alarm, in_window);
 }
 
 /* Of the density, or of the velocity along `axis`. */
@@ -62,14 +71,15 @@ INLINE vreal value_of(const fluid *now, int what, int axis)
     return what == FLOW_DENSITY ? 1 + now->excess / REST_DENSITY : j * now->per_density;
 }
 
-/* Runs on a box just before take_step does. A solid is at rest, and has no density. */
+/* The next three run on a box just before take_step does. A solid is at rest, and has no density.
+ */
 __kernel void sample_gauges(const long local_step, SAMPLING_ARGUMENTS, MODEL_ARGUMENTS)
 {
     const model m = MODEL;
     FOR_EACH_POINT (i, count) {
         const struct st_point point = points[i];
         const span at = span_of_point(point, box);
-        if (at.x < at.end) {
+        if (at.x < at.end && point.quantity < FLOW_FORCE) {
             const vmask cells = fluid_cells(m.flags, at);
             vreal value = point.quantity == FLOW_DENSITY ? (real)NAN : 0;
             if (any_lane(cells)) {
@@ -78,6 +88,91 @@ __kernel void sample_gauges(const long local_step, SAMPLING_ARGUMENTS, MODEL_ARG
                 value = value_of(&now, point.quantity, point.component);
             }
             store_sample(table + row_start, point, value);
+        }
+    }
+}
+
+/* Adds to the tallies of the bodies that have gauges, or to those of all bodies by their labels. */
+__kernel void add_loads(const long local_step, const long in_window, volatile __global int *alarm,
+                        const long for_gauges, volatile __global struct st_tally *tallies,
+                        const long first_tally, BODY_ARGUMENTS)
+{
+    const model m = with_bodies((model)MODEL, bodies, FIELD(distances));
+    subtotal sum = {0};
+    vmask physical = EVERY_LANE;
+    FOR_EACH_SPAN (at, box) {
+        const vmask cells = cells_of(at) && flags_at(m.flags, at) == FLOW_NEXT_TO_SOLID;
+        if (!any_lane(cells)) {
+            continue;
+        }
+        const site s = site_of(&m, at, cells);
+        int label = next_body(&m, &s, 0);
+        if (label == NO_BODY) {
+            continue;
+        }
+        const populations arrived = arrivals_at(&m, at, cells, local_step);
+        const populations exchanged = exchanges(&m, at, cells, &arrived);
+        /* Fixed point has no NaN to warn with. */
+        physical &= fabs(zeroth_moment(&arrived)) < REST_DENSITY;
+#pragma unroll 1
+        for (; label != NO_BODY; label = next_body(&m, &s, label)) {
+            const int column = for_gauges ? (int)bodies[label].column : FLOW_LOADS * label;
+            if (column >= 0 && column != sum.column) {
+                hand_in(&sum, tallies + first_tally);
+                sum.column = column;
+            }
+            if (column >= 0) {
+                book(&m, &s, label, &exchanged, &sum);
+            }
+        }
+    }
+    hand_in(&sum, tallies + first_tally);
+    raise_alarm_unless(physical, alarm, in_window);
+}
+
+/* Takes in a sample with the weight `share`. Welford's rule keeps a small variance beside a large
+ * mean, which a sum of squares would lose. */
+__kernel void add_to_averages(const long local_step, const real share, MODEL_ARGUMENTS,
+                              FIELD_ARGUMENT(averages))
+{
+    const model m = MODEL;
+    const field averages = contiguous(FIELD(averages));
+    FOR_EACH_SPAN (at, box) {
+        const vmask cells = fluid_cells(m.flags, at);
+        const vmask kept = share < 1 ? cells_of(at) : (vmask)0;
+        vreal change[4] = {0};
+        if (any_lane(cells)) {
+            const populations f = arrivals_at(&m, at, cells, local_step);
+            const fluid now = measure_fluid(&m, &f);
+            FOR_EACH_AXIS (axis) {
+                change[axis] = cells ? now.j.of[axis] * now.per_density : 0;
+            }
+            change[FLOW_MEAN_DENSITY] = cells ? now.excess / REST_DENSITY : 0;
+        }
+        FOR_UNROLLED (k, 0, FLOW_COVARIANCE) {
+            const vreal mean = load(kept, averages, at, k);
+            change[k] -= mean;
+            store(cells_of(at), averages, at, k, fma((vreal)share, change[k], mean));
+        }
+        FOR_UNROLLED (k, 0, FLOW_AVERAGES - FLOW_COVARIANCE) {
+            const vreal product =
+                change[(int[]){0, 1, 2, 0, 0, 1, 3}[k]] * change[(int[]){0, 1, 2, 1, 2, 2, 3}[k]];
+            const vreal before = load(kept, averages, at, FLOW_COVARIANCE + k);
+            store(cells_of(at), averages, at, FLOW_COVARIANCE + k,
+                  (1 - share) * fma((vreal)share, product, before));
+        }
+    }
+}
+
+/* Copies some of the averages. */
+__kernel void report_averages(const long first, const long count, const struct st_box box,
+                              FIELD_ARGUMENT(result), FIELD_ARGUMENT(averages))
+{
+    FOR_EACH_SPAN (at, box) {
+        for (int k = 0; k < count; k++) {
+            const vreal value = load(cells_of(at), contiguous(FIELD(averages)), at, (int)first + k);
+            store(cells_of(at), FIELD(result), at, k,
+                  first == FLOW_MEAN_DENSITY ? 1 + value : value);
         }
     }
 }
@@ -100,9 +195,7 @@ __kernel void observe(const long in_window, volatile __global int *alarm, MODEL_
     FOR_EACH_SPAN (at, box) {
         const populations f = load_settled(fluid_cells(m.flags, at), m.slots, at);
         const fluid now = measure_fluid(&m, &f);
-        if (!all_lanes(is_physical(&m, &now))) {
-            atomic_min(alarm, (int)in_window);
-        }
+        raise_alarm_unless(is_physical(&m, &now), alarm, in_window);
     }
 }
 
@@ -232,23 +325,24 @@ __kernel void convert_slots(const long widens, MODEL_ARGUMENTS, FIELD_ARGUMENT(w
     }
 }
 
-/* Adds the force on each body to its three `tallies`. Each cell goes through the bodies that it
- * touches, so the cost does not grow with their number. */
-__kernel void add_forces(volatile __global struct flow_tally *tallies, MODEL_ARGUMENTS)
+/* Labels the solid cells, and keeps the distances at both ends of each link that a wall cuts. */
+__kernel void find_walls(const struct st_box box, FIELD_ARGUMENT(labels), FIELD_ARGUMENT(kept),
+                         FIELD_ARGUMENT(given))
 {
-    const model m = MODEL;
-    subtotal sum = {0};
+    const field labels = contiguous(FIELD(labels)), given = contiguous(FIELD(given));
     FOR_EACH_SPAN (at, box) {
-        vmask cells = cells_of(at) && flags_at(m.flags, at) == FLOW_NEXT_TO_SOLID;
-        for (vword label = 0; any_lane(cells);) {
-            label = next_body(&m, at, label);
-            cells = cells && label != NO_BODY;
-            if (any_lane(cells)) {
-                book(cells ? label : 0, momentum_bounced(&m, at, cells, label), &sum, tallies);
-            }
+        const vmask cells = cells_of(at);
+        const vreal own = load(cells, given, at, 0);
+        vmask is_cut = 0;
+        for (int i = 1; i < POPULATIONS; i++) {
+            is_cut = is_cut || (load(cells, given, upstream_of(at, i), 0) < 0) != (own < 0);
         }
+        const vreal nonzero = own < 0 ? lesser(own, -REAL_MIN) : greater(own, REAL_MIN);
+        store(cells, contiguous(FIELD(kept)), at, 0, is_cut ? nonzero : 0);
+        __global uchar *label = (__global uchar *)labels.data + element(labels.view, at, 0);
+        const vword named = convert_vword(st_gather_uchar(cells, label, 1, 0));
+        st_scatter_uchar(cells, label, 1, WIDE(convert_uchar)(own < 0 ? max(named, (vword)1) : 0));
     }
-    hand_in(&sum, tallies);
 }
 
 /* Turns labels, whose halo is filled, into flags. */

@@ -19,6 +19,11 @@ __constant int OPPOSITE[POPULATIONS] = {0, 2,  1,  4,  3,  6,  5,  8,  7, 10,
 
 #define FOR_EACH_AXIS(axis) FOR_UNROLLED (axis, 0, 3)
 
+/* xy, xz and yz, which is the order of the diagonals. */
+#define FOR_EACH_PLANE(plane, a, b)                                                                \
+    FOR_UNROLLED (plane, 0, 3)                                                                     \
+        for (int a = plane / 2, b = plane > 0 ? 2 : 1, once_ = 1; once_; once_ = 0)
+
 INLINE int velocity_of(int i, int axis)
 {
     return axis == 0 ? CX[i] : axis == 1 ? CY[i] : CZ[i];
@@ -50,6 +55,16 @@ INLINE vector plus_scaled(vector u, vector v, vreal factor)
 INLINE vreal dot_of(vector u, vector v)
 {
     return fma(u.of[0], v.of[0], fma(u.of[1], v.of[1], u.of[2] * v.of[2]));
+}
+
+INLINE vector cross_of(vector u, vector v)
+{
+    vector w;
+    FOR_EACH_AXIS (axis) {
+        const int a = (axis + 1) % 3, b = (axis + 2) % 3;
+        w.of[axis] = fma(u.of[a], v.of[b], -u.of[b] * v.of[a]);
+    }
+    return w;
 }
 
 /* Adding to -0 changes no number, so a compiler drops it. It may not drop a 0, or a product by 0.

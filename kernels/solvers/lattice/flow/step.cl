@@ -1,6 +1,7 @@
 /* One step of a span, and the faster way through runs of plain fluid. */
 
-#include "faces.cl"
+#include "bodies.cl"
+#include "openings.cl"
 
 /* A NaN fails too, as does the infinity that a half overflows to. */
 INLINE vmask is_physical(const model *m, const fluid *now)
@@ -13,18 +14,6 @@ INLINE vmask is_physical(const model *m, const fluid *now)
     return is_dense && dot_of(u, u) < m->numbers.speed_limit_squared;
 }
 
-/* All that a collision needs to know of a cell as a whole. */
-typedef struct {
-    fluid now;
-    rates rate;
-} reading;
-
-INLINE reading take_reading(const model *m, rates own, const populations *f)
-{
-    const fluid now = measure_fluid(m, f);
-    return (reading){now, rates_at(m, own, &now, f)};
-}
-
 /* Whether the span is a whole vector that needs no mask and no rule. */
 INLINE bool is_plain(const model *m, span at, bool local_step)
 {
@@ -33,19 +22,8 @@ INLINE bool is_plain(const model *m, span at, bool local_step)
     }
     const vword flags = flags_at(m->flags, at);
     return all_lanes(flags == FLOW_BULK) ||
-           (local_step && all_lanes(is_fluid(flags)) && !touches_rule(m, at));
-}
-
-/* Loading each pair again costs less than keeping nineteen vectors. */
-INLINE void collide_plain(const model *m, span at, bool local_step, const reading *cells)
-{
-    const collision c = collision_of(m, cells->rate, &cells->now);
-    populations f;
-    FOR_EACH_PAIR (i) {
-        take_pair(m->slots, at, i, local_step, &f);
-        collide_pair(&c, i, &f);
-        send_pair(m->slots, at, i, local_step, &f);
-    }
+           (local_step && all_lanes(is_fluid(flags)) && !touches_rule(m, at) &&
+            !meets_body(m, at, EVERY_LANE));
 }
 
 INLINE reading read_plain(const model *m, rates own, span at, bool local_step)
@@ -67,14 +45,14 @@ INLINE vmask cross_run(const model *m, rates own, span run, bool local_step)
             ahead = read_plain(m, own, shifted(at, LANES, 0, 0), local_step);
         }
         physical &= is_physical(m, &cells.now);
-        collide_plain(m, at, local_step, &cells);
+        collide_in_place(m, at, local_step, &cells);
     }
     return physical;
 }
 
 INLINE void assume_plain_fluid(model *m)
 {
-    m->numbers.smagorinsky = 0;
+    m->numbers.smagorinsky = m->numbers.qr = 0;
     FOR_EACH_AXIS (axis) {
         m->numbers.force[axis] = 0;
     }
@@ -83,7 +61,7 @@ INLINE void assume_plain_fluid(model *m)
 /* The same, with a copy of the loop for fluid that has no force, eddy viscosity or speed limit. */
 INLINE vmask cross_bulk(const model *m, rates own, span run, bool local_step)
 {
-    if (has_force(m) || m->numbers.smagorinsky > 0 || m->numbers.speed_limit_squared > 0) {
+    if (has_force(m) || has_eddies(m) || m->numbers.speed_limit_squared > 0) {
         return cross_run(m, own, run, local_step);
     }
     model simple = *m;
@@ -102,14 +80,20 @@ INLINE span plain_run(const model *m, span first, bool local_step)
     return first;
 }
 
-INLINE reading collide_all(const model *m, rates own, populations *f)
+/* Turns what has arrived into what is to be sent. `has_walls` may be false for bulk cells. */
+INLINE vmask collide_and_rule(const model *m, rates own, span at, vmask cells, bool has_walls,
+                              populations *f)
 {
+    const populations arrived = *f;
     const reading state = take_reading(m, own, f);
-    const collision c = collision_of(m, state.rate, &state.now);
-    FOR_EACH_PAIR (i) {
-        collide_pair(&c, i, f);
+    collide(m, &state, f);
+    if (has_walls && meets_body(m, at, cells)) {
+        apply_bodies(m, at, cells, &arrived, f);
     }
-    return state;
+    if (has_walls && touches_rule(m, at)) {
+        apply_faces(m, at, &state.now, &arrived, f);
+    }
+    return is_physical(m, &state.now);
 }
 
 #if LANES == 1
@@ -141,12 +125,9 @@ INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local
     const bool is_bulk = flags_at(m->flags, at) == FLOW_BULK;
     const routes through = routes_of(m, at, local_step);
     populations f = take_through(&through);
-    const reading state = collide_all(m, rate, &f);
-    if (!is_bulk && touches_rule(m, at)) {
-        apply_faces(m, at, &state.now, &f);
-    }
+    const vmask physical = collide_and_rule(m, rate, at, EVERY_LANE, !is_bulk, &f);
     send_through(&through, &f);
-    return is_physical(m, &state.now);
+    return physical;
 }
 
 #else
@@ -185,15 +166,12 @@ INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local
     links by;
     bool slips;
     populations f = take_linked(m, at, cells, local_step, &by, &slips);
-    const reading state = collide_all(m, rate, &f);
-    if (touches_rule(m, at)) {
-        apply_faces(m, at, &state.now, &f);
-    }
+    const vmask physical = collide_and_rule(m, rate, at, cells, true, &f);
     send_departures(m->slots, at, &by, local_step, &f);
     if (slips) {
         send_glances(m, at, cells, &f);
     }
-    return is_physical(m, &state.now);
+    return physical;
 }
 
 #endif

@@ -23,11 +23,6 @@ static stencil_status replace(stencil_solver *solver, stencil_face face,
     return STENCIL_OK;
 }
 
-static struct flow_boundary outlet(double density)
-{
-    return (struct flow_boundary){.kind = FLOW_OUTLET, .density = density};
-}
-
 stencil_status st_flow_set_boundary(stencil_solver *solver, stencil_face face,
                                     enum st_boundary_kind kind, int64_t absorbing_cells)
 {
@@ -37,8 +32,8 @@ stencil_status st_flow_set_boundary(stencil_solver *solver, stencil_face face,
                        " cells were asked for; pass 0",
                        absorbing_cells);
     }
-    return replace(solver, face,
-                   kind == ST_OPEN ? outlet(1) : (struct flow_boundary){.kind = FLOW_NO_SLIP});
+    const struct flow_boundary outlet = {FLOW_OUTLET, .density = 1}, wall = {.kind = FLOW_NO_SLIP};
+    return replace(solver, face, kind == ST_OPEN ? outlet : wall);
 }
 
 stencil_status stencil_flow_set_free_slip(stencil_solver *solver, stencil_face face)
@@ -48,28 +43,37 @@ stencil_status stencil_flow_set_free_slip(stencil_solver *solver, stencil_face f
     return replace(solver, face, (struct flow_boundary){.kind = FLOW_FREE_SLIP});
 }
 
-stencil_status stencil_flow_set_outlet(stencil_solver *solver, stencil_face face, double density)
+static stencil_status set_density(stencil_solver *solver, stencil_face face, enum flow_face kind,
+                                  double density)
 {
-    ST_ENTER();
     ST_TRY(check_face(solver, face));
     ST_REQUIRE(density > 0 && density < 2,
                "the density is %g; it must be between 0 and 2, and should be near 1", density);
-    return replace(solver, face, outlet(density));
+    return replace(solver, face, (struct flow_boundary){.kind = kind, .density = density});
 }
 
-static double speed_of(const double *velocity)
+stencil_status stencil_flow_set_outlet(stencil_solver *solver, stencil_face face, double density)
 {
-    return sqrt(velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2]);
+    ST_ENTER();
+    return set_density(solver, face, FLOW_OUTLET, density);
 }
 
-static stencil_status set_velocity(stencil_solver *solver, stencil_face face, const char *name,
-                                   const double *velocity)
+stencil_status stencil_flow_set_pressure_inlet(stencil_solver *solver, stencil_face face,
+                                               double density)
 {
-    ST_TRY(st_flow_check_speed(name, speed_of(velocity)));
+    ST_ENTER();
+    return set_density(solver, face, FLOW_PRESSURE, density);
+}
+
+static stencil_status set_velocity(stencil_solver *solver, stencil_face face, enum flow_face kind,
+                                   const char *name, const double *velocity)
+{
+    ST_TRY(st_flow_check_speed(name, st_flow_speed(velocity)));
     return replace(solver, face,
-                   (struct flow_boundary){.kind = FLOW_VELOCITY,
+                   (struct flow_boundary){.kind = kind,
+                                          .density = kind == FLOW_FAR,
                                           .velocity = {velocity[0], velocity[1], velocity[2]},
-                                          .top_speed = speed_of(velocity)});
+                                          .top_speed = st_flow_speed(velocity)});
 }
 
 stencil_status stencil_flow_set_moving_wall(stencil_solver *solver, stencil_face face,
@@ -82,7 +86,7 @@ stencil_status stencil_flow_set_moving_wall(stencil_solver *solver, stencil_face
                "the wall moves at %g along %s, out of its own plane; make that 0, or use "
                "stencil_flow_set_inlet",
                velocity[face / 2], st_axis_name((int)face / 2));
-    return set_velocity(solver, face, "wall's speed", velocity);
+    return set_velocity(solver, face, FLOW_VELOCITY, "wall's speed", velocity);
 }
 
 stencil_status stencil_flow_set_inlet(stencil_solver *solver, stencil_face face,
@@ -91,7 +95,16 @@ stencil_status stencil_flow_set_inlet(stencil_solver *solver, stencil_face face,
     ST_ENTER();
     ST_TRY(check_face(solver, face));
     ST_NEED(velocity);
-    return set_velocity(solver, face, "inlet's speed", velocity);
+    return set_velocity(solver, face, FLOW_VELOCITY, "inlet's speed", velocity);
+}
+
+stencil_status stencil_flow_set_far_field(stencil_solver *solver, stencil_face face,
+                                          const double *velocity)
+{
+    ST_ENTER();
+    ST_TRY(check_face(solver, face));
+    ST_NEED(velocity);
+    return set_velocity(solver, face, FLOW_FAR, "far field's speed", velocity);
 }
 
 /* `box` seen from `face`: its other two axes, as axes 0 and 1. */
@@ -117,7 +130,7 @@ static stencil_status check_profile(const stencil_grid *grid, stencil_face face,
                " cells needs %" PRId64,
                count, whole.high[0], whole.high[1], st_times(3, st_box_cells(whole)));
     for (int64_t i = 0; i < count / 3; i++) {
-        const double speed = speed_of(velocities + 3 * i);
+        const double speed = st_flow_speed(velocities + 3 * i);
         ST_REQUIRE(isfinite(speed),
                    "the profile is not finite at cell (%" PRId64 ", %" PRId64 ") of the face",
                    i % whole.high[0], i / whole.high[0]);
@@ -221,6 +234,7 @@ static stencil_status describe_profile(const stencil_solver *solver, int face,
 
 stencil_status st_flow_describe(const stencil_solver *solver, struct st_description *description)
 {
+    st_flow_describe_bodies((const struct flow *)solver, description);
     for (int face = 0; face < FLOW_FACES; face++) {
         ST_TRY(st_has_wall(solver->grid, face) ? describe_profile(solver, face, description)
                                                : STENCIL_OK);

@@ -28,8 +28,10 @@ struct flow {
     stencil_solver solver;
     struct st_streaming streaming;
     stencil_field *flags;
+    stencil_field *distances; /* NULL without curved walls */
 
-    double tau, magic, smagorinsky, force[3];
+    stencil_collision collision;
+    double tau, magic, smagorinsky, qr, force[3];
     struct flow_boundary faces[FLOW_FACES];
     double top_initial_speed;
     double top_given_speed;    /* of the start, and of the faces at any step since */
@@ -38,14 +40,20 @@ struct flow {
     struct st_buffer *profiles;
     int64_t profile_start[FLOW_FACES];
 
-    /* Where a population in flight is kept depends on which faces slip. These are the faces as the
-     * latest step saw them. */
+    /* Where a population in flight is kept depends on which faces links glance off. These are the
+     * faces as the latest step saw them. */
     enum flow_face stepped_faces[FLOW_FACES];
     /* The populations lack half of this force, so what they mean depends on it. */
     double state_force[3];
 
-    bool knows_forces;
-    int64_t forces[STENCIL_LAST_BODY + 1][3]; /* by label, in fixed point */
+    struct flow_body bodies[STENCIL_LAST_BODY + 1]; /* by label */
+    struct st_buffer *body_table;                   /* the same on the device */
+    int moving_bodies;
+    bool knows_loads;
+    int64_t loads[STENCIL_LAST_BODY + 1][FLOW_LOADS]; /* in fixed point */
+
+    stencil_field *averages; /* or NULL */
+    int64_t averaging_start, averaging_interval;
 
     struct flow_watch watch;
 };
@@ -70,10 +78,19 @@ stencil_status st_flow_equilibrate(const struct flow *flow, const stencil_field 
 /* `labels` has the shape of the flags, with its halo filled. */
 stencil_status st_flow_flag_cells(const struct flow *flow, const stencil_field *labels);
 stencil_status st_flow_label_cells(stencil_solver *solver, stencil_field *labels);
+/* Takes the `given` distances to those that are `kept`, and changes `labels` to match. */
+stencil_status st_flow_find_walls(const struct flow *flow, const stencil_field *labels,
+                                  const stencil_field *kept, const stencil_field *given);
+/* Adds the loads at `step` to the gauges' tallies from `first` on; if that is -1, to a set of
+ * tallies for each label. */
+stencil_status st_flow_add_loads(const struct flow *flow, int64_t step, struct st_box box,
+                                 const struct st_buffer *tallies, int64_t first);
+/* Copies the averages from component `first` on. */
+stencil_status st_flow_report_averages(const struct flow *flow, int first, stencil_field *result);
 /* `velocity` is SoA in the solver's precision. Solids get 0. */
 stencil_status st_flow_find_speeds(const struct flow *flow, stencil_field *speeds,
                                    const stencil_field *velocity);
-/* These need the settled state. The last is collective. */
+/* These need the settled state. */
 stencil_status st_flow_fill_solids(const struct flow *flow); /* with fluid at rest */
 stencil_status st_flow_empty_solids(const struct flow *flow);
 stencil_status st_flow_measure(const struct flow *flow, enum flow_measure what,
@@ -82,7 +99,6 @@ stencil_status st_flow_measure(const struct flow *flow, enum flow_measure what,
 stencil_status st_flow_calm(const struct flow *flow, const stencil_field *change);
 /* Copies 16-bit populations to or from those of fp32 storage. */
 stencil_status st_flow_convert(const struct flow *flow, stencil_field *wide, bool widens);
-stencil_status st_flow_find_forces(struct flow *flow);
 
 stencil_status st_flow_start(stencil_solver *solver);
 stencil_status st_flow_resume(stencil_solver *solver);
@@ -91,6 +107,20 @@ stencil_status st_flow_observe(stencil_solver *solver);
 stencil_status st_flow_sample(stencil_solver *solver, struct st_moment at,
                               struct st_sampling sampling, struct st_box box);
 extern const struct st_pass st_flow_passes[];
+
+/* bodies.c */
+struct st_shape st_flow_flag_shape(void);
+stencil_status st_flow_check_label(int label);
+void st_flow_describe_bodies(const struct flow *flow, struct st_description *description);
+/* These two are collective. */
+stencil_status st_flow_set_up_bodies(struct flow *flow);
+stencil_status st_flow_change_body(struct flow *flow, int label, struct flow_body body);
+
+/* averages.c */
+int64_t st_flow_samples_before(const struct flow *flow, int64_t step);
+/* Of the density or of the velocity, by the components of `result`. */
+stencil_status st_flow_find_mean(stencil_solver *solver, stencil_field *result);
+stencil_status st_flow_find_variance(stencil_solver *solver, stencil_field *result);
 
 /* steady.c */
 void st_flow_end_watch(struct flow *flow);
@@ -101,6 +131,7 @@ stencil_status st_flow_set_boundary(stencil_solver *solver, stencil_face face,
 stencil_status st_flow_describe(const stencil_solver *solver, struct st_description *description);
 
 /* limits.c */
+double st_flow_speed(const double *velocity);
 stencil_status st_flow_check_tau(double tau);
 /* `name` says whose speed it is. */
 stencil_status st_flow_check_speed(const char *name, double speed);

@@ -10,12 +10,37 @@ enum { MODEL_FIELDS = 2 };
 /* A check of the speed would slow every step by a twentieth. */
 enum { STEPS_PER_SPEED_CHECK = 16 };
 
+/* `defines` may be NULL. */
+static stencil_status get_variant(const struct flow *flow, const char *defines, const char *name,
+                                  struct st_rule *rule)
+{
+    const bool is_plain =
+        flow->smagorinsky == 0 && flow->qr == 0 && st_flow_speed(flow->state_force) == 0;
+    return st_streaming_rule(
+        &flow->solver, &flow->streaming,
+        (struct st_source){st_flow_cl, .defines = defines, .is_plain = is_plain}, name, rule);
+}
+
 static stencil_status get_rule(const struct flow *flow, const char *name, struct st_rule *rule)
 {
-    const double *force = flow->state_force;
-    const bool is_plain = flow->smagorinsky == 0 && force[0] == 0 && force[1] == 0 && force[2] == 0;
-    return st_streaming_rule(&flow->solver, &flow->streaming,
-                             (struct st_source){st_flow_cl, .is_plain = is_plain}, name, rule);
+    return get_variant(flow, NULL, name, rule);
+}
+
+/* For a kernel that collides. The cumulant collision is mostly wanted with the fine rules, and
+ * comes with them to spare a program. */
+static stencil_status get_colliding_rule(const struct flow *flow, const char *name,
+                                         struct st_rule *rule)
+{
+    bool is_fine = flow->distances || flow->moving_bodies > 0;
+    for (int face = 0; face < FLOW_FACES; face++) {
+        is_fine |=
+            flow->stepped_faces[face] == FLOW_FAR || flow->stepped_faces[face] == FLOW_PRESSURE;
+    }
+    return get_variant(flow,
+                       flow->collision == STENCIL_COLLISION_CUMULANT ? "-DFINE_RULES=1 -DCUMULANT=1"
+                       : is_fine                                     ? "-DFINE_RULES=1"
+                                                                     : NULL,
+                       name, rule);
 }
 
 static struct flow_numbers numbers_of(const struct flow *flow, int64_t step)
@@ -25,10 +50,24 @@ static struct flow_numbers numbers_of(const struct flow *flow, int64_t step)
         .per_tau = 1 / (flow->solver.precision == STENCIL_F64 ? flow->tau : (float)flow->tau),
         .magic = flow->magic,
         .smagorinsky = 18 * sqrt(2) * flow->smagorinsky * flow->smagorinsky,
+        .qr = 36 * flow->qr,
         .force = {flow->state_force[0], flow->state_force[1], flow->state_force[2]},
         .speed_limit_squared =
             step % STEPS_PER_SPEED_CHECK == 0 ? pow(st_flow_speed_limit(flow), 2) : 0,
     };
+}
+
+/* The face that the stream enters by holds it. The others let the pressure settle in about the time
+ * that sound takes to cross the grid. */
+static double lag_of(const struct flow *flow, int face)
+{
+    const double *u = flow->faces[face].velocity;
+    const int axis = face / 2;
+    const double inflow = face % 2 ? -u[axis] : u[axis];
+    const bool is_upstream =
+        inflow > 0 && inflow >= fmax(fabs(u[(axis + 1) % 3]), fabs(u[(axis + 2) % 3]));
+    const double crossing = sqrt(3) * (double)flow->solver.grid->whole.high[axis];
+    return flow->faces[face].kind == FLOW_FAR && !is_upstream ? 1 - 1 / crossing : 0;
 }
 
 static struct flow_details details_of(const struct flow *flow)
@@ -42,24 +81,32 @@ static struct flow_details details_of(const struct flow *flow)
         for (int axis = 0; axis < 3; axis++) {
             details.velocity[face][axis] = flow->faces[face].velocity[axis];
         }
-        /* A compiler may divide by every face's density, and only then ask which are outlets. */
-        const bool is_outlet = flow->faces[face].kind == FLOW_OUTLET;
-        details.density[face] = is_outlet ? flow->faces[face].density - 1 : 0;
+        /* A compiler may divide by every face's density, and only then ask which have one. */
+        details.density[face] = flow->faces[face].density > 0 ? flow->faces[face].density - 1 : 0;
+        details.lag[face] = lag_of(flow, face);
+        details.period[face / 2] =
+            grid->periodic[face / 2] ? (double)grid->whole.high[face / 2] : 0;
     }
     return details;
+}
+
+static bool is_mirror(enum flow_face kind)
+{
+    return kind == FLOW_FREE_SLIP || kind == FLOW_PRESSURE;
 }
 
 static struct flow_switches switches_of(const struct flow *flow)
 {
     const stencil_grid *grid = flow->solver.grid;
-    struct flow_switches switches = {.unruled = grid->whole};
+    struct flow_switches switches = {grid->whole, .has_motion = flow->moving_bodies > 0};
     memcpy(switches.period, flow->streaming.period, sizeof switches.period);
     for (int face = 0; face < FLOW_FACES; face++) {
         const int axis = face / 2;
         const enum flow_face kind = flow->stepped_faces[face];
-        const bool has_rule = kind == FLOW_VELOCITY || kind == FLOW_OUTLET;
+        const bool has_rule = kind > FLOW_FREE_SLIP && kind != FLOW_NO_SLIP;
         switches.faces |= (int)kind << FLOW_FACE_BITS * face;
-        switches.slipping |= (kind == FLOW_FREE_SLIP) << face;
+        switches.slipping |= is_mirror(kind) << face;
+        switches.free_slip |= (kind == FLOW_FREE_SLIP) << face;
         switches.unruled.low[axis] += has_rule && face % 2 == 0;
         switches.unruled.high[axis] -= has_rule && face % 2 == 1;
     }
@@ -110,7 +157,9 @@ static stencil_status run_plain(const struct flow *flow, const char *name, int c
 stencil_status st_flow_equilibrate(const struct flow *flow, const stencil_field *density,
                                    const stencil_field *velocity)
 {
-    return run_plain(flow, "equilibrate", 2, (const stencil_field *[]){density, velocity});
+    struct st_rule rule;
+    ST_TRY(get_colliding_rule(flow, "equilibrate", &rule));
+    return run(flow, &rule, 2, (const stencil_field *[]){density, velocity});
 }
 
 stencil_status st_flow_find_speeds(const struct flow *flow, stencil_field *speeds,
@@ -148,6 +197,26 @@ stencil_status st_flow_calm(const struct flow *flow, const stencil_field *change
 stencil_status st_flow_empty_solids(const struct flow *flow)
 {
     return run_plain(flow, "empty_solids", 0, NULL);
+}
+
+stencil_status st_flow_find_walls(const struct flow *flow, const stencil_field *labels,
+                                  const stencil_field *kept, const stencil_field *given)
+{
+    struct st_rule rule;
+    ST_TRY(get_rule(flow, "find_walls", &rule));
+    const struct st_operand operands[] = {st_operand(labels, 0), st_operand(kept, 0),
+                                          st_operand(given, 0)};
+    return st_rule_run(&rule, flow->solver.grid->box, ST_COUNT_OF(operands), operands);
+}
+
+stencil_status st_flow_report_averages(const struct flow *flow, int first, stencil_field *result)
+{
+    struct st_rule rule;
+    ST_TRY(get_rule(flow, "report_averages", &rule));
+    st_push_index(rule.kernel, first);
+    st_push_index(rule.kernel, result->shape.components);
+    const struct st_operand operands[] = {st_operand(result, 0), st_operand(flow->averages, 0)};
+    return st_rule_run(&rule, flow->solver.grid->box, ST_COUNT_OF(operands), operands);
 }
 
 static stencil_status convert_bytes(const struct flow *flow, const char *name,
@@ -189,43 +258,45 @@ stencil_status st_flow_convert(const struct flow *flow, stencil_field *wide, boo
     return run_with_choice(flow, "convert_slots", widens, wide);
 }
 
-static stencil_status add_own_forces(struct flow *flow)
+/* For a kernel that takes BODY_ARGUMENTS. */
+static stencil_status run_with_bodies(const struct flow *flow, const struct st_rule *rule,
+                                      int64_t step, struct st_box box)
 {
-    struct flow_tally tallies[STENCIL_LAST_BODY + 1][3] = {0};
-    const struct st_bytes all = {0, sizeof tallies};
-    struct st_buffer *buffer = NULL;
-    struct st_rule rule;
-    ST_TRY(st_buffer_borrow(flow->solver.grid->context, all.size, &buffer));
-    ST_TRY(st_buffer_write(buffer, all, tallies));
-    ST_TRY(get_rule(flow, "add_forces", &rule));
-    st_push_buffer(rule.kernel, buffer);
-    ST_TRY(run(flow, &rule, 0, NULL));
-    ST_TRY(st_buffer_read(buffer, all, tallies));
-    memset(flow->forces, 0, sizeof flow->forces);
-    for (int label = 1; label <= STENCIL_LAST_BODY; label++) {
-        for (int axis = 0; axis < 3; axis++) {
-            const struct flow_tally tally = tallies[label][axis];
-            const uint64_t force = (uint64_t)tally.high << 32 | tally.low;
-            int64_t *of_all = &flow->forces[STENCIL_ALL_BODIES][axis];
-            flow->forces[label][axis] = (int64_t)force;
-            *of_all = (int64_t)((uint64_t)*of_all + force);
-        }
-    }
-    return STENCIL_OK;
+    st_push_buffer(rule->kernel, flow->body_table);
+    return run_at(flow, rule, step, box, 1, (const stencil_field *[]){flow->distances});
 }
 
-stencil_status st_flow_find_forces(struct flow *flow)
+stencil_status st_flow_add_loads(const struct flow *flow, int64_t step, struct st_box box,
+                                 const struct st_buffer *tallies, int64_t first)
 {
-    struct st_comm *comm = flow->solver.grid->comm;
-    ST_TRY(st_agree(comm, add_own_forces(flow)));
-    return st_agree(comm,
-                    st_comm_combine(comm, ST_SUM, 3 * ST_COUNT_OF(flow->forces), *flow->forces));
+    struct st_rule rule;
+    ST_TRY(get_colliding_rule(flow, "add_loads", &rule));
+    st_push_index(rule.kernel, st_is_local_step(&flow->streaming, step));
+    st_push_alarm(&flow->solver, rule.kernel, step);
+    st_push_index(rule.kernel, first >= 0);
+    st_push_buffer(rule.kernel, tallies);
+    st_push_index(rule.kernel, st_max(first, 0));
+    return run_with_bodies(flow, &rule, step, box);
+}
+
+static stencil_status add_to_averages(const struct flow *flow, int64_t step, struct st_box box)
+{
+    const int64_t samples = st_flow_samples_before(flow, step + 1);
+    if (samples == st_flow_samples_before(flow, step)) {
+        return STENCIL_OK;
+    }
+    struct st_rule rule;
+    ST_TRY(get_rule(flow, "add_to_averages", &rule));
+    st_push_index(rule.kernel, st_is_local_step(&flow->streaming, step));
+    st_push_real(&rule, 1 / (double)samples);
+    return run_at(flow, &rule, step, box, 1, (const stencil_field *[]){flow->averages});
 }
 
 stencil_status st_flow_start(stencil_solver *solver)
 {
     struct flow *flow = flow_of(solver);
     flow->streaming.settled_at = 0;
+    flow->knows_loads = false;
     flow->top_given_speed = flow->top_initial_speed;
     st_flow_end_watch(flow);
     return STENCIL_OK;
@@ -235,10 +306,11 @@ static stencil_status take_step(stencil_solver *solver, struct st_moment at, str
 {
     const struct flow *flow = flow_of(solver);
     struct st_rule rule;
-    ST_TRY(get_rule(flow, "take_step", &rule));
+    ST_TRY(add_to_averages(flow, at.step, box));
+    ST_TRY(get_colliding_rule(flow, "take_step", &rule));
     st_push_index(rule.kernel, st_is_local_step(&flow->streaming, at.step));
     st_push_alarm(solver, rule.kernel, at.step);
-    return run_at(flow, &rule, at.step, box, 0, NULL);
+    return run_with_bodies(flow, &rule, at.step, box);
 }
 
 static int list_halos(stencil_solver *solver, struct st_moment at,
@@ -253,6 +325,14 @@ stencil_status st_flow_sample(stencil_solver *solver, struct st_moment at,
                               struct st_sampling sampling, struct st_box box)
 {
     const struct flow *flow = flow_of(solver);
+    const struct st_recorder *recorder = &solver->stepper->recorder;
+    if (recorder->totals > 0) {
+        ST_TRY(st_flow_add_loads(flow, at.step, box, sampling.table,
+                                 st_recorder_first_tally(recorder, sampling)));
+    }
+    if (recorder->totals == recorder->count) {
+        return STENCIL_OK;
+    }
     struct st_rule rule;
     ST_TRY(get_rule(flow, "sample_gauges", &rule));
     st_push_index(rule.kernel, st_is_local_step(&flow->streaming, at.step));
@@ -276,8 +356,7 @@ static stencil_status adopt_faces(struct flow *flow)
 {
     bool slip_changes = false;
     for (int face = 0; face < FLOW_FACES; face++) {
-        slip_changes |= (flow->faces[face].kind == FLOW_FREE_SLIP) !=
-                        (flow->stepped_faces[face] == FLOW_FREE_SLIP);
+        slip_changes |= is_mirror(flow->faces[face].kind) != is_mirror(flow->stepped_faces[face]);
     }
     const stencil_status status = slip_changes ? settle(flow) : STENCIL_OK;
     for (int face = 0; face < FLOW_FACES; face++) {
@@ -313,6 +392,7 @@ stencil_status st_flow_begin_chunk(stencil_solver *solver, struct st_chunk *chun
 {
     struct flow *flow = flow_of(solver);
     chunk->sweep.period = flow->streaming.period;
+    flow->knows_loads = false;
     st_flow_advise(flow);
     const stencil_status status = adopt_force(flow);
     return st_first_failure(status, adopt_faces(flow));
@@ -321,7 +401,7 @@ stencil_status st_flow_begin_chunk(stencil_solver *solver, struct st_chunk *chun
 stencil_status st_flow_observe(stencil_solver *solver)
 {
     struct flow *flow = flow_of(solver);
-    flow->knows_forces = false;
+    flow->knows_loads = false;
     ST_TRY(settle(flow));
     ST_TRY(adopt_force(flow));
     struct st_rule rule;

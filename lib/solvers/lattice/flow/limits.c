@@ -23,6 +23,11 @@ static double tau_of(double viscosity)
     return 0.5 + 3 * viscosity;
 }
 
+double st_flow_speed(const double *velocity)
+{
+    return sqrt(velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2]);
+}
+
 stencil_status st_flow_check_tau(double tau)
 {
     ST_REQUIRE(
@@ -48,6 +53,9 @@ static double top_speed_of(const struct flow *flow, double least)
 {
     for (int face = 0; face < FLOW_FACES; face++) {
         least = fmax(least, flow->faces[face].top_speed);
+    }
+    for (int label = 1; flow->moving_bodies > 0 && label <= STENCIL_LAST_BODY; label++) {
+        least = fmax(least, st_flow_speed(flow->bodies[label].velocity));
     }
     return least;
 }
@@ -100,11 +108,13 @@ void st_flow_advise(struct flow *flow)
     flow->top_given_speed = fmax(flow->top_given_speed, speed);
     st_flow_advise_on_speed(flow, speed);
     const double cell_reynolds = 3 * speed / (flow->tau - 0.5);
-    const bool is_coarse = cell_reynolds > highest_cell_reynolds && flow->smagorinsky == 0;
+    const bool is_coarse = cell_reynolds > highest_cell_reynolds && flow->smagorinsky == 0 &&
+                           flow->collision == STENCIL_COLLISION_BGK;
     if (is_coarse && !flow->was_coarse) {
         st_log(context, STENCIL_LOG_WARNING,
                "with tau %g and a speed of %g the cell Reynolds number is %.3g, and above %g a run "
-               "may blow up; use %.3g times the resolution, or Smagorinsky's model",
+               "may blow up; use %.3g times the resolution, the cumulant collision or "
+               "Smagorinsky's model",
                flow->tau, speed, cell_reynolds, highest_cell_reynolds,
                cell_reynolds / highest_cell_reynolds);
     }

@@ -1,1 +1,4 @@
-lib_sources += files('faces.c', 'launch.c', 'limits.c', 'settings.c', 'state.c', 'steady.c')
+lib_sources += files(
+  'averages.c', 'bodies.c', 'faces.c', 'launch.c', 'limits.c', 'loads.c', 'settings.c', 'state.c',
+  'steady.c',
+)

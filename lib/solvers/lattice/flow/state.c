@@ -5,43 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-static struct st_shape flag_shape(void)
-{
-    return st_lattice_shape(STENCIL_U8, 1, STENCIL_SOA, STENCIL_ROWS_ALIGNED);
-}
-
-static stencil_status stage_labels(stencil_field *staged, const stencil_field *labels)
-{
-    ST_TRY(st_field_fill_with_halo(staged, FLOW_OUTSIDE));
-    return labels ? st_field_copy(staged, labels, st_all_components(labels))
-                  : st_field_fill(staged, st_all_components(staged), 0);
-}
-
-/* Collective. `staged` is room for the labels with a halo. */
-static stencil_status flag_cells(struct flow *flow, const stencil_field *labels,
-                                 stencil_field *staged)
-{
-    ST_TRY(st_agree(flow->solver.grid->comm, stage_labels(staged, labels)));
-    ST_TRY(st_field_fill_halo(staged));
-    /* All that can run out of memory comes before the flags change. */
-    struct st_exchange *exchange = NULL;
-    ST_TRY(st_exchange_create(flow->flags, NULL, false, &exchange));
-    const stencil_status flagged = st_flow_flag_cells(flow, staged);
-    const stencil_status status = st_first_failure(flagged, st_exchange_run(exchange, ST_FILL));
-    st_exchange_destroy(exchange);
-    return st_agree_sticky(&flow->solver, status);
-}
-
-/* Collective. NULL stands for no solids. */
-static stencil_status place_solids(struct flow *flow, const stencil_field *labels)
-{
-    stencil_field *staged = NULL;
-    ST_TRY(st_field_create(flow->solver.grid, flag_shape(), &staged));
-    const stencil_status status = flag_cells(flow, labels, staged);
-    stencil_field_destroy(staged);
-    return status;
-}
-
 static stencil_status check_creation(const stencil_grid *grid, struct st_shape shape, double tau)
 {
     ST_REQUIRE(grid->axes == 3,
@@ -52,7 +15,7 @@ static stencil_status check_creation(const stencil_grid *grid, struct st_shape s
     ST_TRY(st_check_shape(grid, shape));
     ST_TRY(st_flow_check_tau(tau));
     /* The flags, and the labels that they are made from. */
-    const int64_t flag_bytes = st_times(2, st_storage_bytes(grid, flag_shape()));
+    const int64_t flag_bytes = st_times(2, st_storage_bytes(grid, st_flow_flag_shape()));
     return st_check_room(grid->context, st_plus(st_storage_bytes(grid, shape), flag_bytes));
 }
 
@@ -74,24 +37,7 @@ static stencil_status set_up(struct flow *flow, struct st_shape shape)
         flow->stepped_faces[face] = flow->faces[face].kind;
     }
     ST_TRY(st_flow_create_streaming(&flow->solver, shape, &flow->streaming));
-    ST_TRY(st_field_create(grid, flag_shape(), &flow->flags));
-    ST_TRY(st_agree(grid->comm, st_field_fill_with_halo(flow->flags, FLOW_OUTSIDE)));
-    return place_solids(flow, NULL);
-}
-
-stencil_status stencil_flow_set_solids(stencil_solver *solver, const stencil_field *labels)
-{
-    ST_ENTER();
-    ST_TRY(st_solver_check_method(solver, &st_flow_method));
-    ST_TRY(st_agree_on_labels(solver->grid, labels, "field of labels", STENCIL_LAST_BODY,
-                              "use 0 for fluid and 1 to 254 for bodies"));
-    ST_TRY(st_catch_up(solver));
-    struct flow *flow = flow_of(solver);
-    flow->knows_forces = false;
-    st_flow_end_watch(flow);
-    ST_TRY(st_agree_sticky(solver, st_flow_fill_solids(flow)));
-    const stencil_status status = place_solids(flow, labels);
-    return st_first_failure(status, st_agree_sticky(solver, st_flow_empty_solids(flow)));
+    return st_flow_set_up_bodies(flow);
 }
 
 /* Collective. */
@@ -164,35 +110,12 @@ static stencil_status measure(stencil_solver *solver, stencil_field *result)
         flow_of(solver), result->shape.components == 1 ? FLOW_DENSITY : FLOW_VELOCITY_NOW, result);
 }
 
-static stencil_status check_body(int label, const double *force)
-{
-    ST_REQUIRE(label >= STENCIL_ALL_BODIES && label <= STENCIL_LAST_BODY,
-               "the label %d is outside 1 to %d, and not STENCIL_ALL_BODIES", label,
-               STENCIL_LAST_BODY);
-    return ST_PRESENT(force);
-}
-
-stencil_status stencil_flow_get_force_on_body(stencil_solver *solver, int label, double *force)
-{
-    ST_ENTER();
-    ST_TRY(st_solver_check_method(solver, &st_flow_method));
-    ST_TRY(st_agree_alike(solver->grid->comm, check_body(label, force), "the label", 1,
-                          (const int64_t[]){label}));
-    ST_TRY(st_catch_up(solver));
-    /* Fixed point has no NaN to warn with. */
-    ST_TRY(st_sticky_check(&solver->stepper->blow_up));
-    struct flow *flow = flow_of(solver);
-    ST_TRY(flow->knows_forces ? STENCIL_OK : st_flow_find_forces(flow));
-    flow->knows_forces = true;
-    for (int axis = 0; axis < 3; axis++) {
-        force[axis] = ldexp((double)flow->forces[label][axis], -FLOW_FORCE_BITS);
-    }
-    return STENCIL_OK;
-}
-
 static const struct st_resource resources[] = {
     {"populations", ST_AT(struct flow, streaming.populations), ST_STATE},
+    {"averages", ST_AT(struct flow, averages), ST_STATE},
     {"solids", ST_AT(struct flow, flags), ST_INPUT},
+    {"solids' distances", ST_AT(struct flow, distances), ST_INPUT},
+    {.at = ST_AT(struct flow, body_table)},
     {.at = ST_AT(struct flow, streaming.exchange)},
     {.at = ST_AT(struct flow, watch.velocity)},
     {.at = ST_AT(struct flow, profiles)},
@@ -205,20 +128,30 @@ const struct st_method st_flow_method = {"flow", sizeof(struct flow), st_flow_se
 static const struct st_result results[] = {
     {"density", 1, .find = measure},
     {"velocity", 3, .find = measure},
+    {"mean_density", 1, .find = st_flow_find_mean},
+    {"mean_velocity", 3, .find = st_flow_find_mean},
+    {"density_variance", 1, .find = st_flow_find_variance},
+    {"velocity_covariance", 6, .find = st_flow_find_variance},
     {"solids", 1, st_flow_label_cells, ST_OF_PROBLEM, STENCIL_U8},
+    {0}};
+
+/* A load has three components for each label. */
+static const struct st_quantity quantities[] = {
+    [FLOW_DENSITY] = {"density", .components = 1},
+    [FLOW_VELOCITY_NOW] = {"velocity", .components = 3},
+    [FLOW_FORCE] = {"force", 3 * (STENCIL_LAST_BODY + 1), FLOW_FORCE_BITS},
+    [FLOW_TORQUE] = {"torque", 3 * (STENCIL_LAST_BODY + 1), FLOW_TORQUE_BITS},
     {0}};
 
 static const struct st_scheme scheme = {
     .passes = st_flow_passes,
     .results = results,
-    .quantities =
-        (const struct st_quantity[]){
-            [FLOW_DENSITY] = {"density", 1}, [FLOW_VELOCITY_NOW] = {"velocity", 3}, {0}},
+    .quantities = quantities,
     .blow_up_advice =
         "the speed passed its limit, which is Mach 0.5 (0.289) or three times the fastest given up "
         "to Mach 1, or the density left the range from 0 to 2. Lower the force or the speed. If "
         "the cells are too coarse for the viscosity, raise the resolution and tau together, or use "
-        "Smagorinsky's model. A tau far above 2 also does this",
+        "the cumulant collision or Smagorinsky's model. A tau far above 2 also does this",
     .start = st_flow_start,
     .resume = st_flow_resume,
     .begin_chunk = st_flow_begin_chunk,
@@ -241,5 +174,6 @@ stencil_status stencil_flow_create(stencil_grid *grid, stencil_type storage, ste
     stencil_solver *made = NULL;
     ST_TRY(st_stepper_create(&st_flow_method, &scheme, grid, storage, &made));
     flow_of(made)->tau = tau;
+    flow_of(made)->collision = STENCIL_COLLISION_BGK;
     return st_deliver_solver(set_up(flow_of(made), shape), made, solver);
 }

@@ -206,7 +206,9 @@ static const struct st_result results[] = {{"surface", 1, measure, .readiness = 
 static const struct st_scheme scheme = {
     .passes = st_swe_passes,
     .results = results,
-    .quantities = (const struct st_quantity[]){{"surface", 1}, {"velocity", 2}, {0}},
+    .quantities = (const struct st_quantity[]){{"surface", .components = 1},
+                                               {"velocity", .components = 2},
+                                               {0}},
     .stability_rule = "g h (dt/dx)^2 at most 0.6, and no wave faster than a cell per step",
     .blow_up_advice = "a cell ran dry or a value is not finite. The flow may be supercritical, or "
                       "the wave too high for the depth; deepen the shallowest cells, or use BGK "
