@@ -5,8 +5,8 @@
  * `local` step, and the upstream neighbour's opposite slot on the next. A closed link always uses
  * the cell's own slot, which is halfway bounce-back. No slot has two users in one step.
  *
- * In the row mapping, a link across a periodic face goes straight to the far side of the slab if
- * that holds the whole axis. The link *wraps*, and needs no halo.
+ * A link across a periodic face may go straight to the far side of a slab that holds the whole
+ * axis. It then *wraps*, and needs no exchange. streaming.c says where.
  *
  * The file that includes this one defines POPULATIONS and the tables CX, CY, CZ and OPPOSITE, with
  * the population at rest first. The host defines INTERLEAVED (1 for AoS) and HALF_SLOTS. */
@@ -88,9 +88,11 @@ INLINE struct st_view view_of(field slots)
 /* `period` is the length of each axis along which links wrap, and 0 for the others. */
 INLINE field wrapped(field slots, const st_index period[3])
 {
+#if LANES > 1 && !INTERLEAVED
     FOR_UNROLLED (axis, 0, 3) {
-        slots.period[axis] = LANES > 1 ? period[axis] : 0;
+        slots.period[axis] = period[axis];
     }
+#endif
     return slots;
 }
 
@@ -115,7 +117,7 @@ INLINE bool uses_wrap(field slots, span at, bool local_step)
     }
     bool wraps = false;
     FOR_UNROLLED (axis, 0, 3) {
-        wraps |= wraps_along(slots, at, axis, -1) | wraps_along(slots, at, axis, 1);
+        wraps |= wraps_along(slots, at, axis, -1) || wraps_along(slots, at, axis, 1);
     }
     return wraps;
 }
@@ -298,6 +300,7 @@ INLINE void send_to_ends(field slots, span at, const links *by, bool local_step,
     }
 }
 
+/* These two have a copy without the tests for wrapping, which would slow the spans at walls. */
 INLINE populations take_arrivals(field slots, span at, const links *by, bool local_step)
 {
     if (uses_wrap(slots, at, local_step)) {

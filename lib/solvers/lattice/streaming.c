@@ -1,14 +1,17 @@
 #include "solvers/lattice/streaming.h"
 
 /* Collective. Links wrap along a periodic axis if every slab of every rank holds the whole of it.
- * Only the row mapping does that: to a GPU the exchange costs little, and the tests registers. */
+ * The cell mapping keeps the exchange, since a GPU has no registers to spare for the tests. So does
+ * AoS, whose program would take half as long again to compile. */
 static stencil_status choose_periods(const stencil_solver *solver, struct st_streaming *streaming)
 {
     const stencil_grid *grid = solver->grid;
     const stencil_field *slots = streaming->populations;
+    const bool can_wrap =
+        solver->mapping == STENCIL_MAPPING_ROW && slots->shape.layout == STENCIL_SOA;
     for (int axis = 0; axis < 3; axis++) {
         const int64_t size = grid->whole.high[axis];
-        const bool wraps = solver->mapping == STENCIL_MAPPING_ROW && grid->periodic[axis] &&
+        const bool wraps = can_wrap && grid->periodic[axis] &&
                            !st_is_flat(grid, slots->shape, axis) &&
                            st_box_extent(slots->storage.slabs[0].box, axis) == size;
         streaming->period[axis] = wraps ? size : 0;
