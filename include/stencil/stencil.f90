@@ -2130,8 +2130,8 @@ module stencil
       import
       type(c_ptr), value :: solver
       integer(c_int), value :: label
-      real(c_double), intent(in) :: velocity(*)
-      real(c_double), intent(in) :: spin(*)
+      real(c_double), intent(in), optional :: velocity(*)
+      real(c_double), intent(in), optional :: spin(*)
       integer(c_int) :: answer
     end function
 
@@ -2265,7 +2265,7 @@ module stencil
       import
       type(c_ptr), value :: solver
       integer(c_int), value :: label
-      integer(c_int), intent(out) :: first
+      integer(c_int), intent(out), optional :: first
       integer(c_int) :: answer
     end function
 
@@ -4816,10 +4816,16 @@ contains
 
   function stencil_flow_set_bodies(solver, distances, labels) result(answer)
     type(stencil_solver), intent(in) :: solver
-    type(stencil_field), intent(in) :: distances
-    type(stencil_field), intent(in) :: labels
+    type(stencil_field), intent(in), optional :: distances
+    type(stencil_field), intent(in), optional :: labels
     integer(c_int) :: answer
-    answer = c_flow_set_bodies(solver%handle, distances%handle, labels%handle)
+    type(c_ptr) :: distances_c
+    type(c_ptr) :: labels_c
+    distances_c = c_null_ptr
+    if (present(distances)) distances_c = distances%handle
+    labels_c = c_null_ptr
+    if (present(labels)) labels_c = labels%handle
+    answer = c_flow_set_bodies(solver%handle, distances_c, labels_c)
   end function
 
   function stencil_flow_set_body_centre(solver, label, centre) result(answer)
@@ -4833,8 +4839,8 @@ contains
   function stencil_flow_set_body_motion(solver, label, velocity, spin) result(answer)
     type(stencil_solver), intent(in) :: solver
     integer(c_int), intent(in) :: label
-    real(c_double), intent(in) :: velocity(*)
-    real(c_double), intent(in) :: spin(*)
+    real(c_double), intent(in), optional :: velocity(*)
+    real(c_double), intent(in), optional :: spin(*)
     integer(c_int) :: answer
     answer = c_flow_set_body_motion(solver%handle, label, velocity, spin)
   end function
@@ -4956,7 +4962,7 @@ contains
   function stencil_flow_add_force_gauges(solver, label, first) result(answer)
     type(stencil_solver), intent(in) :: solver
     integer(c_int), intent(in) :: label
-    integer(c_int), intent(out) :: first
+    integer(c_int), intent(out), optional :: first
     integer(c_int) :: answer
     answer = c_flow_add_force_gauges(solver%handle, label, first)
   end function

@@ -249,6 +249,14 @@ static void flow(void **state)
     const double profile[3 * 7 * 5] = {0};
     CHECK(stencil_flow_set_state, only(TUNNEL), fitting(world.density), fitting(world.velocity));
     CHECK(stencil_flow_set_solids, only(TUNNEL), fitting(world.labels));
+    CHECK(stencil_flow_set_bodies, only(TUNNEL), fitting(world.density), fitting(world.labels));
+    CHECK(stencil_flow_set_body_centre, only(TUNNEL), 1, REALS(1, 2, 3));
+    CHECK(stencil_flow_set_body_motion, only(TUNNEL), 1, (double[]){real(0), real(0), real(0)},
+          (double[]){real(0), real(0), real(0)});
+    CHECK(stencil_flow_add_force_gauges, only(TUNNEL), 1, NULL);
+    CHECK(stencil_flow_set_averaging, only(TUNNEL), 0, 1);
+    CHECK(stencil_flow_set_collision, only(TUNNEL), STENCIL_COLLISION_BGK);
+    CHECK(stencil_flow_set_qr, only(TUNNEL), real(0));
     CHECK(stencil_flow_set_tau, only(TUNNEL), real(0.8));
     CHECK(stencil_flow_set_trt, only(TUNNEL), real(0));
     CHECK(stencil_flow_set_smagorinsky, only(TUNNEL), real(0));
@@ -258,9 +266,14 @@ static void flow(void **state)
     CHECK(stencil_flow_set_inlet, only(TUNNEL), x_low, REALS(0.01, 0, 0));
     CHECK(stencil_flow_set_inlet_profile, only(TUNNEL), x_low, COUNT(profile),
           reals(COUNT(profile), profile));
+    CHECK(stencil_flow_set_far_field, only(TUNNEL), x_high, REALS(0.01, 0, 0));
+    CHECK(stencil_flow_set_pressure_inlet, only(TUNNEL), x_high, real(1));
     CHECK(stencil_flow_set_outlet, only(TUNNEL), x_high, real(1));
+    /* Curved walls would cost a program of their own. */
+    assert_ok(stencil_flow_set_solids(world.solvers[TUNNEL], world.labels));
     CHECK(stencil_flow_run_to_steady, only(TUNNEL), real(0.1), 1, 2, NULL);
     CHECK(stencil_flow_get_force_on_body, only(TUNNEL), STENCIL_ALL_BODIES, need((double[3]){0}));
+    CHECK(stencil_flow_get_torque_on_body, only(TUNNEL), 1, need((double[3]){0}));
     CHECK(stencil_lattice_get_tau, real(100), real(50), real(0.1), need(&number));
     CHECK(stencil_lattice_get_unit, STENCIL_QUANTITY_FORCE, real(1), real(1), real(1),
           need(&number));
@@ -523,10 +536,12 @@ static void refuse_fields_with(double value)
     stencil_field *scalar = with_one_cell(world.speed, value);
     stencil_field *vector = with_one_cell(world.vector, value);
     stencil_field *velocity = with_one_cell(world.velocity, value);
+    stencil_field *distances = with_one_cell(world.density, value);
     assert_refused(stencil_swe_create(scalar, &made), bad, "17");
     assert_refused(stencil_swe_set_state(solvers[SEA], NULL, vector), bad, "17");
     assert_refused(stencil_swe_set_force(solvers[SEA], vector), bad, "17");
     assert_refused(stencil_flow_set_state(solvers[TUNNEL], NULL, velocity), bad, "9");
+    assert_refused(stencil_flow_set_bodies(solvers[TUNNEL], distances, NULL), bad, "9");
     assert_refused(stencil_heat_set_diffusivity(solvers[PLATE], scalar), bad, "17");
     assert_refused(stencil_heat_set_source(solvers[PLATE], scalar), bad, "17");
     assert_refused(stencil_wave_set_speed(solvers[POND], scalar), bad, "17");
@@ -541,6 +556,7 @@ static void refuse_fields_with(double value)
     stencil_field_destroy(scalar);
     stencil_field_destroy(vector);
     stencil_field_destroy(velocity);
+    stencil_field_destroy(distances);
 }
 
 static void fields_that_are_not_finite(void **state)

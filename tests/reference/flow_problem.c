@@ -1,5 +1,7 @@
 #include "flow_problem.h"
 
+#include <stencil/state.h>
+
 #include <stdlib.h>
 
 stencil_status flow_problem_grid(const struct flow_problem *problem, stencil_context *context,
@@ -21,6 +23,13 @@ static double label_value(const void *data, const int64_t index[3], int componen
     (void)component;
     const struct flow_problem *problem = data;
     return problem->label(problem, index);
+}
+
+static double distance_value(const void *data, const int64_t index[3], int component)
+{
+    (void)component;
+    const struct flow_problem *problem = data;
+    return problem->distance(problem, index);
 }
 
 static double density_value(const void *data, const int64_t index[3], int component)
@@ -74,25 +83,53 @@ static stencil_status set_face(const struct flow_problem *problem, stencil_solve
         return stencil_flow_set_outlet(solver, face, rule->density);
     case FLOW_FREE_SLIP:
         return stencil_flow_set_free_slip(solver, face);
+    case FLOW_FAR_FIELD:
+        return stencil_flow_set_far_field(solver, face, rule->velocity);
+    case FLOW_PRESSURE_INLET:
+        return stencil_flow_set_pressure_inlet(solver, face, rule->density);
     default:
         return stencil_solver_set_wall(solver, face);
     }
 }
 
-static stencil_status set_solids(const struct flow_problem *problem, stencil_grid *grid,
+/* For the inputs of a solver with this storage. */
+static struct solver_storage reals_for(stencil_type type)
+{
+    return (struct solver_storage){type == STENCIL_F64 ? type : STENCIL_F32, STENCIL_SOA,
+                                   STENCIL_ROWS_ALIGNED};
+}
+
+static stencil_status set_bodies(const struct flow_problem *problem, stencil_grid *grid,
                                  stencil_solver *solver)
 {
     const struct solver_storage bytes = {STENCIL_U8, STENCIL_SOA, STENCIL_ROWS_ALIGNED};
     stencil_field *labels = NULL;
-    stencil_status status = STENCIL_OK;
-    if (problem->label) {
+    stencil_field *distances = NULL;
+    stencil_type type = STENCIL_F32;
+    stencil_status status =
+        stencil_solver_get_state_shape(solver, 0, &type, &(int){0}, (int64_t[3]){0});
+    if (!status && problem->label) {
         status = field_from_function(grid, bytes, 1, label_value, problem, &labels);
     }
+    if (!status && problem->distance) {
+        status = field_from_function(grid, reals_for(type), 1, distance_value, problem, &distances);
+    }
     if (!status) {
-        status = stencil_flow_set_solids(solver, labels);
+        status = distances ? stencil_flow_set_bodies(solver, distances, labels)
+                           : stencil_flow_set_solids(solver, labels);
     }
     stencil_field_destroy(labels);
+    stencil_field_destroy(distances);
     return status;
+}
+
+static stencil_status set_motion(const struct flow_motion *motion, stencil_solver *solver)
+{
+    const stencil_status status =
+        stencil_flow_set_body_centre(solver, motion->label, motion->centre);
+    return status ? status
+                  : stencil_flow_set_body_motion(solver, motion->label, motion->velocity,
+                                                 motion->spin);
 }
 
 stencil_status flow_problem_update(const struct flow_problem *problem, stencil_grid *grid,
@@ -100,10 +137,17 @@ stencil_status flow_problem_update(const struct flow_problem *problem, stencil_g
 {
     stencil_status status = stencil_flow_set_tau(solver, problem->tau);
     if (!status) {
+        status = stencil_flow_set_collision(solver, problem->collision ? problem->collision
+                                                                       : STENCIL_COLLISION_BGK);
+    }
+    if (!status) {
         status = stencil_flow_set_trt(solver, problem->magic);
     }
     if (!status) {
         status = stencil_flow_set_smagorinsky(solver, problem->smagorinsky);
+    }
+    if (!status) {
+        status = stencil_flow_set_qr(solver, problem->qr);
     }
     if (!status) {
         status = stencil_flow_set_force(solver, problem->force);
@@ -113,14 +157,18 @@ stencil_status flow_problem_update(const struct flow_problem *problem, stencil_g
             status = set_face(problem, solver, (stencil_face)face);
         }
     }
-    return status ? status : set_solids(problem, grid, solver);
+    for (int n = 0; n < FLOW_MOTIONS && !status; n++) {
+        if (problem->motions[n].label) {
+            status = set_motion(&problem->motions[n], solver);
+        }
+    }
+    return status ? status : set_bodies(problem, grid, solver);
 }
 
 stencil_status flow_problem_restart(const struct flow_problem *problem, stencil_grid *grid,
                                     stencil_type type, stencil_solver *solver)
 {
-    const struct solver_storage reals = {type == STENCIL_F64 ? type : STENCIL_F32, STENCIL_SOA,
-                                         STENCIL_ROWS_ALIGNED};
+    const struct solver_storage reals = reals_for(type);
     stencil_field *density = NULL;
     stencil_field *velocity = NULL;
     stencil_status status = STENCIL_OK;

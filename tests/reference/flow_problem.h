@@ -8,12 +8,20 @@
 
 struct flow_problem;
 
-enum flow_face_kind { FLOW_WALL, FLOW_MOVING_WALL, FLOW_INLET, FLOW_OUTLET, FLOW_FREE_SLIP };
+enum flow_face_kind {
+    FLOW_WALL,
+    FLOW_MOVING_WALL,
+    FLOW_INLET,
+    FLOW_OUTLET,
+    FLOW_FREE_SLIP,
+    FLOW_FAR_FIELD,
+    FLOW_PRESSURE_INLET
+};
 
 struct flow_face {
     enum flow_face_kind kind;
-    double velocity[3]; /* of a moving wall or an inlet */
-    double density;     /* of an outlet */
+    double velocity[3]; /* of a moving wall, an inlet or a far field */
+    double density;     /* of an outlet or a pressure inlet */
     /* If set, gives an inlet's velocity at the cell `index` instead. */
     void (*profile)(const struct flow_problem *problem, const int64_t index[3], double *velocity);
 };
@@ -23,6 +31,14 @@ struct flow_cell {
     double velocity[3];
 };
 
+/* The motion of a body's surface, and the point that its torque refers to. A cell lies at its
+ * index. */
+struct flow_motion {
+    int label; /* 0 for none */
+    double centre[3], velocity[3], spin[3];
+};
+enum { FLOW_MOTIONS = 2 };
+
 /* Units are those of stencil/flow.h, and a zero stands for its default. */
 struct flow_problem {
     int64_t size[3];
@@ -31,10 +47,15 @@ struct flow_problem {
 
     /* These may change between steps. */
     int (*label)(const struct flow_problem *problem, const int64_t index[3]);
-    struct flow_face faces[6]; /* by stencil_face */
+    /* If set, cells are solid where this is negative, and `label` only names them. */
+    double (*distance)(const struct flow_problem *problem, const int64_t index[3]);
+    struct flow_motion motions[FLOW_MOTIONS]; /* a body that leaves the list keeps its motion */
+    struct flow_face faces[6];                /* by stencil_face */
+    stencil_collision collision;
     double tau;
     double magic;
     double smagorinsky;
+    double qr;
     double force[3];
 };
 
