@@ -13,8 +13,8 @@ static const char usage[] =
     "       stencil-flow rock --image FILE [FLAG]...\n"
     "\n"
     "Solves a lid-driven cavity, creeping flow through an array of spheres, the wind round a\n"
-    "model, or the permeability of a scanned rock, by the lattice Boltzmann method. Runs unchanged\n"
-    "under mpirun.\n";
+    "model, or the permeability of a scanned rock, by the lattice Boltzmann method. Runs\n"
+    "unchanged under mpirun.\n";
 
 static const char example[] =
     "  stencil-flow cavity --size 128x128 --reynolds 1000 --out cavity\n"

@@ -8,7 +8,7 @@
 
 #define SERIES_FILE "snapshots.pvd"
 
-enum { MOST_SAMPLES = 1400, CLOSED_PORE = 2 };
+enum { MOST_SAMPLES = 1400, CLOSED_PORE = 2, SPEED_RANGE = 1000 };
 
 struct flow {
     const struct rock *rock;
@@ -49,9 +49,9 @@ static stencil_status draw_speed(stencil_picture *picture, const void *scene)
         fastest = fmax(fastest, slice->speed[k]);
     }
     TRY(label_axes(picture, "x (µm)", slice->up == 1 ? "y (µm)" : "z (µm)"));
-    TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_COLOUR, STENCIL_SCALE_LINEAR,
+    TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_COLOUR, STENCIL_SCALE_LOG,
                                  "speed / Darcy's speed"));
-    TRY(stencil_picture_set_range(picture, STENCIL_PICTURE_COLOUR, 0, fastest));
+    TRY(stencil_picture_set_range(picture, STENCIL_PICTURE_COLOUR, fastest / SPEED_RANGE, fastest));
     TRY(stencil_picture_set_image(picture, slice->size[0], slice->size[slice->up], slice->speed,
                                   edges, STENCIL_COLOURS_SEQUENTIAL));
     return stencil_picture_set_land(picture, slice->count, slice->solid);
@@ -71,11 +71,12 @@ static stencil_status sample_and_draw(const struct flow *flow, const struct slic
     TRY(stencil_field_sample(rock->solids, 0, slice->low, slice->high, slice->size,
                              STENCIL_SAMPLING_MEAN, slice->count, slice->solid));
     for (int64_t k = 0; k < slice->count; k++) {
-        slice->solid[k] -= 0.5;
-        slice->speed[k] = slice->speed[k] == 0 && slice->solid[k] < 0 ? (double)NAN : slice->speed[k];
+        slice->solid[k] = slice->solid[k] < 0.5 ? -1 : 0;
+        slice->speed[k] =
+            slice->speed[k] == 0 && slice->solid[k] < 0 ? (double)NAN : slice->speed[k];
     }
     char heading[TITLE_SIZE];
-    format_text(heading, sizeof heading, "%s along %c, in the middle plane; closed pores are blank",
+    format_text(heading, sizeof heading, "%s along %c, in the middle plane; closed pores are grey",
                 rock->connected > 0 ? "Flow" : "No flow", "xyz"[rock->axis]);
     return write_picture(rock->simulation->program, SPEED_PICTURE, heading, rock->simulation->title,
                          draw_speed, slice);

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <sys/stat.h>
 
 /* Of voxels that count as cubes. A file's sides are rounded. */
 static const double most_stretch = 1e-3;
@@ -12,13 +13,19 @@ static const double largest_voxel = 0.01;
 
 static stencil_status open_scan(const struct settings *settings, stencil_scan **scan)
 {
+    struct stat about;
+    if (stat(settings->image, &about) == 0 && S_ISDIR(about.st_mode)) {
+        return REFUSE("%s is a folder, and a scan is one file; ImageJ joins slices with File > "
+                      "Import > Image Sequence, and saves them as one TIFF",
+                      settings->image);
+    }
     const int64_t *cells = settings->size.cells;
     const int64_t cube[3] = {cells[0], cells[0], cells[0]};
     const int64_t *size = settings->size.axes == 1 ? cube : cells;
     const stencil_status status =
         stencil_scan_open(settings->image, settings->size.axes > 0 ? size : NULL, scan);
     if (status == STENCIL_ERROR_ARGUMENT) {
-        return REFUSE("%s, with --size NXxNYxNZ", error_text());
+        return REFUSE("--size is missing: %s", error_text());
     }
     if (status == STENCIL_ERROR_FORMAT && settings->size.axes > 0) {
         return REFUSE("--image with --size %s: %s", size_text(settings->size).text, error_text());

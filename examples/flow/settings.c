@@ -101,8 +101,9 @@ stencil_status settings_check(const struct settings *s, const struct program *pr
     int choice;
     const struct flag operand = {.value = "cavity|spheres|tunnel|rock", .target = &choice};
     if (!program->operand || parse_choice(&operand, program->operand) != STENCIL_OK) {
-        return REFUSE("name the problem: cavity, spheres, tunnel or rock; try stencil-flow cavity, or "
-                      "--help");
+        return REFUSE(
+            "name the problem: cavity, spheres, tunnel or rock; try stencil-flow cavity, or "
+            "--help");
     }
     *problem = (enum problem)choice;
     TRY(check_owners(s, program->operand, *problem));
@@ -117,7 +118,8 @@ stencil_status settings_check(const struct settings *s, const struct program *pr
         {*problem == ROCK, s->steps != 0, "--steps must be 1 or more for a rock"},
         {*problem == ROCK,
          program->checkpoint_interval == 0 && program->max_wall_time == 0 && !program->resume,
-         "a rock has no checkpoints, so leave out --checkpoint-every, --max-wall-time and --resume"},
+         "a rock has no checkpoints, so leave out --checkpoint-every, --max-wall-time and "
+         "--resume"},
         {s->wind > 0, s->length > 0,
          "--wind needs --length M, the real length of the model, since STL has no unit"},
         {s->length > 0 || s->viscosity > 0 || s->density > 0, s->wind > 0,

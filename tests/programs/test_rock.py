@@ -24,7 +24,7 @@ def voxels(size, value):
 
 def duct(x, y, z):
     """In 6 x 16 x 14: 12 voxels square along x, beside a closed pore and one at the inlet."""
-    return not ((1 <= y < 13 and 1 <= z < 13) or (y, z) == (14, 5) and x in (0, 3))
+    return not ((1 <= y < 13 and 1 <= z < 13) or (x, y, z) in ((0, 14, 5), (3, 14, 5)))
 
 
 def imagej_stack(size, data, sides):
@@ -118,10 +118,20 @@ class Rock(ProgramTest):
         self.assertEqual((found["steps"], found["permeability_m2"]), (3, None))
         self.assertIn("--steps", found["withheld"])
 
+    @in_full
+    def test_what_fp32_cannot_reach_is_solved_in_fp64(self):
+        self.need_f64()
+        flags = f"{self.scan((6, 16, 14), duct)} --pore 0 --tolerance 1e-9"
+        self.assertIn("fp64", self.results(f"{flags} --precision f32")["withheld"])
+        found = self.results(flags)
+        self.assert_duct(found, 144 / (16 * 14))
+        self.assertLessEqual(found["permeability_error_m2"], 1e-9 * found["permeability_m2"])
+
     def test_bad_input(self):
         flags = self.scan((4, 4, 4), lambda x, y, z: x % 3)
         for words, *fragments in [
             ("rock", "--image FILE"),
+            ("rock --image .", "folder"),
             ("rock --image scan.raw", "4x4x4", "--size"),
             ("rock --image scan.raw --size 4", "--voxel-size"),
             ("rock --image scan.raw --size 4x4x5", "--size", "64 bytes", "80"),
