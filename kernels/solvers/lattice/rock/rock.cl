@@ -3,7 +3,7 @@
 #include "kernels/field/tally.cl"
 #include "links.cl"
 
-#include "kernels/solvers/lattice/flow/collision.cl"
+#include "kernels/solvers/lattice/flow/reading.cl"
 
 #define EACH_DIRECTION(item)                                                                       \
     item(1), item(2), item(3), item(4), item(5), item(6), item(7), item(8), item(9), item(10),     \
