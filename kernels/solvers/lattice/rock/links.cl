@@ -29,6 +29,8 @@ INLINE bundles bundles_at(const network *net, span at)
 {
     __global const struct rock_block *block = net->blocks + (uint)at.x / ROCK_BLOCK;
     const uint lane = LANES == ROCK_BLOCK ? 0 : (uint)at.x % ROCK_BLOCK;
+    warm_up(block + 16);
+    warm_up((__global const char *)(block + 16) + 64);
     uint closed = block->first_closed + lane;
     bundles links = {{{.closed = closed}}};
     closed += ROCK_BLOCK;
@@ -72,6 +74,12 @@ INLINE void store_bundle(const network *net, bundle link, int i, vreal value)
 INLINE populations take_from(const network *net, const bundles *links)
 {
     populations f;
+    FOR_EACH_DIRECTION (i) {
+        warm_up(net->open[i - 1] + links->of[i].open + 512 / REAL_BYTES);
+    }
+    FOR_UNROLLED (line, 0, 9) {
+        warm_up(net->closed + links->of[REST].closed + (4096 + 64 * line) / REAL_BYTES);
+    }
     FOR_EACH_POPULATION (i) {
         f.of[OPPOSITE[i]] = load_bundle(net, links->of[i], i);
     }
