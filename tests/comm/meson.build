@@ -23,6 +23,7 @@ rank_counts = {
   'acoustic': [2, 3, 8],
   'kernel': [3, 8],
   'pores': [1, 3, 8],
+  'rock': [2, 3, 8],
   'refusals': [2, 3],
   'lifetime': [2],
   'devices': [3],
@@ -30,7 +31,7 @@ rank_counts = {
 foreach name, counts : rank_counts
   exe = executable(name, name + '.c', dependencies: [
     ranks_dep, difference_harness_dep, flow_harness_dep, kernel_harness_dep, poisson_harness_dep,
-    acoustic_harness_dep, catalogue_dep,
+    acoustic_harness_dep, rock_harness_dep, catalogue_dep,
   ])
   foreach ranks : counts
     suites = ['comm']

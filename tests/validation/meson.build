@@ -33,6 +33,10 @@ foreach name : ['flow_bodies', 'flow_cavity', 'flow_exact']
   endif
 endforeach
 
+test('rock_long',
+  executable('test_rock_long', 'test_rock_long.c', dependencies: [figure_dep, rock_harness_dep]),
+  protocol: 'tap', env: all_cores_env, suite: 'validate', timeout: 600, is_parallel: false)
+
 test('poisson_exact',
   executable('test_poisson_exact', 'test_poisson_exact.c',
     dependencies: [figure_dep, poisson_harness_dep],

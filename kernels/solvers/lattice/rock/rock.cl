@@ -14,9 +14,10 @@
 /* Each kernel takes these first. */
 #define ROCK_ARGUMENTS                                                                             \
     const struct rock_numbers numbers, __global const struct rock_block *restrict blocks,          \
-        __global real *restrict closed, EACH_DIRECTION(OPEN_ARGUMENT)
+        __global real *restrict closed, const struct rock_parts parts,                             \
+        EACH_DIRECTION(OPEN_ARGUMENT)
 #define NOTES __global real *restrict notes, const long cells
-#define NETWORK ((network){blocks, closed, {EACH_DIRECTION(OPEN)}})
+#define NETWORK ((network){blocks, closed, parts, {EACH_DIRECTION(OPEN)}})
 
 INLINE model model_of(struct rock_numbers numbers)
 {
@@ -42,7 +43,9 @@ INLINE fluid creeping_fluid(const model *m, const populations *f)
 INLINE void collide_creeping(const model *m, rates rate, populations *f)
 {
     const fluid now = creeping_fluid(m, f);
-    const collision c = collision_of(m, rate, &now);
+    collision c = collision_of(m, rate, &now);
+    /* Their product is 0 already, which the compiler may not assume. */
+    c.gain.j = c.gain.quadratic = (vector){0};
     FOR_EACH_PAIR (i) {
         collide_pair(&c, i, f);
     }
@@ -54,11 +57,10 @@ __kernel void take_step(ROCK_ARGUMENTS, const struct st_box box)
     const model m = model_of(numbers);
     const rates rate = rates_of(&m);
     FOR_EACH_SPAN (at, box) {
-        const bundles links = bundles_at(&net, at);
-        populations f = take_from(&net, &links);
+        populations f = take_from(&net, at);
         collide_creeping(&m, rate, &f);
         FOR_EACH_POPULATION (i) {
-            store_bundle(&net, links.of[i], i, f.of[i]);
+            store_links(&net, at, i, f.of[i]);
         }
     }
 }
@@ -95,8 +97,7 @@ __kernel void adjust(ROCK_ARGUMENTS, const long from_rest, const real old_tau, c
     const fluid still = {0};
     const populations rest = arrivals_for(&m, &still);
     FOR_EACH_SPAN (at, box) {
-        const bundles links = bundles_at(&net, at);
-        const populations f = take_from(&net, &links);
+        const populations f = take_from(&net, at);
         fluid now = creeping_fluid(&m, &f);
         const populations before = arrivals_for(&m, &now);
         FOR_EACH_AXIS (axis) {
@@ -108,7 +109,7 @@ __kernel void adjust(ROCK_ARGUMENTS, const long from_rest, const real old_tau, c
             const int out = OPPOSITE[i];
             const vreal one = f.of[i] - before.of[i], other = f.of[out] - before.of[out];
             const vreal value = after.of[i] + (even * (one + other) + odd * (one - other)) / 2;
-            store_bundle(&net, links.of[out], out, from_rest ? rest.of[i] : value);
+            store_links(&net, at, out, from_rest ? rest.of[i] : value);
         }
     }
 }
@@ -125,16 +126,16 @@ INLINE vreal squared_norm(const populations *f)
 
 /* What the next step sends along each link, less what the last one has sent. That lies at the far
  * end of an open link, and for a closed one in `sent`. */
-INLINE populations change_of(const model *m, const network *net, __global real *sent,
-                             const bundles *links, populations f)
+INLINE populations change_of(const model *m, const network *net, __global real *sent, span at,
+                             populations f)
 {
-    network far = {.closed = sent};
+    network far = {net->blocks, sent, net->parts};
     FOR_EACH_DIRECTION (i) {
         far.open[i - 1] = net->open[OPPOSITE[i] - 1];
     }
     collide_creeping(m, rates_of(m), &f);
     FOR_EACH_POPULATION (i) {
-        f.of[i] -= load_bundle(&far, links->of[i], i);
+        f.of[i] -= load_links(&far, at, i);
     }
     return f;
 }
@@ -143,8 +144,7 @@ INLINE populations change_of(const model *m, const network *net, __global real *
 INLINE vreal term_at(const model *m, const network *net, __global real *sent, long sum, span at,
                      vector *noted)
 {
-    const bundles links = bundles_at(net, at);
-    populations f = take_from(net, &links);
+    populations f = take_from(net, at);
     const fluid now = creeping_fluid(m, &f);
     if (sum <= ROCK_MOMENTUM_SQUARED) {
         *noted = now.j;
@@ -152,7 +152,7 @@ INLINE vreal term_at(const model *m, const network *net, __global real *sent, lo
     }
     *noted = (vector){{now.excess, now.excess, now.excess}};
     if (sum == ROCK_CHANGE_SQUARED) {
-        f = change_of(m, net, sent, &links, f);
+        f = change_of(m, net, sent, at, f);
         *noted = first_moment(&f);
     }
     return squared_norm(&f);

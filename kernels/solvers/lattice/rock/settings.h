@@ -7,8 +7,9 @@
  * of its open links, in the order of their cells. A shift keeps that order, so slot n of two
  * opposite directions is of the same link, and to stream is to swap the two arrays.
  *
- * The other links are closed, and share one array. A cell finds there what it has left, which is
- * bounce-back, unless the link crosses a seam: then a swap has put its partner's value there. */
+ * The other links are closed, and each direction has a part of one array for them, likewise in
+ * order. A cell finds there what it has left, which is bounce-back, unless the link crosses a seam:
+ * then a swap has put its partner's value there. */
 #ifndef ST_KERNELS_SOLVERS_LATTICE_ROCK_SETTINGS_H
 #define ST_KERNELS_SOLVERS_LATTICE_ROCK_SETTINGS_H
 
@@ -19,9 +20,13 @@ enum { ROCK_BLOCK = 16, ROCK_DIRECTIONS = FLOW_POPULATIONS - 1 };
 /* The links of ROCK_BLOCK cells. Entry d is of population d + 1. The alignment lets a GPU take
  * several entries in one load. */
 struct __attribute__((aligned(16))) rock_block {
-    unsigned first_closed; /* the cells at rest, and then one direction after another */
     unsigned first_open[ROCK_DIRECTIONS];
     unsigned short is_open[ROCK_DIRECTIONS]; /* a bit for each cell */
+};
+
+/* Where each population's part of the closed slots starts. */
+struct rock_parts {
+    unsigned start[FLOW_POPULATIONS];
 };
 
 /* Of two closed slots, which may be the same. */

@@ -23,6 +23,7 @@ static stencil_status rule_on_state(const struct rock *rock, const char *name, s
     st_push_reals(rule, &numbers, sizeof numbers);
     st_push_buffer(rule->kernel, rock->blocks);
     st_push_buffer(rule->kernel, rock->closed);
+    st_push(rule->kernel, &rock->parts, sizeof rock->parts);
     for (int d = 0; d < ROCK_DIRECTIONS; d++) {
         st_push_buffer(rule->kernel, rock->open[d ^ (rock->steps % 2)]);
     }

@@ -62,8 +62,8 @@ static bool meets_wall(const struct survey *survey, const struct link *link)
     return link->is_sealed || solid[reach] || solid_sides == 2;
 }
 
-/* The slot is left as the cell's place among those of its block, 19 to a cell. */
-static stencil_status add_crossing(const struct survey *survey, const struct link *link, int lane)
+static stencil_status add_crossing(const struct survey *survey, const struct link *link,
+                                   int64_t slot)
 {
     const stencil_grid *grid = survey->grid;
     int64_t partner[3];
@@ -88,48 +88,32 @@ static stencil_status add_crossing(const struct survey *survey, const struct lin
         .link = st_min(near, far),
         .peer = st_box_contains(grid->box, cell) ? -1 : st_grid_owner(grid, cell),
         .sign = link->is_mirrored && near <= far ? -1 : 1,
-        .slot = (uint32_t)(link->population * ROCK_BLOCK + lane),
+        .population = link->population,
+        .slot = (uint32_t)slot,
     };
     return STENCIL_OK;
 }
 
-static stencil_status link_cell(const struct survey *survey, const int64_t *cell,
-                                struct rock_block *block, int lane)
+/* For the fluid cell number `n`. */
+static stencil_status link_cell(const struct survey *survey, const int64_t *cell, int64_t n)
 {
-    for (int i = 1; i < FLOW_POPULATIONS; i++) {
-        const struct link link = link_of(survey, cell, i);
+    struct rock *rock = survey->rock;
+    struct rock_block *block = &survey->blocks[n / ROCK_BLOCK];
+    for (int d = 0; d < ROCK_DIRECTIONS; d++) {
+        if (n % ROCK_BLOCK == 0) {
+            block->first_open[d] = (unsigned)rock->open_slots[d];
+        }
+        const struct link link = link_of(survey, cell, d + 1);
         if (meets_wall(survey, &link)) {
-            survey->rock->wall_faces += i <= FLOW_FACES;
+            rock->wall_faces += d < FLOW_FACES;
         } else if (link.is_mirrored || link.leaves_box) {
-            ST_TRY(add_crossing(survey, &link, lane));
+            ST_TRY(add_crossing(survey, &link, n - rock->open_slots[d]));
         } else {
-            block->is_open[i - 1] |= (unsigned short)(1U << lane);
+            block->is_open[d] |= (unsigned short)(1U << n % ROCK_BLOCK);
+            rock->open_slots[d]++;
         }
     }
     return STENCIL_OK;
-}
-
-/* Gives slots to a block whose links are known, and to its crossings, which start at `first`. */
-static void place_block(const struct survey *survey, struct rock_block *block, int64_t first)
-{
-    struct rock *rock = survey->rock;
-    uint32_t first_closed[FLOW_POPULATIONS];
-    block->first_closed = (uint32_t)rock->closed_slots;
-    rock->closed_slots += ROCK_BLOCK;
-    for (int d = 0; d < ROCK_DIRECTIONS; d++) {
-        const int open = __builtin_popcount(block->is_open[d]);
-        block->first_open[d] = (uint32_t)rock->open_slots[d];
-        first_closed[d + 1] = (uint32_t)rock->closed_slots;
-        rock->open_slots[d] += open;
-        rock->closed_slots += ROCK_BLOCK - open;
-    }
-    for (int64_t k = first; k < survey->crossings->count; k++) {
-        uint32_t *slot = &survey->crossings->list[k].slot;
-        const uint32_t i = *slot / ROCK_BLOCK;
-        const uint32_t earlier_lanes = (1U << *slot % ROCK_BLOCK) - 1;
-        *slot = first_closed[i] +
-                (uint32_t)__builtin_popcount(earlier_lanes & ~(uint32_t)block->is_open[i - 1]);
-    }
 }
 
 static bool has_bit(const uint8_t *bits, int64_t n)
@@ -152,27 +136,31 @@ static void find_fluid(const struct survey *survey)
     }
 }
 
-/* The cells that fill up the last block have only closed links. */
 static stencil_status link_cells(const struct survey *survey)
 {
     const struct st_box box = survey->grid->box;
-    const int64_t row = st_box_extent(box, 0);
-    const int64_t plane = row * st_box_extent(box, 1);
     int64_t n = 0;
-    for (int64_t done = 0; done < survey->rock->cells; done += ROCK_BLOCK) {
-        struct rock_block *block = &survey->blocks[done / ROCK_BLOCK];
-        const int64_t first = survey->crossings->count;
-        for (int lane = 0; lane < st_min(ROCK_BLOCK, survey->rock->cells - done); lane++, n++) {
-            while (!has_bit(survey->rock->is_fluid, n)) {
-                n++;
+    int64_t cell[3];
+    for (cell[2] = box.low[2]; cell[2] < box.high[2]; cell[2]++) {
+        for (cell[1] = box.low[1]; cell[1] < box.high[1]; cell[1]++) {
+            for (cell[0] = box.low[0]; cell[0] < box.high[0]; cell[0]++) {
+                if (!survey->solid[st_element(survey->view, cell, 0)]) {
+                    ST_TRY(link_cell(survey, cell, n++));
+                }
             }
-            const int64_t cell[] = {box.low[0] + n % row, box.low[1] + n % plane / row,
-                                    box.low[2] + n / plane};
-            ST_TRY(link_cell(survey, cell, block, lane));
         }
-        place_block(survey, block, first);
     }
     return STENCIL_OK;
+}
+
+/* The cells that fill up the last block have only closed links. */
+static void part_closed_slots(struct rock *rock)
+{
+    for (int i = 0; i < FLOW_POPULATIONS; i++) {
+        rock->parts.start[i] = (unsigned)rock->closed_slots;
+        rock->closed_slots +=
+            st_round_up(rock->cells, ROCK_BLOCK) - (i > 0 ? rock->open_slots[i - 1] : 0);
+    }
 }
 
 static stencil_status check_count(int64_t count, int64_t most, const char *what)
@@ -205,6 +193,7 @@ static stencil_status take_survey(struct survey *survey, const stencil_field *so
     const int64_t blocks = st_divide_up(rock->cells, ROCK_BLOCK);
     survey->blocks = st_allocate(blocks, sizeof *survey->blocks);
     ST_TRY(survey->blocks ? link_cells(survey) : STENCIL_ERROR_MEMORY);
+    part_closed_slots(rock);
     ST_TRY(check_count(rock->closed_slots, MOST_CLOSED_SLOTS, "links to walls and seams"));
     return st_buffer_create_from(grid->context, blocks * (int64_t)sizeof *survey->blocks,
                                  survey->blocks, &rock->blocks);

@@ -15,7 +15,8 @@ struct crossing {
     int64_t link; /* a number that both ends have, and no other link */
     int peer;     /* the rank of the other end; -1 for this one */
     int sign;     /* of what passes this end, either way */
-    uint32_t slot;
+    int population;
+    uint32_t slot; /* within that population's part of the closed slots */
 };
 
 struct crossings {
@@ -46,6 +47,7 @@ struct rock {
 
     /* Of this rank. */
     int64_t cells, closed_slots, open_slots[ROCK_DIRECTIONS];
+    struct rock_parts parts;
     uint8_t *is_fluid; /* a bit for each cell of the box */
     struct st_buffer *blocks, *closed, *open[ROCK_DIRECTIONS];
     struct st_buffer *sent; /* the closed slots as they were before the swaps, when measuring */

@@ -11,17 +11,22 @@ static int by_peer_and_link(const void *one, const void *other)
     return a->peer != b->peer ? a->peer - b->peer : (a->link > b->link) - (a->link < b->link);
 }
 
+static uint32_t slot_of(const struct rock *rock, struct crossing end)
+{
+    return rock->parts.start[end.population] + end.slot;
+}
+
 /* A link that a mirror turns back on itself has one end. */
 static void list_swaps(struct rock *rock, const struct crossings *all, struct rock_swap *swaps)
 {
     struct seams *seams = &rock->seams;
     for (int64_t k = 0; k < all->count; k++) {
         const struct crossing end = all->list[k];
-        struct rock_swap swap = {end.slot, end.slot, end.sign};
+        struct rock_swap swap = {slot_of(rock, end), slot_of(rock, end), end.sign};
         if (end.peer >= 0) {
             swap.other = (uint32_t)(rock->closed_slots + seams->remote++);
         } else if (k + 1 < all->count && all->list[k + 1].link == end.link) {
-            swap.other = all->list[++k].slot;
+            swap.other = slot_of(rock, all->list[++k]);
             swap.sign *= all->list[k].sign;
         }
         swaps[seams->count++] = swap;

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A review takes about as long as eight steps. */
+/* A review takes about as long as fifteen steps. */
 enum { STEPS_PER_REVIEW = 100, MOST_STEPS_PER_CELL = 10000 };
 
 /* What the default settles for, where rounding keeps the bound above its aim. */
