@@ -76,7 +76,7 @@ static stencil_status sample_and_draw(const struct flow *flow, const struct slic
             slice->speed[k] == 0 && slice->solid[k] < 0 ? (double)NAN : slice->speed[k];
     }
     char heading[TITLE_SIZE];
-    format_text(heading, sizeof heading, "%s along %c, in the middle plane; closed pores are grey",
+    format_text(heading, sizeof heading, "%s along %c, in the middle plane; closed pores are pale",
                 rock->connected > 0 ? "Flow" : "No flow", "xyz"[rock->axis]);
     return write_picture(rock->simulation->program, SPEED_PICTURE, heading, rock->simulation->title,
                          draw_speed, slice);
