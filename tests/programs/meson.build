@@ -48,7 +48,7 @@ if have_io
   programs_under_test += {'flood_trial': flood_trial}
   programs_under_test += {'pde': stencil_pde}
   programs_under_test += {'poisson': stencil_poisson}
-  foreach name : ['flow_input', 'flow_results', 'rock']
+  foreach name : ['flow_input', 'flow_results', 'flow_rock']
     programs_under_test += {name: stencil_flow}
   endforeach
 endif
