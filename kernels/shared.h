@@ -60,7 +60,7 @@ enum {
     ST_PARTIAL_SIZE = 6, /* integers that a group leaves for the host in a reduction */
     ST_LIMBS = 4,        /* digits of a fixed-point sum ... */
     ST_LIMB_BITS = 30,   /* ... the bits in each ... */
-    ST_LEVEL = 5,        /* ... and the place of the level of the first; see tally.cl */
+    ST_LEVEL = 5,        /* ... and the place of the level of the first; see reduce.cl */
     ST_NOT_FINITE_LEVEL = 1000
 };
 

@@ -3,8 +3,6 @@
 #include "base/checked.h"
 #include "base/error.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 
 /* Enough to fill a GPU, and few enough to read back at once. */
@@ -124,20 +122,4 @@ stencil_status st_fold(const stencil_grid *grid, struct st_box box, stencil_stat
                  : st_agree_and_combine(grid->comm, status, how, ST_PARTIAL_SIZE, so_far.total.of);
     *total = so_far.total;
     return status;
-}
-
-double st_value_of_limbs(const struct st_total *total, stencil_type type, bool squares)
-{
-    const int level = (int)total->of[ST_LEVEL];
-    if (level == ST_NOT_FINITE_LEVEL) {
-        return NAN;
-    }
-    long double digits = 0;
-    for (int i = 0; i <= ST_LIMBS; i++) {
-        digits = digits * ST_LIMB_BASE + (long double)total->of[i];
-    }
-    const double value = ldexp((double)digits, (1 - ST_LIMBS) * ST_LIMB_BITS);
-    const int bias = (type == STENCIL_F64 ? DBL_MAX_EXP : FLT_MAX_EXP) - 1;
-    return squares ? ldexp(sqrt(value), level * ST_LIMB_BITS / 2 - bias)
-                   : ldexp(value, level * ST_LIMB_BITS - bias);
 }

@@ -25,8 +25,4 @@ stencil_status st_fold(const stencil_grid *grid, struct st_box box, stencil_stat
                        const struct st_rule *rule, enum st_fold fold, int count,
                        const struct st_operand *operands, struct st_total *total);
 
-/* The sum that kernels/field/tally.cl has taken of values of `type`, or the root of that of their
- * `squares`. NaN if one of them was not finite. */
-double st_value_of_limbs(const struct st_total *total, stencil_type type, bool squares);
-
 #endif

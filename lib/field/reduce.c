@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "field/fold.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -80,14 +81,22 @@ static stencil_status sum_of(struct terms terms, double *sum)
     struct st_total total;
     ST_TRY(reduce(status, &rule, terms, ST_FOLD_LIMBS, &total));
     const bool squares = terms.term == ST_TERM_SQUARE;
-    if (total.of[ST_LEVEL] == ST_NOT_FINITE_LEVEL) {
+    const int level = (int)total.of[ST_LEVEL];
+    if (level == ST_NOT_FINITE_LEVEL) {
         struct st_interval range;
         terms.term = squares ? ST_TERM_MAGNITUDE : terms.term;
         ST_TRY(range_of(terms, &range));
         *sum = range.least + range.greatest;
         return STENCIL_OK;
     }
-    *sum = st_value_of_limbs(&total, terms.a->shape.type, squares);
+    long double digits = 0;
+    for (int i = 0; i <= ST_LIMBS; i++) {
+        digits = digits * ST_LIMB_BASE + (long double)total.of[i];
+    }
+    const double value = ldexp((double)digits, (1 - ST_LIMBS) * ST_LIMB_BITS);
+    const int bias = (terms.a->shape.type == STENCIL_F64 ? DBL_MAX_EXP : FLT_MAX_EXP) - 1;
+    *sum = squares ? ldexp(sqrt(value), level * ST_LIMB_BITS / 2 - bias)
+                   : ldexp(value, level * ST_LIMB_BITS - bias);
     return STENCIL_OK;
 }
 
@@ -166,6 +175,11 @@ static struct terms values_in(const struct st_part *part)
 stencil_status st_part_range(struct st_part part, struct st_interval *range)
 {
     return range_of(values_in(&part), range);
+}
+
+stencil_status st_part_sum(struct st_part part, double *sum)
+{
+    return sum_of(values_in(&part), sum);
 }
 
 stencil_status st_field_range(const stencil_field *field, struct st_interval *range)

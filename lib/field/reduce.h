@@ -27,6 +27,7 @@ struct st_part {
 
 /* As for a whole field. */
 stencil_status st_part_range(struct st_part part, struct st_interval *range);
+stencil_status st_part_sum(struct st_part part, double *sum);
 stencil_status st_part_refuse_value(struct st_part part, const char *name, double value,
                                     const char *rule);
 

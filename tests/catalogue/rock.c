@@ -54,8 +54,8 @@ static void iterate(struct test_run *run, int iterations)
     TOGETHER(cut_short(run, stencil_rock_solve(run->solver)));
 }
 
-/* Beside its populations a cell reads 6 bytes of its block for each direction. A second launch is
- * for seams. */
+/* Beside its populations a cell reads 6 bytes of its block for each direction, twice at most. A
+ * second launch is for seams. */
 static const struct budget budgets[] = {
     {"rock",
      {.size = {32, 2, 2}},
@@ -63,7 +63,7 @@ static const struct budget budgets[] = {
      32,
      1,
      795,
-     2 * 19 * 4 + 18 * 6,
+     2 * 19 * 4 + 2 * 18 * 6,
      2,
      "take_step",
      clear,

@@ -1,6 +1,5 @@
 /* The rock solver's kernels. Their box is one row, of this rank's fluid cells. */
 
-#include "kernels/field/tally.cl"
 #include "links.cl"
 
 #include "kernels/solvers/lattice/flow/reading.cl"
@@ -17,6 +16,7 @@
         __global real *restrict closed, const struct rock_parts parts,                             \
         EACH_DIRECTION(OPEN_ARGUMENT)
 #define NOTES __global real *restrict notes, const long cells
+#define NOTED ((field){notes, {.stride = {1}, .component = cells}})
 #define NETWORK ((network){blocks, closed, parts, {EACH_DIRECTION(OPEN)}})
 
 INLINE model model_of(struct rock_numbers numbers)
@@ -25,11 +25,6 @@ INLINE model model_of(struct rock_numbers numbers)
                                .per_tau = numbers.per_tau,
                                .magic = RATIO(3, 16),
                                .force = {numbers.force[0], numbers.force[1], numbers.force[2]}}};
-}
-
-INLINE rates rates_of(const model *m)
-{
-    return rates_for(m, m->numbers.tau, m->numbers.per_tau);
 }
 
 /* An infinite density leaves out the inertia, so the flow is Stokes's at any force. */
@@ -55,7 +50,7 @@ __kernel void take_step(ROCK_ARGUMENTS, const struct st_box box)
 {
     const network net = NETWORK;
     const model m = model_of(numbers);
-    const rates rate = rates_of(&m);
+    const rates rate = own_rates(&m);
     FOR_EACH_SPAN (at, box) {
         populations f = take_from(&net, at);
         collide_creeping(&m, rate, &f);
@@ -93,7 +88,7 @@ __kernel void adjust(ROCK_ARGUMENTS, const long from_rest, const real old_tau, c
     const model m = model_of(numbers);
     const real faster = (old_tau - RATIO(1, 2)) / (numbers.tau - RATIO(1, 2));
     const real even = faster * numbers.tau / old_tau;
-    const vreal odd = rates_for(&m, old_tau, 0).odd / rates_of(&m).odd;
+    const vreal odd = rates_for(&m, old_tau, 0).odd / own_rates(&m).odd;
     const fluid still = {0};
     const populations rest = arrivals_for(&m, &still);
     FOR_EACH_SPAN (at, box) {
@@ -101,7 +96,7 @@ __kernel void adjust(ROCK_ARGUMENTS, const long from_rest, const real old_tau, c
         fluid now = creeping_fluid(&m, &f);
         const populations before = arrivals_for(&m, &now);
         FOR_EACH_AXIS (axis) {
-            const vreal change = load_where(cells_of(at), notes + axis * cells + at.x, 1, 0);
+            const vreal change = load(cells_of(at), NOTED, at, ROCK_VECTOR + axis);
             now.j.of[axis] = faster * (now.j.of[axis] - back * change);
         }
         const populations after = arrivals_for(&m, &now);
@@ -124,54 +119,40 @@ INLINE vreal squared_norm(const populations *f)
     return sum;
 }
 
-/* What the next step sends along each link, less what the last one has sent. That lies at the far
- * end of an open link, and for a closed one in `sent`. */
-INLINE populations change_of(const model *m, const network *net, __global real *sent, span at,
-                             populations f)
+/* What the last step has sent along a link lies at its far end, or for a closed one in `sent`. */
+INLINE network far_ends(const network *net, __global real *sent)
 {
     network far = {net->blocks, sent, net->parts};
     FOR_EACH_DIRECTION (i) {
         far.open[i - 1] = net->open[OPPOSITE[i] - 1];
     }
-    collide_creeping(m, rates_of(m), &f);
-    FOR_EACH_POPULATION (i) {
-        f.of[i] -= load_links(&far, at, i);
-    }
-    return f;
+    return far;
 }
 
-/* A cell's share of `sum`, and its notes. */
-INLINE vreal term_at(const model *m, const network *net, __global real *sent, long sum, span at,
-                     vector *noted)
+__kernel void take_notes(ROCK_ARGUMENTS, __global real *sent, const long is_review, NOTES,
+                         const struct st_box box)
 {
-    populations f = take_from(net, at);
-    const fluid now = creeping_fluid(m, &f);
-    if (sum <= ROCK_MOMENTUM_SQUARED) {
-        *noted = now.j;
-        return dot_of(now.j, sum == ROCK_MOMENTUM ? body_force(m) : now.j);
-    }
-    *noted = (vector){{now.excess, now.excess, now.excess}};
-    if (sum == ROCK_CHANGE_SQUARED) {
-        f = change_of(m, net, sent, at, f);
-        *noted = first_moment(&f);
-    }
-    return squared_norm(&f);
-}
-
-__kernel void measure(ROCK_ARGUMENTS, __global real *sent, const long sum, NOTES,
-                      __global long *partials, const struct st_box box)
-{
-    __local long scratch[ST_MAX_GROUP];
-    const network net = NETWORK;
+    const network net = NETWORK, far = far_ends(&net, sent);
     const model m = model_of(numbers);
-    tally total = {{0}, 0};
-    FOR_EACH_SPAN_IN_TURN (at, box) {
-        vector noted;
-        const vreal term = term_at(&m, &net, sent, sum, at, &noted);
-        add_term(&total, cells_of(at) ? term : 0, false);
-        FOR_EACH_AXIS (axis) {
-            store_where(cells_of(at), notes + axis * cells + at.x, 1, noted.of[axis]);
+    FOR_EACH_SPAN (at, box) {
+        populations f, change;
+        FOR_EACH_POPULATION (i) {
+            f.of[OPPOSITE[i]] = load_links(&net, at, i);
+            change.of[i] = load_links(&far, at, i);
         }
+        const fluid now = creeping_fluid(&m, &f);
+        store(cells_of(at), NOTED, at, ROCK_MOMENTUM, dot_of(now.j, body_force(&m)));
+        store(cells_of(at), NOTED, at, ROCK_SQUARE,
+              is_review ? squared_norm(&f) : dot_of(now.j, now.j));
+        collide_creeping(&m, own_rates(&m), &f);
+        FOR_EACH_POPULATION (i) {
+            change.of[i] = f.of[i] - change.of[i];
+        }
+        const vector gained = first_moment(&change);
+        FOR_EACH_AXIS (axis) {
+            store(cells_of(at), NOTED, at, ROCK_VECTOR + axis,
+                  is_review ? gained.of[axis] : now.j.of[axis]);
+        }
+        store(cells_of(at), NOTED, at, ROCK_SCALAR, is_review ? squared_norm(&change) : now.excess);
     }
-    publish_tally(total, scratch, partials);
 }

@@ -40,12 +40,13 @@ struct rock_numbers {
     st_real force[3];
 };
 
-/* What can be summed over the cells. Each also leaves three notes for every cell. */
-enum rock_sum {
-    ROCK_MOMENTUM,         /* along the force; the notes are its components */
-    ROCK_MOMENTUM_SQUARED, /* with the same notes */
-    ROCK_STATE_SQUARED,    /* the notes are the density */
-    ROCK_CHANGE_SQUARED    /* by the next step; the notes are the momentum's by the last */
+/* What is noted of each cell: for the caller; and in a review. */
+enum rock_note {
+    ROCK_VECTOR,     /* the momentum; what the last step has added to it */
+    ROCK_SCALAR = 3, /* the density; the squared norm of what the last step has changed */
+    ROCK_SQUARE,     /* of the momentum; of the norm of the populations */
+    ROCK_MOMENTUM,   /* along the force */
+    ROCK_NOTES
 };
 
 #endif

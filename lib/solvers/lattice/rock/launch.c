@@ -1,5 +1,4 @@
 /* The host's half of kernels/solvers/lattice/rock/rock.cl. */
-#include "field/fold.h"
 #include "solvers/lattice/rock/rock.h"
 
 #include <math.h>
@@ -93,25 +92,44 @@ stencil_status st_rock_advance(struct rock *rock, int64_t steps)
     return conclude(rock, status);
 }
 
-stencil_status st_rock_measure(struct rock *rock, enum rock_sum what, double *sum)
+static stencil_status take_notes(const struct rock *rock, bool is_review)
 {
-    stencil_status status = STENCIL_OK;
-    if (what == ROCK_CHANGE_SQUARED && rock->cells > 0) {
-        /* Swapping again undoes the swaps. */
-        const struct st_bytes all = {0, st_rock_bytes_of(rock, rock->closed_slots)};
-        status =
-            st_rock_cross_seams(rock, rock->sent, st_buffer_copy(rock->sent, rock->closed, all));
-    }
     struct st_rule rule;
-    status = status == STENCIL_OK ? rule_on_state(rock, "measure", &rule) : status;
-    if (status == STENCIL_OK) {
-        st_push_buffer(rule.kernel, rock->sent);
-        st_push_index(rule.kernel, what);
-        push_notes(rock, &rule);
-    }
-    struct st_total total;
-    ST_TRY(
-        st_fold(rock->solver.grid, cells_of(rock), status, &rule, ST_FOLD_LIMBS, 0, NULL, &total));
-    *sum = st_value_of_limbs(&total, rock->solver.precision, false);
+    ST_TRY(rule_on_state(rock, "take_notes", &rule));
+    st_push_buffer(rule.kernel, rock->sent);
+    st_push_index(rule.kernel, is_review);
+    push_notes(rock, &rule);
+    return st_rule_run(&rule, cells_of(rock), 0, NULL);
+}
+
+stencil_status st_rock_note_flow(const struct rock *rock)
+{
+    return rock->cells > 0 ? take_notes(rock, false) : STENCIL_OK;
+}
+
+/* To a reduction the notes are a field of one row. */
+stencil_status st_rock_sum_notes(const struct rock *rock, enum rock_note note, double *sum)
+{
+    const struct st_view view = {0, {1}, rock->cells, st_rock_bytes_of(rock, 1)};
+    struct st_slab slab = {cells_of(rock), view, .buffer = rock->notes};
+    const stencil_field notes = {.grid = rock->solver.grid,
+                                 .shape = {.type = rock->solver.precision},
+                                 .storage = st_slab_operand(&slab, 0).storage};
+    return st_part_sum((struct st_part){&notes, (int)note, slab.box}, sum);
+}
+
+stencil_status st_rock_review(struct rock *rock, struct review *review)
+{
+    const struct st_bytes all = {0, st_rock_bytes_of(rock, rock->closed_slots)};
+    stencil_status status =
+        all.size > 0 ? st_buffer_copy(rock->sent, rock->closed, all) : STENCIL_OK;
+    status = st_rock_cross_seams(rock, rock->sent, status); /* which undoes the last crossing */
+    status = status == STENCIL_OK ? take_notes(rock, true) : status;
+    ST_TRY(st_agree(rock->solver.grid->comm, status));
+    ST_TRY(st_rock_sum_notes(rock, ROCK_MOMENTUM, &review->momentum));
+    ST_TRY(st_rock_sum_notes(rock, ROCK_SQUARE, &review->state));
+    ST_TRY(st_rock_sum_notes(rock, ROCK_SCALAR, &review->change));
+    review->state = sqrt(review->state);
+    review->change = sqrt(review->change);
     return STENCIL_OK;
 }

@@ -7,10 +7,6 @@
 
 static const int velocities[3][FLOW_POPULATIONS] = {FLOW_CX, FLOW_CY, FLOW_CZ};
 
-/* A cell's number then fits an int, and a closed slot's, with the mailbox, 32 bits. */
-#define MOST_CELLS (INT64_C(1) << 30)
-#define MOST_CLOSED_SLOTS (INT64_C(1) << 31)
-
 struct survey {
     struct rock *rock;
     const stencil_grid *grid;
@@ -187,14 +183,15 @@ static stencil_status take_survey(struct survey *survey, const stencil_field *so
     ST_TRY(st_transfer(solids, 0, held,
                        (struct st_host_array){NULL, survey->solid, STENCIL_U8, survey->view}));
     find_fluid(survey);
-    ST_TRY(check_count(rock->cells, MOST_CELLS, "fluid cells"));
+    ST_TRY(check_count(rock->cells, INT32_MAX / 2, "fluid cells"));
     ST_TRY(st_check_room(grid->context, st_rock_bytes_of(rock, FLOW_POPULATIONS * rock->cells)));
 
     const int64_t blocks = st_divide_up(rock->cells, ROCK_BLOCK);
     survey->blocks = st_allocate(blocks, sizeof *survey->blocks);
     ST_TRY(survey->blocks ? link_cells(survey) : STENCIL_ERROR_MEMORY);
     part_closed_slots(rock);
-    ST_TRY(check_count(rock->closed_slots, MOST_CLOSED_SLOTS, "links to walls and seams"));
+    ST_TRY(check_count(rock->closed_slots + survey->crossings->count, UINT32_MAX,
+                       "links to walls and seams"));
     return st_buffer_create_from(grid->context, blocks * (int64_t)sizeof *survey->blocks,
                                  survey->blocks, &rock->blocks);
 }

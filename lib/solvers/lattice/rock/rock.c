@@ -67,7 +67,10 @@ static stencil_status allocate_state(struct rock *rock)
         ST_TRY(allocate_slots(rock, rock->open_slots[d], &rock->open[d]));
     }
     ST_TRY(allocate_slots(rock, rock->closed_slots, &rock->closed));
-    ST_TRY(allocate_slots(rock, 3 * rock->cells, &rock->notes));
+    if (ROCK_NOTES * rock->cells > INT32_MAX) {
+        st_context_note_huge_field(rock->solver.grid->context);
+    }
+    ST_TRY(allocate_slots(rock, ROCK_NOTES * rock->cells, &rock->notes));
     return allocate_slots(rock, rock->closed_slots, &rock->sent);
 }
 
@@ -171,7 +174,8 @@ stencil_status stencil_rock_get_throat(stencil_solver *solver, double *width)
     ST_TRY(st_agree(grid->comm, st_first_failure(ST_PRESENT(width), check_solved(rock))));
     double squares = 0;
     if (rock->permeability > 0) {
-        ST_TRY(st_rock_measure(rock, ROCK_MOMENTUM_SQUARED, &squares));
+        ST_TRY(st_agree(grid->comm, st_rock_note_flow(rock)));
+        ST_TRY(st_rock_sum_notes(rock, ROCK_SQUARE, &squares));
         const double speed = st_rock_viscosity(rock) * pow(grid->spacing[0], 2);
         squares *= speed * speed / ((double)st_box_cells(grid->whole) * rock->permeability);
     }
@@ -198,17 +202,16 @@ int64_t stencil_rock_bytes(const stencil_solver *solver)
     return solver && solver->method == &method ? ((const struct rock *)solver)->bytes : 0;
 }
 
-/* Collective. Fills `field` with `scale` times the notes of a sum. */
-static stencil_status fill_field(struct rock *rock, enum rock_sum what, double scale,
-                                 stencil_field *field)
+/* Collective. Fills `field` with `scale` times the notes from `first` on. */
+static stencil_status fill_field(struct rock *rock, int first, double scale, stencil_field *field)
 {
-    ST_TRY(rock->connected > 0 ? st_rock_measure(rock, what, &(double){0}) : STENCIL_OK);
     const int64_t bytes = st_rock_bytes_of(rock, rock->cells);
     void *values = st_allocate(bytes, 1);
-    stencil_status status = values ? STENCIL_OK : STENCIL_ERROR_MEMORY;
+    stencil_status status = values ? st_rock_note_flow(rock) : STENCIL_ERROR_MEMORY;
     for (int c = 0; c < field->shape.components && status == STENCIL_OK; c++) {
         if (bytes > 0) {
-            status = st_buffer_read(rock->notes, (struct st_bytes){c * bytes, bytes}, values);
+            status =
+                st_buffer_read(rock->notes, (struct st_bytes){(first + c) * bytes, bytes}, values);
         }
         status = status == STENCIL_OK ? st_rock_spread(rock, values, scale, field, c) : status;
     }
@@ -233,8 +236,8 @@ stencil_status stencil_rock_get_velocity(stencil_solver *solver, stencil_field *
     ST_TRY(st_solver_check_method(solver, &method));
     struct rock *rock = (struct rock *)solver;
     ST_TRY(st_agree(solver->grid->comm, check_result(rock, velocity, "velocity", 3)));
-    return fill_field(rock, ROCK_MOMENTUM,
-                      st_rock_viscosity(rock) * pow(solver->grid->spacing[0], 2), velocity);
+    return fill_field(rock, ROCK_VECTOR, st_rock_viscosity(rock) * pow(solver->grid->spacing[0], 2),
+                      velocity);
 }
 
 stencil_status stencil_rock_get_pressure(stencil_solver *solver, stencil_field *pressure)
@@ -243,5 +246,5 @@ stencil_status stencil_rock_get_pressure(stencil_solver *solver, stencil_field *
     ST_TRY(st_solver_check_method(solver, &method));
     struct rock *rock = (struct rock *)solver;
     ST_TRY(st_agree(solver->grid->comm, check_result(rock, pressure, "pressure", 1)));
-    return fill_field(rock, ROCK_STATE_SQUARED, solver->grid->spacing[0] / 3, pressure);
+    return fill_field(rock, ROCK_SCALAR, solver->grid->spacing[0] / 3, pressure);
 }

@@ -50,7 +50,7 @@ struct rock {
     struct rock_parts parts;
     uint8_t *is_fluid; /* a bit for each cell of the box */
     struct st_buffer *blocks, *closed, *open[ROCK_DIRECTIONS];
-    struct st_buffer *sent; /* the closed slots as they were before the swaps, when measuring */
+    struct st_buffer *sent; /* the closed slots as they were before the swaps, in a review */
     struct st_buffer *notes;
     struct seams seams;
 
@@ -92,12 +92,19 @@ stencil_status st_rock_cross_seams(struct rock *rock, struct st_buffer *slots,
 
 /* launch.c */
 stencil_status st_rock_rule(const struct rock *rock, const char *name, struct st_rule *rule);
+stencil_status st_rock_note_flow(const struct rock *rock);
+
+/* Sums over all fluid, in lattice units. */
+struct review {
+    double momentum;      /* along the force */
+    double state, change; /* the norms of the populations, and of what a step changes */
+};
 
 /* These are collective, and agree on their outcome. */
 stencil_status st_rock_advance(struct rock *rock, int64_t steps);
-stencil_status st_rock_measure(struct rock *rock, enum rock_sum what, double *sum);
-/* Takes the state to `tau`, or starts one. It `calms` the lattice's flicker by the notes of
- * ROCK_CHANGE_SQUARED. */
+stencil_status st_rock_sum_notes(const struct rock *rock, enum rock_note note, double *sum);
+stencil_status st_rock_review(struct rock *rock, struct review *review);
+/* Takes the state to `tau`, or starts one. It `calms` the lattice's flicker by a review's notes. */
 stencil_status st_rock_adjust(struct rock *rock, double tau, bool calms);
 
 /* solve.c */

@@ -6,16 +6,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A review takes about as long as fifteen steps. */
+/* A review takes about as long as five steps. */
 enum { STEPS_PER_REVIEW = 100, MOST_STEPS_PER_CELL = 10000 };
 
 /* What the default settles for, where rounding keeps the bound above its aim. */
 #define MOST_FORGIVEN 1e-2
-
-/* Sums over the fluid, in lattice units. */
-struct review {
-    double momentum, state, change; /* the last two are norms */
-};
 
 static int64_t longest_side(const struct rock *rock)
 {
@@ -57,16 +52,6 @@ static double next_tau(const struct rock *rock, double most_momentum)
     const double tau = best_tau(rock, mobility);
     const bool gains = rock->chosen_tau == 0 && mobility > 0 && tau - 0.5 < (rock->tau - 0.5) / 2;
     return gains ? tau : rock->tau;
-}
-
-static stencil_status take_review(struct rock *rock, struct review *review)
-{
-    ST_TRY(st_rock_measure(rock, ROCK_MOMENTUM, &review->momentum));
-    ST_TRY(st_rock_measure(rock, ROCK_STATE_SQUARED, &review->state));
-    ST_TRY(st_rock_measure(rock, ROCK_CHANGE_SQUARED, &review->change));
-    review->state = sqrt(review->state);
-    review->change = sqrt(review->change);
-    return STENCIL_OK;
 }
 
 /* By reciprocity, the momentum that is still to come is a third of the product of the steady state
@@ -111,7 +96,7 @@ static stencil_status iterate(struct rock *rock)
     struct st_iteration *iteration = rock->solver.iteration;
     for (;;) {
         struct review review;
-        ST_TRY(take_review(rock, &review));
+        ST_TRY(st_rock_review(rock, &review));
         const double to_come = momentum_to_come(rock, &review);
         publish(rock, review.momentum, to_come);
         if (rock->error <= st_iteration_target(iteration)) {
