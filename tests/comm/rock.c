@@ -4,12 +4,12 @@
 
 #include <stdlib.h>
 
-/* Past the first review, which changes the state. */
+/* Past the first review that changes the state. */
 static uint64_t outcome_on(stencil_grid *grid, const struct sample *sample)
 {
     stencil_solver *rock = make_rock_on(grid, sample, STENCIL_F32);
     assert_ok(stencil_solver_set_tolerance(rock, 1e-9, 0));
-    assert_true(iterate_rock(rock, 103).permeability > 0);
+    assert_true(iterate_rock(rock, 203).permeability > 0);
     const uint64_t checksum = checksum_of_rock(rock);
     stencil_solver_destroy(rock);
     stencil_grid_destroy(grid);

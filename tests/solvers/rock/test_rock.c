@@ -259,6 +259,15 @@ static void the_bound_holds_all_the_way(void **state)
     }
 }
 
+/* It gets a tau so near 1/2 that nothing decays much between two reviews. */
+static void slow_progress_is_not_taken_for_rounding(void **state)
+{
+    const struct sample sample = empty_sample(1000, 3, 1, WRAPS_Z);
+    const double exact = 9.5 / 12;
+    assert_near(solve_sample(*state, &sample, STENCIL_F64, 0).permeability, exact, 1e-3 * exact);
+    free(sample.solid);
+}
+
 static void a_tolerance_below_rounding_is_refused(void **state)
 {
     const struct sample sample = small_pack();
@@ -415,6 +424,7 @@ int main(void)
         cmocka_unit_test(a_duct_converges_in_second_order_along_each_axis),
         cmocka_unit_test(tau_changes_only_the_way_there),
         cmocka_unit_test(the_bound_holds_all_the_way),
+        cmocka_unit_test(slow_progress_is_not_taken_for_rounding),
         cmocka_unit_test(a_tolerance_below_rounding_is_refused),
         cmocka_unit_test(the_bits_depend_on_neither_the_mapping_nor_the_cuts),
         cmocka_unit_test(a_sample_that_does_not_percolate_gets_exactly_0),

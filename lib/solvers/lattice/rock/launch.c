@@ -55,14 +55,15 @@ stencil_status st_rock_adjust(struct rock *rock, double tau, bool calms)
 {
     const double old_tau = rock->tau;
     rock->tau = rock->solver.precision == STENCIL_F64 ? tau : (float)tau;
-    if (rock->tau != old_tau) {
-        rock->least_change = INFINITY;
-    } else if (!calms) {
+    if (rock->tau == old_tau && !calms) {
         return STENCIL_OK;
     }
     if (old_tau == 0) {
-        rock->steps = rock->steered_at = 0;
+        rock->steps = 0;
+        rock->course = (struct course){0};
     }
+    rock->course.last_change = INFINITY;
+    rock->course.stalls *= rock->tau == old_tau;
     struct st_rule rule;
     stencil_status status = rule_on_state(rock, "adjust", &rule);
     if (status == STENCIL_OK) {

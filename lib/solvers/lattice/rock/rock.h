@@ -35,6 +35,13 @@ struct seams {
     struct st_batch *batch;
 };
 
+/* How the iteration has gone. */
+struct course {
+    int64_t steered_at, calmed_at;
+    double last_change; /* infinite if the state has been adjusted since */
+    int stalls;         /* at this tau */
+};
+
 struct rock {
     stencil_solver solver;
     int axis;
@@ -54,9 +61,9 @@ struct rock {
     struct st_buffer *notes;
     struct seams seams;
 
-    double tau;          /* of the state; 0 while there is none */
-    double least_change; /* by a step, since tau was set */
-    int64_t steps, steered_at;
+    double tau; /* of the state; 0 while there is none */
+    int64_t steps;
+    struct course course;
     bool has_result;
     double permeability, error;
 };

@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A review takes about as long as five steps. */
-enum { STEPS_PER_REVIEW = 100, MOST_STEPS_PER_CELL = 10000 };
+/* A review takes about as long as three steps. */
+enum { STEPS_PER_REVIEW = 100, MOST_STEPS_PER_CELL = 10000, MOST_STALLS = 3 };
 
 /* What the default settles for, where rounding keeps the bound above its aim. */
 #define MOST_FORGIVEN 1e-2
@@ -91,6 +91,24 @@ static stencil_status judge_stall(const struct rock *rock)
                    rock->solver.precision == STENCIL_F64 ? "ask for less" : "use fp64");
 }
 
+/* But for rounding, each step changes less than the one before, unless the state was adjusted in
+ * between. Calming can stir up other motions, so it is done ever more rarely. */
+static stencil_status steer(struct rock *rock, double change, double most_momentum)
+{
+    struct course *course = &rock->course;
+    const bool stalls = !(change < course->last_change);
+    const bool is_due = rock->steps > course->calmed_at * 5 / 4 + STEPS_PER_REVIEW;
+    const double tau = next_tau(rock, most_momentum);
+    course->steered_at = rock->steps;
+    course->last_change = change;
+    course->stalls += stalls;
+    if (!stalls && !is_due && tau == rock->tau) {
+        return STENCIL_OK;
+    }
+    course->calmed_at = rock->steps;
+    return st_rock_adjust(rock, tau, true);
+}
+
 static stencil_status iterate(struct rock *rock)
 {
     struct st_iteration *iteration = rock->solver.iteration;
@@ -102,6 +120,11 @@ static stencil_status iterate(struct rock *rock)
         if (rock->error <= st_iteration_target(iteration)) {
             return STENCIL_OK;
         }
+        /* Only these reviews count, so it does not matter how a run is cut into solves. */
+        const bool is_regular = rock->steps == rock->course.steered_at + STEPS_PER_REVIEW;
+        if (is_regular && rock->course.stalls >= MOST_STALLS) {
+            return judge_stall(rock);
+        }
         const int64_t left =
             st_iteration_limit(iteration, MOST_STEPS_PER_CELL * longest_side(rock)) -
             iteration->count;
@@ -111,16 +134,7 @@ static stencil_status iterate(struct rock *rock)
                            "by %.2g; solve again to go on",
                            iteration->count, rock->permeability, rock->error);
         }
-        /* Only these reviews steer, so it does not matter how a run is cut into solves. */
-        if (rock->steps == rock->steered_at + STEPS_PER_REVIEW) {
-            /* But for rounding, each step changes less than the one before. */
-            if (!(review.change < rock->least_change)) {
-                return judge_stall(rock);
-            }
-            rock->least_change = review.change;
-            rock->steered_at = rock->steps;
-            ST_TRY(st_rock_adjust(rock, next_tau(rock, review.momentum + to_come), true));
-        }
+        ST_TRY(is_regular ? steer(rock, review.change, review.momentum + to_come) : STENCIL_OK);
         const int64_t steps = st_min(left, STEPS_PER_REVIEW - rock->steps % STEPS_PER_REVIEW);
         ST_TRY(st_rock_advance(rock, steps));
         iteration->count += steps;
