@@ -138,8 +138,12 @@ INLINE void drag_along(const model *m, const site *s, vreal near, int label, pop
 /* Whether cells next to a solid may need a rule for it. */
 INLINE bool meets_body(const model *m, span at, vmask cells)
 {
-    return FINE_RULES && (m->distances.data ? any_lane(load(cells, m->distances, at, 0) > 0)
-                                            : m->switches.has_motion != 0);
+    if (!FINE_RULES || !m->distances.data) {
+        return FINE_RULES && m->switches.has_motion != 0;
+    }
+    /* The ends of every row ask, and are too far apart for a processor's own prefetcher. */
+    warm_up(address(m->distances, shifted(at, 0, 2, 0), 0));
+    return any_lane(load(cells, m->distances, at, 0) > 0);
 }
 
 INLINE void apply_bodies(const model *m, span at, vmask cells, const populations *arrived,
