@@ -84,6 +84,8 @@ stencil_status stencil_flow_set_bodies(stencil_solver *solver, const stencil_fie
     ST_ENTER();
     ST_TRY(st_solver_check_method(solver, &st_flow_method));
     ST_TRY(st_agree_on_fit(solver->grid, distances, "distance", 1));
+    ST_REQUIRE(!distances || distances->shape.type != STENCIL_U8,
+               "the distance is STENCIL_U8, which cannot be negative; pass labels after it");
     ST_TRY(st_agree_on_labels(solver->grid, labels, "field of labels", STENCIL_LAST_BODY,
                               "use 0 for fluid and 1 to 254 for bodies"));
     ST_TRY(st_catch_up(solver));
