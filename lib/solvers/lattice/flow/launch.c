@@ -292,16 +292,6 @@ static stencil_status add_to_averages(const struct flow *flow, int64_t step, str
     return run_at(flow, &rule, step, box, 1, (const stencil_field *[]){flow->averages});
 }
 
-stencil_status st_flow_start(stencil_solver *solver)
-{
-    struct flow *flow = flow_of(solver);
-    flow->streaming.settled_at = 0;
-    flow->knows_loads = false;
-    flow->top_given_speed = flow->top_initial_speed;
-    st_flow_end_watch(flow);
-    return STENCIL_OK;
-}
-
 static stencil_status take_step(stencil_solver *solver, struct st_moment at, struct st_box box)
 {
     const struct flow *flow = flow_of(solver);
@@ -377,6 +367,16 @@ static stencil_status adopt_force(struct flow *flow)
     ST_TRY(shift_momentum(flow, false, old, flow->force));
     memcpy(flow->state_force, flow->force, sizeof flow->force);
     return STENCIL_OK;
+}
+
+stencil_status st_flow_start(stencil_solver *solver)
+{
+    struct flow *flow = flow_of(solver);
+    flow->streaming.settled_at = 0;
+    flow->knows_loads = false;
+    flow->top_given_speed = flow->top_initial_speed;
+    st_flow_end_watch(flow);
+    return adopt_faces(flow); /* for the loads at step 0 */
 }
 
 stencil_status st_flow_resume(stencil_solver *solver)
