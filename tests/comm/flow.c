@@ -3,7 +3,8 @@
 
 #include "solvers/flow/harness.h"
 
-enum { STEPS = 11 };
+/* Curved walls on a grid of few cells run for more than a window of the recorder. */
+enum { STEPS = 11, LONG_STEPS = 67, FEW_CELLS = 2000 };
 
 /* The boxes of this grid place the bodies. */
 static stencil_grid *split;
@@ -48,7 +49,8 @@ static struct flow_outcome simulate(stencil_grid *grid, const struct flow_proble
     struct run run = {grid, .cells = 0};
     assert_ok(
         flow_problem_solver(problem, grid, prepare_method(method, type, populations), &run.solver));
-    const struct flow_outcome outcome = eventful_run(&run, *problem, method, STEPS);
+    const int64_t steps = problem->distance && flow_cells(problem) < FEW_CELLS ? LONG_STEPS : STEPS;
+    const struct flow_outcome outcome = eventful_run(&run, *problem, method, steps);
     end_run(&run);
     return outcome;
 }
@@ -56,9 +58,7 @@ static struct flow_outcome simulate(stencil_grid *grid, const struct flow_proble
 static void compare(struct flow_problem problem, unsigned periodic, enum partition partition,
                     stencil_type type, struct method method)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        problem.periodic[axis] = periodic >> axis & 1;
-    }
+    problem = wrapped(problem, periodic);
     split = make_distributed_grid(context, problem.size, periodic, partition);
     assert_ok(stencil_grid_set_transport(split, method.block_steps ? STENCIL_TRANSPORT_STAGED
                                                                    : STENCIL_TRANSPORT_DIRECT));
@@ -66,7 +66,7 @@ static void compare(struct flow_problem problem, unsigned periodic, enum partiti
     if (rank == 0) {
         expected = simulate(make_grid(context, problem.size, periodic), &problem, type,
                             (struct method){.by_rows = true});
-        assert_that(!problem.label || expected.forces[0][0] != 0);
+        assert_that(!problem.label || expected.loads[0].force[0] != 0);
     }
     assert_ok(stencil_grid_broadcast(split, 0, sizeof expected, &expected));
     const struct flow_outcome actual = simulate(split, &problem, type, method);
@@ -123,6 +123,18 @@ static void free_slip_among_scattered_bodies_gives_the_same_bits(void **state)
         problem.faces[face].kind = FLOW_FREE_SLIP;
     }
     compare_methods(problem, 0);
+}
+
+/* With force gauges and averages. */
+static void curved_walls_and_far_faces_give_the_same_bits(void **state)
+{
+    (void)state;
+    struct flow_problem problem = fine_flow(tunnel().size, STENCIL_COLLISION_CUMULANT);
+    compare_methods(problem, 0);
+    problem.label = bodies_on_borders;
+    compare(problem, 7, BRICKS, STENCIL_F32, (struct method){.by_rows = true, .block_steps = 2});
+    compare(boxed_in(fine_flow((int64_t[]){17, 9, 7}, STENCIL_COLLISION_BGK)), 2, BRICKS,
+            offered(STENCIL_F64), (struct method){.by_rows = true, .strides = uneven_steps});
 }
 
 static void thin_strips_and_ranks_without_bodies_give_the_same_bits(void **state)
@@ -193,6 +205,24 @@ static void all_ranks_report_the_same_blow_up(void **state)
     end_run(&run);
 }
 
+static void refuse_differing_calls(const struct run *run)
+{
+    const stencil_status bad = STENCIL_ERROR_ARGUMENT;
+    stencil_solver *solver = run->solver;
+    const int odd = rank == 1;
+    double own[3] = {0, 0.01 * odd, 0};
+    assert_all_refused(stencil_flow_set_body_centre(solver, 1, own), bad, "centre");
+    assert_all_refused(stencil_flow_set_body_centre(solver, 1, odd ? NULL : own), bad, "NULL");
+    assert_all_refused(stencil_flow_set_body_motion(solver, 1, NULL, own), bad, "motion");
+    assert_all_refused(stencil_flow_add_force_gauges(solver, 1 + odd, NULL), bad, "label");
+    assert_all_refused(stencil_flow_get_torque_on_body(solver, 1 + odd, own), bad, "label");
+    assert_all_refused(stencil_flow_set_averaging(solver, 4, odd), bad, "interval");
+    stencil_field *distances = make_field(run->grid, nth_storage(0, 1, 0));
+    assert_all_refused(stencil_flow_set_bodies(solver, odd ? NULL : distances, NULL), bad,
+                       "which fields");
+    stencil_field_destroy(distances);
+}
+
 static void settings_that_differ_between_ranks_are_refused(void **state)
 {
     (void)state;
@@ -203,6 +233,7 @@ static void settings_that_differ_between_ranks_are_refused(void **state)
         assert_ok(stencil_flow_set_outlet(run.solver, STENCIL_FACE_X_HIGH, rank == 1 ? 1.01 : 1));
         assert_all_refused(stencil_solver_advance(run.solver, 2), STENCIL_ERROR_ARGUMENT,
                            "disagree");
+        refuse_differing_calls(&run);
     }
     assert_ok(stencil_flow_set_outlet(run.solver, STENCIL_FACE_X_HIGH, 1));
     take_steps(&run, 2);
@@ -217,6 +248,7 @@ int main(void)
         test_on_ranks(every_kind_of_face_gives_the_same_bits),
         test_on_ranks(periodic_flows_give_the_same_bits),
         test_on_ranks(free_slip_among_scattered_bodies_gives_the_same_bits),
+        test_on_ranks(curved_walls_and_far_faces_give_the_same_bits),
         test_on_ranks(thin_strips_and_ranks_without_bodies_give_the_same_bits),
         test_on_ranks(slabs_give_the_same_bits),
         test_on_ranks(the_other_storage_types_give_the_same_bits),

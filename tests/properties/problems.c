@@ -70,6 +70,22 @@ struct flow_problem draw_flow(struct dice *dice)
     return flow;
 }
 
+struct flow_problem draw_fine_flow(struct dice *dice)
+{
+    struct flow_problem flow = draw_flow(dice);
+    flow.collision = one_in(dice, 2) ? STENCIL_COLLISION_CUMULANT : STENCIL_COLLISION_BGK;
+    flow.qr = one_in(dice, 2) ? 0.2 : 0;
+    flow.distance = ragged_distance;
+    flow.motions[0] = (struct flow_motion){
+        body_labels[0], {1.3, 0.2, 2.4}, {1e-3, 0, -2e-3}, {4e-5, 2e-5, -3e-5}};
+    for (int face = 0; face < 6; face++) {
+        if (one_in(dice, 2)) {
+            flow.faces[face].kind = one_in(dice, 2) ? FLOW_FAR_FIELD : FLOW_PRESSURE_INLET;
+        }
+    }
+    return flow;
+}
+
 struct fd_problem draw_difference(struct dice *dice, enum fd_equation equation)
 {
     int64_t size[3];

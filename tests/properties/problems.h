@@ -13,6 +13,8 @@ void draw_size(struct dice *dice, int axes, int least, int64_t size[3]);
 
 struct swe_problem draw_sea(struct dice *dice);
 struct flow_problem draw_flow(struct dice *dice);
+/* With curved and moving walls and either collision, which each storage must compile anew. */
+struct flow_problem draw_fine_flow(struct dice *dice);
 struct fd_problem draw_difference(struct dice *dice, enum fd_equation equation);
 
 enum { WIDEST_LAYER = 9 };

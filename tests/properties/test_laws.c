@@ -49,6 +49,7 @@ static void a_closed_flow_keeps_its_mass(struct dice *dice)
     for (int face = 0; face < 6; face++) {
         flow.faces[face].kind = one_in(dice, 2) ? FLOW_WALL : FLOW_FREE_SLIP;
     }
+    flow.collision = one_in(dice, 2) ? STENCIL_COLLISION_CUMULANT : STENCIL_COLLISION_BGK;
     assert_conserved(start_flow(&flow, usual_storage(STENCIL_F64)), "density",
                      roll(dice, 1, MOST_STEPS));
 }
@@ -168,14 +169,34 @@ static int mirrored_label(const struct flow_problem *problem, const int64_t inde
     return original_flow.label ? original_flow.label(&original_flow, image) : 0;
 }
 
+static double mirrored_distance(const struct flow_problem *problem, const int64_t index[3])
+{
+    int64_t image[3];
+    reflect(problem->size, index, image);
+    return original_flow.distance(&original_flow, image);
+}
+
+/* A spin is an axial vector. */
+static void mirror_motion(const int64_t *size, struct flow_motion *motion)
+{
+    motion->centre[mirrored] = (double)(size[mirrored] - 1) - motion->centre[mirrored];
+    motion->velocity[mirrored] *= -1;
+    motion->spin[(mirrored + 1) % 3] *= -1;
+    motion->spin[(mirrored + 2) % 3] *= -1;
+}
+
 static void a_flow_has_no_handedness(struct dice *dice)
 {
-    original_flow = draw_flow(dice);
+    original_flow = one_in(dice, 3) ? draw_flow(dice) : draw_fine_flow(dice);
     mirrored = roll(dice, 0, 2);
     struct flow_problem image = original_flow;
     image.start = mirrored_start;
     image.label = mirrored_label;
+    image.distance = image.distance ? mirrored_distance : NULL;
     image.force[mirrored] *= -1;
+    for (int n = 0; n < FLOW_MOTIONS; n++) {
+        mirror_motion(image.size, &image.motions[n]);
+    }
     for (int face = 0; face < 6; face++) {
         image.faces[face] = original_flow.faces[face / 2 == mirrored ? face ^ 1 : face];
         image.faces[face].velocity[mirrored] *= -1;

@@ -20,7 +20,8 @@ struct flow_sample {
 struct flow_reference *flow_reference_create(const struct flow_problem *problem);
 void flow_reference_destroy(struct flow_reference *reference);
 
-/* Takes note of a change in the problem's labels. Its other settings apply as they change. */
+/* Takes note of a change in the problem's bodies or force. Its other settings apply as they change.
+ */
 void flow_reference_update(struct flow_reference *reference);
 
 void flow_reference_advance(struct flow_reference *reference, int64_t steps);
@@ -28,7 +29,11 @@ void flow_reference_advance(struct flow_reference *reference, int64_t steps);
 struct flow_sample flow_reference_sample(const struct flow_reference *reference,
                                          const int64_t index[3]);
 
-/* The force on body `label`, or on STENCIL_ALL_BODIES, in the latest step. */
-void flow_reference_force(const struct flow_reference *reference, int label, double force[3]);
+struct flow_loads {
+    double force[3], torque[3];
+};
+
+/* On body `label` in the latest step. For STENCIL_ALL_BODIES only the force has a meaning. */
+struct flow_loads flow_reference_loads(const struct flow_reference *reference, int label);
 
 #endif

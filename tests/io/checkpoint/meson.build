@@ -1,11 +1,11 @@
 checkpoint_deps = [catalogue_dep, test_deps, stencil_io_dep, netcdf_dep, zlib_dep]
 problems = static_library('problems', 'problems.c', dependencies: checkpoint_deps)
 
-foreach name : ['resume', 'faults', 'problem', 'run']
+foreach name : ['resume', 'faults', 'problem', 'run', 'flow']
   exe = executable('test_' + name, 'test_@0@.c'.format(name),
     c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
     link_with: problems,
-    dependencies: checkpoint_deps,
+    dependencies: [checkpoint_deps, name == 'flow' ? flow_harness_dep : []],
   )
   test('checkpoint-' + name, exe, protocol: 'tap', env: test_env, suite: 'io', timeout: 300,
     workdir: meson.current_build_dir(),

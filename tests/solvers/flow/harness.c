@@ -101,6 +101,19 @@ int scattered_bodies(const struct flow_problem *problem, const int64_t index[3])
     return body_labels[(int)((noise(8, index) + 1) / 2 * BODIES)];
 }
 
+double ragged_distance(const struct flow_problem *problem, const int64_t index[3])
+{
+    int (*label)(const struct flow_problem *, const int64_t *) =
+        problem->label ? problem->label : scattered_bodies;
+    const bool is_solid = label(problem, index)
+                              ? noise(9, index) > -0.8
+                              : index[0] > 0 &&
+                                    label(problem, (int64_t[]){index[0] - 1, index[1], index[2]}) &&
+                                    noise(9, index) > 0.6;
+    const double depth = 1 + noise(10, index);
+    return is_solid ? -0.01 - depth : fmax(depth - 0.1, 0);
+}
+
 void ragged_profile(const struct flow_problem *problem, const int64_t index[3], double *velocity)
 {
     (void)problem;
@@ -150,13 +163,106 @@ struct flow_problem eventful_flow(const int64_t size[3])
     return problem;
 }
 
+struct flow_problem fine_flow(const int64_t size[3], stencil_collision collision)
+{
+    static const enum flow_face_kind kinds[6] = {FLOW_PRESSURE_INLET, FLOW_FAR_FIELD,
+                                                 FLOW_FAR_FIELD,      FLOW_FREE_SLIP,
+                                                 FLOW_OUTLET,         FLOW_PRESSURE_INLET};
+    struct flow_problem problem = eventful_flow(size);
+    for (int face = 0; face < 6; face++) {
+        problem.faces[face] = typical_face(kinds[face], face);
+    }
+    problem.distance = ragged_distance;
+    /* Slowly, since such walls pump the pockets between them full or empty. */
+    problem.motions[0] = (struct flow_motion){
+        body_labels[0], {3.3, -1.2, 0.4}, {3e-3, -1e-3, 2e-3}, {2e-4, -5e-5, 1e-4}};
+    problem.motions[1] =
+        (struct flow_motion){body_labels[2], {60.7, 2.1, 5.8}, .spin = {-2e-4, 1e-4, 3e-5}};
+    problem.collision = collision;
+    problem.qr = 0.4;
+    return problem;
+}
+
+struct flow_problem wrapped(struct flow_problem problem, unsigned axes)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        problem.periodic[axis] = axes >> axis & 1;
+    }
+    return problem;
+}
+
+struct flow_problem boxed_in(struct flow_problem problem)
+{
+    for (int face = 0; face < 6; face++) {
+        problem.faces[face].kind = face % 3 ? FLOW_WALL : FLOW_FREE_SLIP;
+    }
+    memset(problem.motions, 0, sizeof problem.motions);
+    return problem;
+}
+
+bool tries_every_program;
+
+bool is_worth_compiling(const struct flow_problem *problem, stencil_type type, struct method method)
+{
+    if (tries_every_program || !problem->distance) {
+        return true;
+    }
+    if (type == STENCIL_F32) {
+        return !method.aos && problem->collision == STENCIL_COLLISION_CUMULANT;
+    }
+    return type == STENCIL_F64 && !method.aos && method.by_rows;
+}
+
+void watch_flow(const struct run *run)
+{
+    double middle[3];
+    for (int axis = 0; axis < 3; axis++) {
+        middle[axis] = 0.49 * (double)(stencil_grid_size(run->grid, axis) - 1);
+    }
+    int first = 0;
+    assert_ok(stencil_solver_add_gauge(run->solver, "density", 0, middle, NULL));
+    assert_ok(stencil_flow_add_force_gauges(run->solver, body_labels[BODIES - 1], &first));
+    assert_int_equal(first, LOADS_OF_LAST);
+    assert_ok(stencil_solver_add_gauge(run->solver, "velocity", 1, (double[3]){0}, NULL));
+    assert_ok(stencil_flow_add_force_gauges(run->solver, body_labels[0], &first));
+    assert_int_equal(first, LOADS_OF_FIRST);
+    assert_ok(stencil_flow_set_averaging(run->solver, 2, 3));
+}
+
+struct flow_loads loads_on(const struct run *run, int label)
+{
+    struct flow_loads loads = {0};
+    assert_ok(stencil_flow_get_force_on_body(run->solver, label, loads.force));
+    if (label != STENCIL_ALL_BODIES) {
+        assert_ok(stencil_flow_get_torque_on_body(run->solver, label, loads.torque));
+    }
+    return loads;
+}
+
+static uint64_t checksum_of_records(stencil_solver *solver)
+{
+    const int64_t count = stencil_solver_samples(solver);
+    double *samples = allocate(count, sizeof *samples);
+    uint64_t sum = 0;
+    for (int record = 0; record < stencil_solver_records(solver); record++) {
+        assert_ok(stencil_solver_read_record(solver, record, 0, count, samples));
+        for (size_t n = 0; n < (size_t)count * sizeof *samples; n++) {
+            sum = 257 * sum + ((const unsigned char *)samples)[n];
+        }
+    }
+    free(samples);
+    return sum;
+}
+
+/* The loads come first, while the populations are still in flight. */
 struct flow_outcome outcome_now(const struct run *run)
 {
-    struct flow_outcome outcome = {.density = checksum_of_result(run->solver, "density")};
+    struct flow_outcome outcome = {0};
     for (int n = 0; n <= BODIES; n++) {
-        const int label = n < BODIES ? body_labels[n] : STENCIL_ALL_BODIES;
-        assert_ok(stencil_flow_get_force_on_body(run->solver, label, outcome.forces[n]));
+        outcome.loads[n] = loads_on(run, n < BODIES ? body_labels[n] : STENCIL_ALL_BODIES);
     }
+    outcome.density = checksum_of_result(run->solver, "density");
+    outcome.records = checksum_of_records(run->solver);
     outcome.state = checksum(run);
     outcome.velocity = checksum_of_result(run->solver, "velocity");
     outcome.solids = checksum_of_result(run->solver, "solids");
@@ -171,6 +277,9 @@ void read_everything(const struct run *run)
 struct flow_outcome eventful_run(const struct run *run, struct flow_problem problem,
                                  struct method method, int64_t steps)
 {
+    if (problem.distance) {
+        watch_flow(run);
+    }
     advance_in_strides(run, method, steps);
     problem.tau += 0.1;
     for (int low = 0; low < 6; low += 2) {
@@ -180,6 +289,7 @@ struct flow_outcome eventful_run(const struct run *run, struct flow_problem prob
     }
     assert_ok(flow_problem_update(&problem, run->grid, run->solver));
     advance_in_strides(run, method, steps + 1);
+    const struct flow_outcome outcome = outcome_now(run);
     assert_ok(stencil_solver_finish(run->solver));
-    return outcome_now(run);
+    return outcome;
 }

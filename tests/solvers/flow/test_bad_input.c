@@ -3,6 +3,8 @@
 
 #include "support/mirror.h"
 
+#include <stencil/state.h>
+
 #include <math.h>
 
 #define BAD STENCIL_ERROR_ARGUMENT
@@ -13,9 +15,11 @@ static const double calm[3] = {0};
 /* Every setting differs from its default, so that a refused call that resets one is noticed. */
 static struct run start_tunnel(void)
 {
-    struct flow_problem problem = eventful_flow(size);
+    struct flow_problem problem = fine_flow(size, STENCIL_COLLISION_CUMULANT);
+    problem.faces[STENCIL_FACE_X_LOW] = (struct flow_face){FLOW_INLET, .profile = ragged_profile};
     problem.periodic[2] = true;
     struct run run = start_flow(&problem, usual_storage(STENCIL_F32));
+    watch_flow(&run);
     assert_ok(stencil_solver_advance(run.solver, 3));
     return run;
 }
@@ -37,7 +41,8 @@ static int nothing_changed(void **state)
     assert_int_equal(stencil_solver_steps(run.solver), 3);
     take_steps(&run, 4);
     take_steps(&twin, 4);
-    assert_that(checksum(&run) == checksum(&twin));
+    const struct flow_outcome outcomes[] = {outcome_now(&run), outcome_now(&twin)};
+    assert_memory_equal(&outcomes[0], &outcomes[1], sizeof *outcomes);
     end_run(&twin);
     end_run(&run);
     return 0;
@@ -95,7 +100,10 @@ static void the_collision(void **state)
     for (int n = 0; n < COUNT(parameters); n++) {
         assert_refused(stencil_flow_set_trt(run.solver, parameters[n]), BAD, "magic", "3/16");
         assert_refused(stencil_flow_set_smagorinsky(run.solver, parameters[n]), BAD, "0.1 to 0.2");
+        assert_refused(stencil_flow_set_qr(run.solver, parameters[n]), BAD, "QR", "0 for none");
     }
+    assert_refused(stencil_flow_set_collision(run.solver, 0), BAD, "collision 0");
+    assert_refused(stencil_flow_set_collision(run.solver, 3), BAD, "collision 3");
     assert_refused(stencil_flow_set_force(run.solver, NULL), BAD, "NULL");
     assert_refused(stencil_flow_set_force(run.solver, (double[]){0, 0, NAN}), BAD, "finite");
     assert_refused(stencil_solver_set_time_step(run.solver, 0.5), STENCIL_ERROR_UNSUPPORTED, "flow",
@@ -113,6 +121,8 @@ static void refuse_face(stencil_face face, const char *fragment)
     assert_refused(stencil_flow_set_inlet_profile(run.solver, face, COUNT(profile), profile), BAD,
                    fragment);
     assert_refused(stencil_flow_set_outlet(run.solver, face, 1), BAD, fragment);
+    assert_refused(stencil_flow_set_pressure_inlet(run.solver, face, 1), BAD, fragment);
+    assert_refused(stencil_flow_set_far_field(run.solver, face, calm), BAD, fragment);
 }
 
 static void faces(void **state)
@@ -135,9 +145,13 @@ static void faces(void **state)
                    "finite");
     assert_refused(stencil_flow_set_moving_wall(run.solver, face, NULL), BAD, "NULL");
     assert_refused(stencil_flow_set_inlet(run.solver, face, NULL), BAD, "NULL");
+    assert_refused(stencil_flow_set_far_field(run.solver, face, NULL), BAD, "NULL");
+    assert_refused(stencil_flow_set_far_field(run.solver, face, fast), BAD, "far", "Mach 0.52");
     static const double densities[] = {0, -1, 2, 1000, NAN};
     for (int n = 0; n < COUNT(densities); n++) {
         assert_refused(stencil_flow_set_outlet(run.solver, face, densities[n]), BAD, "near 1");
+        assert_refused(stencil_flow_set_pressure_inlet(run.solver, face, densities[n]), BAD,
+                       "near 1");
     }
     assert_refused(stencil_solver_set_open(run.solver, face, 4), STENCIL_ERROR_UNSUPPORTED, "flow",
                    "4 cells");
@@ -171,7 +185,7 @@ static stencil_field *flawed_field(stencil_grid *grid, stencil_type type, int co
     return field;
 }
 
-/* These two destroy the fields. */
+/* These destroy the fields. */
 
 static stencil_status set_state(stencil_field *density, stencil_field *velocity)
 {
@@ -184,6 +198,14 @@ static stencil_status set_state(stencil_field *density, stencil_field *velocity)
 static stencil_status set_solids(stencil_field *labels)
 {
     const stencil_status status = stencil_flow_set_solids(run.solver, labels);
+    stencil_field_destroy(labels);
+    return status;
+}
+
+static stencil_status set_bodies(stencil_field *distances, stencil_field *labels)
+{
+    const stencil_status status = stencil_flow_set_bodies(run.solver, distances, labels);
+    stencil_field_destroy(distances);
     stencil_field_destroy(labels);
     return status;
 }
@@ -211,7 +233,71 @@ static void fields(void **state)
     assert_refused(set_solids(flawed_field(other, STENCIL_U8, 1, 0, 1)), BAD, "grid");
     assert_refused(set_solids(flawed_field(grid, STENCIL_U8, 1, 0, 255)), BAD, "(9, 5, 3)", "255",
                    "254");
+
+    assert_refused(set_bodies(flawed_field(other, f32, 1, 1, -1), NULL), BAD, "distance", "grid");
+    assert_refused(set_bodies(flawed_field(grid, f32, 3, 1, -1), NULL), BAD, "distance", "3 comp");
+    assert_refused(set_bodies(flawed_field(grid, f32, 1, 1, NAN), NULL), BAD, "(9, 5, 3)");
+    assert_refused(set_bodies(flawed_field(grid, f32, 1, -1, -2), NULL), BAD, "no fluid");
+    assert_refused(
+        set_bodies(flawed_field(grid, f32, 1, 1, -1), flawed_field(grid, STENCIL_U8, 1, 0, 255)),
+        BAD, "255");
+    /* Labels in the place of distances would remove every body. */
+    assert_refused(set_bodies(flawed_field(grid, STENCIL_U8, 1, 0, 1), NULL), BAD, "distance",
+                   "STENCIL_U8");
     stencil_grid_destroy(other);
+}
+
+static void bodies(void **state)
+{
+    (void)state;
+    stencil_solver *solver = run.solver;
+    double torque[3];
+    int first = -7;
+    static const int labels[] = {STENCIL_ALL_BODIES, -1, 255};
+    for (int n = 0; n < COUNT(labels); n++) {
+        assert_refused(stencil_flow_set_body_centre(solver, labels[n], calm), BAD, "1 to 254");
+        assert_refused(stencil_flow_set_body_motion(solver, labels[n], calm, calm), BAD,
+                       "1 to 254");
+        assert_refused(stencil_flow_get_torque_on_body(solver, labels[n], torque), BAD, "1 to 254");
+        assert_refused(stencil_flow_add_force_gauges(solver, labels[n], &first), BAD, "1 to 254");
+    }
+    const double fast[3] = {0, 0.24, 0.18};
+    assert_refused(stencil_flow_set_body_centre(solver, 1, NULL), BAD, "centre", "NULL");
+    assert_refused(stencil_flow_set_body_centre(solver, 1, (double[]){1, 1e9, 1}), BAD,
+                   "y is 1e+09");
+    assert_refused(stencil_flow_set_body_centre(solver, 1, (double[]){1, 1, NAN}), BAD, "z is");
+    assert_refused(stencil_flow_set_body_motion(solver, 1, fast, NULL), BAD, "Mach 0.52");
+    assert_refused(stencil_flow_set_body_motion(solver, 1, NULL, fast), BAD, "spin", "Mach 0.52");
+    assert_refused(stencil_flow_get_torque_on_body(solver, 1, NULL), BAD, "torque", "NULL");
+    assert_refused(stencil_flow_add_force_gauges(solver, 1, &first), BAD, "gauges already");
+    assert_refused(stencil_flow_add_force_gauges(solver, 2, &first), STENCIL_ERROR_STATE, "step 3",
+                   "before the first step");
+    assert_int_equal(first, -7);
+    assert_int_equal(stencil_solver_records(solver), WATCHED_RECORDS);
+}
+
+static void averages(void **state)
+{
+    (void)state;
+    assert_refused(stencil_flow_set_averaging(run.solver, 3, -1), BAD, "interval is -1");
+    assert_refused(stencil_flow_set_averaging(run.solver, 3, INT64_MAX), BAD, "interval");
+    assert_refused(stencil_flow_set_averaging(run.solver, 2, 1), BAD, "first step is 2", "3");
+    assert_refused(stencil_flow_set_averaging(run.solver, INT64_MAX, 1), BAD, "first step");
+    assert_refused(stencil_solver_add_gauge(run.solver, "force", 0, calm, NULL), BAD, "no gauge");
+}
+
+static void calls_in_the_middle_of_a_restore(void **state)
+{
+    (void)state;
+    const stencil_status order = STENCIL_ERROR_STATE;
+    struct run late = start_tunnel();
+    double torque[3];
+    assert_ok(stencil_solver_begin_restore(late.solver, 0, 1));
+    assert_refused(stencil_flow_set_averaging(late.solver, 0, 0), order, "restor");
+    assert_refused(stencil_flow_add_force_gauges(late.solver, 2, NULL), order, "restor");
+    assert_refused(stencil_flow_set_bodies(late.solver, NULL, NULL), order, "restor");
+    assert_refused(stencil_flow_get_torque_on_body(late.solver, 1, torque), order, "restor");
+    end_run(&late);
 }
 
 static void results(void **state)
@@ -296,8 +382,11 @@ int main(void)
         refusals(faces),
         refusals(profiles),
         refusals(fields),
+        refusals(bodies),
+        refusals(averages),
         refusals(results),
         refusals(another_solver_or_none),
+        cmocka_unit_test(calls_in_the_middle_of_a_restore),
         cmocka_unit_test(units),
     };
     return run_tap(tests, open_harness, close_harness);

@@ -263,10 +263,9 @@ static void each_of_many_bodies_gets_its_force_for_the_cost_of_one(void **state)
     struct flow_reference *reference = start_reference(&problem);
     flow_reference_advance(reference, stencil_solver_steps(run.solver));
     for (int label = 1; label <= STENCIL_LAST_BODY; label += 23) {
-        double expected[3];
-        flow_reference_force(reference, label, expected);
+        const struct flow_loads expected = flow_reference_loads(reference, label);
         for (int axis = 0; axis < 3; axis++) {
-            assert_near(forces[label - 1][axis], expected[axis], 1e-6);
+            assert_near(forces[label - 1][axis], expected.force[axis], 1e-6);
         }
     }
     flow_reference_destroy(reference);

@@ -3,15 +3,17 @@
 
 #include <string.h>
 
-enum { STEPS = 29 };
-static const int64_t size[3] = {53, 9, 31};
+/* The smaller grid runs for more than a window of the recorder. */
+enum { STEPS = 17, LONG_STEPS = 67 };
+static const int64_t size[3] = {53, 9, 31}, smaller[3] = {29, 7, 40};
 
 static struct flow_outcome outcome_with(struct flow_problem problem, stencil_type type,
                                         struct method method)
 {
     const int64_t populations = FLOW_DIRECTIONS * flow_cells(&problem);
     struct run run = start_flow(&problem, prepare_method(method, type, populations));
-    const struct flow_outcome outcome = eventful_run(&run, problem, method, STEPS);
+    const int64_t steps = problem.size[2] == size[2] ? STEPS : LONG_STEPS;
+    const struct flow_outcome outcome = eventful_run(&run, problem, method, steps);
     assert_stored_as_asked(&run, method);
     end_run(&run);
     return outcome;
@@ -19,16 +21,27 @@ static struct flow_outcome outcome_with(struct flow_problem problem, stencil_typ
 
 static void assert_same_bits(stencil_type type, const struct method *methods, int count)
 {
-    struct flow_problem problems[] = {flow_cavity(size, 0.1, 0.6), eventful_flow(size),
-                                      eventful_flow(size), eventful_flow(size),
-                                      eventful_flow(size)};
-    problems[2].periodic[0] = problems[2].periodic[1] = true;
-    problems[3].periodic[2] = true;
-    problems[4].periodic[0] = problems[4].periodic[1] = problems[4].periodic[2] = true;
+    const struct flow_problem fine = fine_flow(size, STENCIL_COLLISION_CUMULANT);
+    const struct flow_problem problems[] = {
+        flow_cavity(size, 0.1, 0.6),
+        eventful_flow(size),
+        wrapped(eventful_flow(size), 3),
+        wrapped(eventful_flow(size), 4),
+        wrapped(eventful_flow(size), 7),
+        fine,
+        wrapped(fine, 5),
+        wrapped(fine_flow(size, STENCIL_COLLISION_BGK), 2),
+        boxed_in(fine_flow(smaller, STENCIL_COLLISION_CUMULANT))};
+    const struct method usual = {.by_rows = true};
     for (int p = 0; p < COUNT(problems); p++) {
-        const struct flow_outcome expected =
-            outcome_with(problems[p], type, (struct method){.by_rows = true});
+        if (!is_worth_compiling(&problems[p], type, usual)) {
+            continue;
+        }
+        const struct flow_outcome expected = outcome_with(problems[p], type, usual);
         for (int m = 0; m < count; m++) {
+            if (!is_worth_compiling(&problems[p], type, methods[m])) {
+                continue;
+            }
             const struct flow_outcome actual = outcome_with(problems[p], type, methods[m]);
             if (memcmp((const char *)&actual, (const char *)&expected, sizeof actual) != 0) {
                 fail_with("problem %d, method %d: the results differ; the states %s", p, m,
@@ -122,8 +135,10 @@ static void repeating_the_settings_between_steps(void **state)
     end_run(&repeated);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    (void)argv;
+    tries_every_program = argc > 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layout_rows_and_mapping),
         cmocka_unit_test(the_other_storage_types),
