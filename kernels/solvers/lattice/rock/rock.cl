@@ -46,16 +46,22 @@ INLINE void collide_creeping(const model *m, rates rate, populations *f)
     }
 }
 
+/* The next span's slots follow this one's, and a vector that is loaded from just behind a store has
+ * to wait for it. So they are loaded first. */
 __kernel void take_step(ROCK_ARGUMENTS, const struct st_box box)
 {
     const network net = NETWORK;
     const model m = model_of(numbers);
     const rates rate = own_rates(&m);
     FOR_EACH_SPAN (at, box) {
-        populations f = take_from(&net, at);
-        collide_creeping(&m, rate, &f);
-        FOR_EACH_POPULATION (i) {
-            store_links(&net, at, i, f.of[i]);
+        for (populations next = take_from(&net, at); at.x < at.end; at.x += LANES) {
+            const span ahead = shifted(at, at.x + LANES < at.end ? LANES : 0, 0, 0);
+            populations f = next;
+            collide_creeping(&m, rate, &f);
+            FOR_EACH_POPULATION (i) {
+                next.of[OPPOSITE[i]] = LANES > 1 ? load_links(&net, ahead, i) : 0;
+                store_links(&net, at, i, f.of[i]);
+            }
         }
     }
 }
