@@ -30,7 +30,7 @@ INLINE bundle bundle_at(const network *net, span at, int i)
     const uint lane = LANES == ROCK_BLOCK ? 0 : (uint)at.x % ROCK_BLOCK;
     const uint is_open = block->is_open[i - 1];
     const uint before = block->first_open[i - 1] + count_bits(is_open & ((1U << lane) - 1));
-    return (bundle){is_open >> lane & ((1U << LANES) - 1), net->open[i - 1] + before,
+    return (bundle){is_open >> lane & ALL_LANES, net->open[i - 1] + before,
                     closed + (at.x - before)};
 }
 
