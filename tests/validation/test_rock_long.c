@@ -29,19 +29,44 @@ static double processor_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
+/* Million cells for each second of processor time. */
+static double rate_of_an_open_box(stencil_context *context, const int64_t size[3])
+{
+    enum { STEPS = 200 };
+    stencil_grid *grid = make_grid(context, size, 0);
+    stencil_solver *flow = NULL;
+    assert_ok(
+        stencil_flow_create(grid, STENCIL_F32, STENCIL_SOA, STENCIL_ROWS_ALIGNED, 0.8, &flow));
+    double start = 0;
+    for (int turn = 0; turn < 2; turn++) {
+        start = processor_seconds();
+        assert_ok(stencil_solver_advance(flow, STEPS));
+        assert_ok(stencil_solver_finish(flow));
+    }
+    const double rate = (double)box_cells(whole_box(grid)) * STEPS / (processor_seconds() - start);
+    stencil_solver_destroy(flow);
+    stencil_grid_destroy(grid);
+    return rate / 1e6;
+}
+
 static void a_pack_of_128_cubed_is_good_to_its_bound(void **state)
 {
     const struct sample sample = empty_sample(128, 128, 128, 0);
     add_grains(&sample, 8, 0.2);
     const double start = processor_seconds();
     stencil_solver *rock = make_rock(*state, &sample, STENCIL_F32);
+    iterate_rock(rock, 1);
+    const double ready = processor_seconds();
     const struct estimate estimate = solve_rock(rock, 0);
+    const double pace = (double)stencil_solver_iterations(rock) / (processor_seconds() - ready);
     accept_figure(processor_seconds() - start, 2 * 30, "processor seconds, for %d iterations",
                   (int)stencil_solver_iterations(rock));
     int64_t cells = 0;
     assert_ok(stencil_rock_get_pores(rock, NULL, &cells));
     accept_figure((double)stencil_rock_bytes(rock) / (double)cells, 200, "bytes for a fluid cell");
     stencil_solver_destroy(rock);
+    print_message("# %.0f million fluid cells in a processor second; %.0f in an open box\n",
+                  pace * (double)cells / 1e6, rate_of_an_open_box(*state, sample.box.high));
 
     rock = make_rock(*state, &sample, STENCIL_F64);
     const double steady = solve_rock(rock, 1e-5).permeability;
