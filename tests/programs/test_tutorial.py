@@ -127,7 +127,8 @@ class Tutorial(ProgramTest):
 
     def test_rock_has_the_permeability_of_a_square_duct(self):
         exact = 0.14057701 * 50e-6**2 * (20 / 32) ** 2 / 9.869e-13
-        self.assertAlmostEqual(float(self.printed("23-rock", "permeability")) / exact, 1, delta=0.01)
+        printed = float(self.printed("23-rock", "permeability"))
+        self.assertAlmostEqual(printed / exact, 1, delta=0.01)
 
     def test_laplace_has_the_capacitance_of_a_square_line(self):
         # Sides in the ratio 2 have 10.234 times the permittivity, by conformal mapping.

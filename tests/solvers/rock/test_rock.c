@@ -137,8 +137,8 @@ static void compare_with_dense(stencil_context *context, unsigned periodic, int 
         compare(velocity, dense[0], component, 0, 30 * force);
     }
     compare(pressure, dense[1], 0, 1, 3 * force);
-    stencil_field *const fields[] = {pressure, velocity, dense[0], dense[1]};
-    for (int i = 0; i < COUNT(fields); i++) {
+    stencil_field *const fields[] = {pressure, velocity, dense[0], dense[1], NULL};
+    for (int i = 0; fields[i]; i++) {
         stencil_field_destroy(fields[i]);
     }
     stencil_solver_destroy(flow);
@@ -268,13 +268,16 @@ static void slow_progress_is_not_taken_for_rounding(void **state)
     free(sample.solid);
 }
 
-static void a_tolerance_below_rounding_is_refused(void **state)
+static void only_the_default_tolerance_forgives_rounding(void **state)
 {
-    const struct sample sample = small_pack();
+    const struct sample sample = throat(14, 40);
     stencil_solver *rock = make_rock(*state, &sample, STENCIL_F32);
-    assert_ok(stencil_solver_set_tolerance(rock, 1e-8, 0));
+    const struct estimate settled = solve_rock(rock, 0);
+    assert_true(settled.error > 1e-3 * settled.permeability);
+    assert_true(settled.error <= 1e-2 * settled.permeability);
+    assert_ok(stencil_solver_set_tolerance(rock, 1e-3, 0));
     assert_refused(stencil_rock_solve(rock), STENCIL_ERROR_UNRESOLVED, "rounding", "fp64");
-    assert_true(estimate_of(rock).error < 1e-3 * estimate_of(rock).permeability);
+    assert_exactly(estimate_of(rock).permeability, settled.permeability);
     stencil_solver_destroy(rock);
     free(sample.solid);
 }
@@ -425,7 +428,7 @@ int main(void)
         cmocka_unit_test(tau_changes_only_the_way_there),
         cmocka_unit_test(the_bound_holds_all_the_way),
         cmocka_unit_test(slow_progress_is_not_taken_for_rounding),
-        cmocka_unit_test(a_tolerance_below_rounding_is_refused),
+        cmocka_unit_test(only_the_default_tolerance_forgives_rounding),
         cmocka_unit_test(the_bits_depend_on_neither_the_mapping_nor_the_cuts),
         cmocka_unit_test(a_sample_that_does_not_percolate_gets_exactly_0),
         cmocka_unit_test(nothing_leaks_through_an_edge),
