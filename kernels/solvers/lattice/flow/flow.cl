@@ -361,6 +361,23 @@ __kernel void flag_cells(const struct st_box box, FIELD_ARGUMENT(flags), FIELD_A
     }
 }
 
+/* Narrows `margins` until they leave out the cells that have a link to a body. They count inwards
+ * from the low and then the high sides of this rank's box. */
+__kernel void find_margins(volatile __global int *margins, MODEL_ARGUMENTS)
+{
+    const model m = MODEL;
+    FOR_EACH_SPAN (at, box) {
+        const site s = site_of(&m, at, fluid_cells(m.flags, at));
+        if (next_body(&m, &s, 0) != NO_BODY) {
+            FOR_EACH_AXIS (axis) {
+                const long low = index_along(at, axis), high = low + (axis ? 1 : length_of(at));
+                atomic_min(margins + axis, convert_int_sat(low - details->own.low[axis]));
+                atomic_min(margins + 3 + axis, convert_int_sat(details->own.high[axis] - high));
+            }
+        }
+    }
+}
+
 __kernel void label_cells(const struct st_box box, FIELD_ARGUMENT(labels), FIELD_ARGUMENT(flags))
 {
     FOR_EACH_SPAN (at, box) {

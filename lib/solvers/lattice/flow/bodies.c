@@ -72,6 +72,9 @@ static stencil_status place_bodies(struct flow *flow, const stencil_field *dista
     struct staged staged = {0};
     stencil_status status = stage(flow, distances, labels, &staged);
     status = status == STENCIL_OK ? adopt(flow, &staged) : status;
+    if (status == STENCIL_OK && (distances || labels)) {
+        status = st_agree_sticky(&flow->solver, st_flow_find_surfaces(flow));
+    }
     stencil_field_destroy(staged.labels);
     stencil_field_destroy(staged.given);
     stencil_field_destroy(staged.distances);

@@ -29,6 +29,7 @@ struct flow {
     struct st_streaming streaming;
     stencil_field *flags;
     stencil_field *distances; /* NULL without curved walls */
+    struct st_box surfaces;   /* holds this rank's cells that have a link to a body */
 
     stencil_collision collision;
     double tau, magic, smagorinsky, qr, force[3];
@@ -77,6 +78,8 @@ stencil_status st_flow_equilibrate(const struct flow *flow, const stencil_field 
                                    const stencil_field *velocity);
 /* `labels` has the shape of the flags, with its halo filled. */
 stencil_status st_flow_flag_cells(const struct flow *flow, const stencil_field *labels);
+/* From the flags, with their halo filled. Waits. */
+stencil_status st_flow_find_surfaces(struct flow *flow);
 stencil_status st_flow_label_cells(stencil_solver *solver, stencil_field *labels);
 /* Takes the `given` distances to those that are `kept`, and changes `labels` to match. */
 stencil_status st_flow_find_walls(const struct flow *flow, const stencil_field *labels,

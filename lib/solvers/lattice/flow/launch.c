@@ -233,6 +233,26 @@ stencil_status st_flow_flag_cells(const struct flow *flow, const stencil_field *
     return convert_bytes(flow, "flag_cells", flow->flags, labels);
 }
 
+stencil_status st_flow_find_surfaces(struct flow *flow)
+{
+    const stencil_grid *grid = flow->solver.grid;
+    int32_t margins[2][3] = {{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MAX, INT32_MAX, INT32_MAX}};
+    const struct st_bytes all = {0, sizeof margins};
+    struct st_buffer *buffer = NULL;
+    struct st_rule rule;
+    ST_TRY(st_buffer_borrow(grid->context, all.size, &buffer));
+    ST_TRY(st_buffer_write(buffer, all, margins));
+    ST_TRY(get_rule(flow, "find_margins", &rule));
+    st_push_buffer(rule.kernel, buffer);
+    ST_TRY(run(flow, &rule, 0, NULL));
+    ST_TRY(st_buffer_read(buffer, all, margins));
+    for (int axis = 0; axis < 3; axis++) {
+        flow->surfaces.low[axis] = grid->box.low[axis] + margins[0][axis];
+        flow->surfaces.high[axis] = grid->box.high[axis] - margins[1][axis];
+    }
+    return STENCIL_OK;
+}
+
 stencil_status st_flow_label_cells(stencil_solver *solver, stencil_field *labels)
 {
     return convert_bytes(flow_of(solver), "label_cells", labels, flow_of(solver)->flags);
@@ -276,7 +296,7 @@ stencil_status st_flow_add_loads(const struct flow *flow, int64_t step, struct s
     st_push_index(rule.kernel, first >= 0);
     st_push_buffer(rule.kernel, tallies);
     st_push_index(rule.kernel, st_max(first, 0));
-    return run_with_bodies(flow, &rule, step, box);
+    return run_with_bodies(flow, &rule, step, st_box_intersect(box, flow->surfaces));
 }
 
 static stencil_status add_to_averages(const struct flow *flow, int64_t step, struct st_box box)
