@@ -14,6 +14,7 @@ struct settings {
     int64_t ceiling_mib; /* 0: far more than the cache */
     int mapping;         /* 0 cell, 1 row, -1 the device's own */
     int f16;
+    int scene;            /* of d3q19, as in scene.h */
     struct medium medium; /* without its size */
     bool alone;
     bool paper;

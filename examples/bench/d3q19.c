@@ -1,53 +1,19 @@
-/* D3Q19: a lid-driven cavity, with its walls. */
+/* D3Q19: the races of the flows in scene.h. */
 #include "lineup.h"
 #include "peer.h"
+#include "scene.h"
 
 #include "reference/flow_reference.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-
-#define LID_SPEED 0.1
-#define TAU 0.6
-
-/* A box of the cavity. It is closed and has a lid, wherever it is cut from. */
-struct cavity {
-    struct flow_problem problem; /* first, so that cavity_cell finds the rest */
-    int64_t low[3];
-    int64_t whole[3];
-};
 
 struct bench {
-    struct cavity cavity;
-    struct cavity own_box;
+    struct scene scenes[VARIANTS]; /* by place, for those that have one of their own */
     struct lineup lineup;
     struct peer peer;
+    double difference; /* from plain C */
 };
-
-/* One vortex fills the cavity from the start, so that no value is zero or denormal. */
-static struct flow_cell cavity_cell(const struct flow_problem *problem, const int64_t index[3])
-{
-    const struct cavity *cavity = (const struct cavity *)problem;
-    double angle[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const double centre = (double)(cavity->low[axis] + index[axis]) + 0.5;
-        angle[axis] = acos(-1) * centre / (double)cavity->whole[axis];
-    }
-    const double speed = LID_SPEED / 2 * sin(angle[2]);
-    return (struct flow_cell){
-        1, {-speed * sin(angle[0]) * cos(angle[1]), speed * cos(angle[0]) * sin(angle[1]), 0}};
-}
-
-static struct cavity cavity_box(const int64_t *whole, const int64_t *low, const int64_t *high)
-{
-    const int64_t size[3] = {high[0] - low[0], high[1] - low[1], high[2] - low[2]};
-    struct cavity cavity = {flow_cavity(size, LID_SPEED, TAU), .low = {low[0], low[1], low[2]},
-                            .whole = {whole[0], whole[1], whole[2]}};
-    cavity.problem.start = cavity_cell;
-    return cavity;
-}
 
 static stencil_status make_grid(const void *problem, stencil_context *context, stencil_grid **grid)
 {
@@ -61,104 +27,61 @@ static stencil_status make_solver(const void *problem, stencil_grid *grid,
 }
 
 static struct variant plan_for(const struct program *program, const struct settings *settings,
-                               const int64_t *size, struct cavity *cavity)
+                               const int64_t *size, struct bench *bench)
 {
-    *cavity = cavity_box(size, (const int64_t[]){0, 0, 0}, size);
+    bench->scenes[MAIN] = scene_create(settings->scene, size);
     struct variant plan = variant_from_flags(program, settings, 24);
-    plan.problem = cavity;
+    plan.problem = &bench->scenes[MAIN];
     plan.make_grid = make_grid;
     plan.make_solver = make_solver;
     return plan;
 }
 
-/* Rounding errors of populations up to 0.05 from rest add up as in a random walk. Those of the
- * reference, whose populations are not shifted, set the limit for fp64. */
-static double velocity_limit(const struct variant *library)
+/* Checks the first round, since the reference's share grows with the cube of the steps. */
+static stencil_status enter_and_check(const struct program *program, struct bench *bench,
+                                      enum place place, struct variant plan)
 {
-    static const double errors[] = {
-        [STENCIL_F32] = FLT_EPSILON, [STENCIL_F64] = 20 * DBL_EPSILON, [STENCIL_F16] = 0.1 / 1024};
-    return errors[library->storage.type] * sqrt((double)stencil_solver_steps(library->solver));
+    plan.problem = &bench->scenes[place];
+    TRY(lineup_enter(program, &bench->lineup, place, plan));
+    return scene_check(program, &bench->scenes[place], bench->lineup.variants[place].solver,
+                       plan.storage.type, &bench->difference);
 }
 
-/* The reference covers what can reach [low, high) in the steps taken. */
-static stencil_status compare(const struct bench *bench, const int64_t *low, const int64_t *high,
-                              const double *x_velocity, double *difference)
-{
-    const struct variant *library = &bench->lineup.variants[MAIN];
-    const int64_t reach = stencil_solver_steps(library->solver);
-    int64_t outer_low[3];
-    int64_t outer_high[3];
-    widen_box(3, bench->cavity.whole, low, high, reach, outer_low, outer_high);
-    const struct cavity box = cavity_box(bench->cavity.whole, outer_low, outer_high);
-    struct flow_reference *reference = flow_reference_create(&box.problem);
-    if (!reference) {
-        return FAIL(STENCIL_ERROR_MEMORY, "no host memory for the reference; give fewer --steps");
-    }
-    flow_reference_advance(reference, reach);
-    for (int64_t z = low[2]; z < high[2]; z++) {
-        for (int64_t y = low[1]; y < high[1]; y++) {
-            for (int64_t x = low[0]; x < high[0]; x++) {
-                const int64_t index[3] = {x - box.low[0], y - box.low[1], z - box.low[2]};
-                const double error =
-                    fabs(*x_velocity++ - flow_reference_sample(reference, index).velocity[0]);
-                *difference = isnan(error) ? INFINITY : fmax(*difference, error);
-            }
-        }
-    }
-    flow_reference_destroy(reference);
-    if (*difference > velocity_limit(library)) {
-        return FAIL(STENCIL_ERROR_STATE,
-                    "wrong result: the velocity is %g from the reference's; the limit is %g",
-                    *difference, velocity_limit(library));
-    }
-    return STENCIL_OK;
-}
-
-/* Compares three windows on the diagonal: a corner of the floor, the middle, where rank borders
- * meet, and a corner of the lid. */
-static stencil_status check_windows(const struct program *program, const struct bench *bench,
-                                    const stencil_field *velocity, double *difference)
-{
-    enum { WINDOW = 20 };
-    for (int halves = 0; halves <= 2; halves++) {
-        int64_t low[3];
-        int64_t high[3];
-        const int64_t count = diagonal_window(bench->cavity.whole, WINDOW, halves, low, high);
-        double values[WINDOW * WINDOW * WINDOW];
-        TRY(stencil_field_gather(velocity, 0, low, high, 0, STENCIL_F64, count, values));
-        TRY(program_agree(program, program->rank == 0
-                                       ? compare(bench, low, high, values, difference)
-                                       : STENCIL_OK));
-    }
-    return STENCIL_OK;
-}
-
-/* The peer has taken as many steps as the library, and must agree with it along the diagonal. */
-static stencil_status check_peer(const struct program *program, const struct bench *bench,
-                                 const stencil_field *velocity, double *difference)
+/* The peer has taken as many steps as the library, and must agree with it along the diagonal, and
+ * across the boundary layer on top of a sphere. */
+static stencil_status compare_with_peer(const struct bench *bench, const stencil_field *velocity,
+                                        double *difference)
 {
     enum { INTERVALS = 16 };
-    (void)program;
-    const int64_t *size = bench->cavity.whole;
-    const double limit = velocity_limit(&bench->lineup.variants[MAIN]);
+    const struct scene *scene = &bench->scenes[MAIN];
+    const struct variant *library = &bench->lineup.variants[MAIN];
+    const int64_t *size = scene->whole;
+    /* Two interpolations to a wall may differ by an eighth of the velocity's curvature, which in
+     * Stokes's layer is at most U / (4 nu t) for a slip of U. On top of a sphere that is 3/2 of the
+     * stream. */
+    const double spread = (SCENE_TAU - 0.5) / 3 * (double)stencil_solver_steps(library->solver);
+    const double limit = scene_rounding(library->solver, library->storage.type) +
+                         (scene->radius > 0 ? 1.5 * SCENE_SPEED / (32 * spread) : 0);
     for (int n = 0; n <= INTERVALS; n++) {
         const int64_t at[3] = {(size[0] - 1) * n / INTERVALS, (size[1] - 1) * n / INTERVALS,
                                (size[2] - 1) * n / INTERVALS};
         TRY(peer_compare(&bench->peer, velocity, at, "velocity", limit, difference));
     }
+    for (int n = 0; n < scene->radius; n++) {
+        const int64_t at[3] = {size[0] / 2, size[1] / 2 + n, size[2] / 2};
+        TRY(peer_compare(&bench->peer, velocity, at, "velocity", limit, difference));
+    }
     return STENCIL_OK;
 }
 
-typedef stencil_status velocity_check(const struct program *program, const struct bench *bench,
-                                      const stencil_field *velocity, double *difference);
-
-static stencil_status check_velocity(const struct program *program, const struct bench *bench,
-                                     velocity_check *check, double *difference)
+static stencil_status report_peer(const struct bench *bench, struct result *result)
 {
+    double difference = 0;
     stencil_field *velocity = NULL;
     TRY(stencil_solver_get_field(bench->lineup.variants[MAIN].solver, "velocity", &velocity));
-    const stencil_status status = check(program, bench, velocity, difference);
+    const stencil_status status = compare_with_peer(bench, velocity, &difference);
     stencil_field_destroy(velocity);
+    lineup_report_peer(&bench->lineup, bench->peer.name, difference, result);
     return status;
 }
 
@@ -172,14 +95,37 @@ static stencil_status run_peer(void *data)
 static stencil_status enter_peer(const struct program *program, const char *peer,
                                  struct bench *bench)
 {
-    const int64_t *size = bench->cavity.whole;
+    const struct scene *scene = &bench->scenes[MAIN];
+    const int64_t *size = scene->whole;
     TRY(peer_start(&bench->peer,
-                   "%s --size %" PRId64 " %" PRId64 " %" PRId64 " --type float%d --tau %g --lid %g",
+                   "%s --size %" PRId64 " %" PRId64 " %" PRId64
+                   " --type float%d --tau %g --speed %g --centre %.17g %.17g %.17g --radius %.17g",
                    peer, size[0], size[1], size[2], program->precision == STENCIL_F64 ? 64 : 32,
-                   TAU, LID_SPEED));
+                   SCENE_TAU, SCENE_SPEED, scene->centre[0], scene->centre[1], scene->centre[2],
+                   scene->radius));
     bench->lineup.benchmarks[PEER] =
         (struct benchmark){run_peer, bench, .work = bench->lineup.benchmarks[MAIN].work};
     return run_peer(bench);
+}
+
+static stencil_status read_force(stencil_solver *solver)
+{
+    double force[3];
+    return stencil_flow_get_force_on_body(solver, 1, force);
+}
+
+/* The periodic flow between walls, and with walls along y and z alone. */
+static stencil_status enter_walled(const struct program *program, struct bench *bench,
+                                   struct variant plan)
+{
+    for (enum place place = WALLS; place <= PERIODIC_X; place++) {
+        bench->scenes[place] = bench->scenes[MAIN];
+        for (int axis = place == PERIODIC_X; axis < 3; axis++) {
+            bench->scenes[place].problem.periodic[axis] = false;
+        }
+        TRY(enter_and_check(program, bench, place, plan));
+    }
+    return STENCIL_OK;
 }
 
 static stencil_status enter_rivals(const struct program *program, const struct settings *settings,
@@ -196,6 +142,14 @@ static stencil_status enter_rivals(const struct program *program, const struct s
     if (settings->alone) {
         return STENCIL_OK;
     }
+    if (settings->scene == PERIODIC) {
+        return enter_walled(program, bench, plan);
+    }
+    if (settings->scene == DUCT) {
+        struct variant reader = plan;
+        reader.after_step = read_force;
+        TRY(lineup_enter(program, lineup, READING, reader));
+    }
     if (program->ranks == 1) {
         return lineup_enter(program, lineup, UNBLOCKED, plan);
     }
@@ -203,41 +157,54 @@ static stencil_status enter_rivals(const struct program *program, const struct s
     int64_t low[3];
     int64_t high[3];
     TRY(stencil_grid_get_box(lineup->variants[MAIN].grid, program->rank, low, high));
-    bench->own_box = cavity_box(bench->cavity.whole, low, high);
-    plan.problem = &bench->own_box;
+    bench->scenes[NO_EXCHANGE] = scene_cut(&bench->scenes[MAIN], low, high);
+    plan.problem = &bench->scenes[NO_EXCHANGE];
     return lineup_enter(program, lineup, NO_EXCHANGE, plan);
+}
+
+static void report_rivals(const struct benchmark *c, struct result *result)
+{
+    if (c[WALLS].run) {
+        result_add(result, "walls_mcells_per_s", "between walls, Mcells/s", c[WALLS].rate / 1e6);
+        result_add(result, "over_walls", "  periodic over it", c[MAIN].rate / c[WALLS].rate);
+        result_add(result, "periodic_x_over_walls", "  periodic along x alone over it",
+                   c[PERIODIC_X].rate / c[WALLS].rate);
+    }
+    if (c[READING].run) {
+        result_add(result, "reading_mcells_per_s", "reading the force after each step, Mcells/s",
+                   c[READING].rate / 1e6);
+        result_add(result, "reading_over_plain", "  over the run without",
+                   c[READING].rate / c[MAIN].rate);
+    }
 }
 
 static stencil_status measure(const struct program *program, const struct settings *settings,
                               const int64_t *size, struct bench *bench, struct result *result)
 {
-    double difference = 0;
-    const struct variant plan = plan_for(program, settings, size, &bench->cavity);
-    TRY(lineup_enter(program, &bench->lineup, MAIN, plan));
-    /* After the first round, since the reference's share grows with the cube of the steps. */
-    TRY(check_velocity(program, bench, check_windows, &difference));
+    static const char *const titles[] = {"D3Q19 cavity", "D3Q19 cumulants and a sphere",
+                                         "D3Q19 duct", "D3Q19 periodic box"};
+    const struct variant plan = plan_for(program, settings, size, bench);
+    TRY(enter_and_check(program, bench, MAIN, plan));
     TRY(enter_rivals(program, settings, bench, plan));
     TRY(lineup_enter_ceiling(program, settings, &bench->lineup));
     TRY(lineup_race(program, &bench->lineup, (int)settings->rounds, &result->checksum));
 
     /* A plain sweep reads and writes 19 populations, and reads a byte of flags. */
-    TRY(lineup_report(&bench->lineup, "D3Q19 cavity",
+    TRY(lineup_report(&bench->lineup, titles[settings->scene],
                       2 * FLOW_DIRECTIONS * type_bytes(plan.storage.type) + 1, result));
-    if (settings->peer) {
-        double from_peer = 0;
-        TRY(check_velocity(program, bench, check_peer, &from_peer));
-        lineup_report_peer(&bench->lineup, bench->peer.name, from_peer, result);
-    }
-    result_add(result, "difference", "largest difference from plain C's velocity", difference);
+    report_rivals(bench->lineup.benchmarks, result);
+    TRY(settings->peer ? report_peer(bench, result) : STENCIL_OK);
+    result_add(result, "difference", "largest difference from plain C's velocity",
+               bench->difference);
     return STENCIL_OK;
 }
 
-/* Races aligned against packed rows in a cavity of another width. */
+/* Races aligned against packed rows in a box of another width. */
 static stencil_status measure_width(const struct program *program, const struct settings *settings,
                                     const int64_t *size, struct bench *bench, struct result *result)
 {
     uint64_t checksum = 0;
-    const struct variant plan = plan_for(program, settings, size, &bench->cavity);
+    const struct variant plan = plan_for(program, settings, size, bench);
     TRY(lineup_enter(program, &bench->lineup, MAIN, plan));
     TRY(lineup_enter(program, &bench->lineup, OTHER_ROWS, plan));
     TRY(lineup_race(program, &bench->lineup, (int)settings->rounds, &checksum));
@@ -262,6 +229,9 @@ stencil_status bench_d3q19(struct program *program, const struct settings *setti
     if (settings->peer && program->ranks > 1) {
         return REFUSE("the peer is one process, and there are %d ranks; leave --peer or mpirun out",
                       program->ranks);
+    }
+    if (settings->peer && settings->scene != CAVITY && settings->scene != SPHERE) {
+        return REFUSE("only the cavity and the sphere have a peer; leave --peer out");
     }
     int64_t size[3] = {256, 256, 256};
     for (int axis = 0; axis < 3 && settings->size.axes > 0; axis++) {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Races the D3Q19 cavity against lbmpy: lbmpy.sh BUILD_DIR [arguments of stencil-bench]
+# Races a D3Q19 flow against lbmpy: lbmpy.sh BUILD_DIR [arguments of stencil-bench]
 #
 # STORAGES lists the races (default: f32 f64 f16); 16-bit storage meets lbmpy's fp32. lbmpy tries
 # all its settings before each, unless LBMPY_SETTING names one. It is installed under BUILD_DIR.

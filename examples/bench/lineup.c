@@ -16,7 +16,11 @@ static stencil_status run_variant(void *data)
 {
     const struct variant *v = data;
     TRY(stencil_context_set_blocking(stencil_grid_context(v->grid), v->block_steps, v->block_rows));
-    TRY(stencil_solver_advance(v->solver, v->steps));
+    const int64_t stride = v->after_step ? 1 : v->steps;
+    for (int64_t taken = 0; taken < v->steps; taken += stride) {
+        TRY(stencil_solver_advance(v->solver, stride));
+        TRY(v->after_step ? v->after_step(v->solver) : STENCIL_OK);
+    }
     return stencil_solver_finish(v->solver);
 }
 
@@ -71,7 +75,8 @@ stencil_status lineup_enter_ceiling(const struct program *program, const struct 
 stencil_status lineup_race(const struct program *program, struct lineup *lineup, int rounds,
                            uint64_t *checksum)
 {
-    static const char *const changes[] = {"", "blocking", "layout", "padding", "transport"};
+    static const char *const changes[] = {"",        "blocking",  "layout",
+                                          "padding", "transport", "reading"};
     TRY(race(program, lineup->benchmarks, BENCHMARKS, rounds));
     TRY(stencil_solver_checksum(lineup->variants[MAIN].solver, checksum));
     for (int place = MAIN + 1; place < NO_EXCHANGE; place++) {

@@ -13,7 +13,8 @@ struct variant {
     stencil_status (*make_grid)(const void *problem, stencil_context *context, stencil_grid **grid);
     stencil_status (*make_solver)(const void *problem, stencil_grid *grid,
                                   struct solver_storage storage, stencil_solver **solver);
-    int64_t steps; /* in a round */
+    stencil_status (*after_step)(stencil_solver *solver); /* or NULL, for a round in one call */
+    int64_t steps;                                        /* in a round */
     struct solver_storage storage;
     bool isolated; /* each rank has a problem of its own */
     stencil_transport transport;
@@ -33,7 +34,10 @@ enum place {
     OTHER_LAYOUT,
     OTHER_ROWS,
     OTHER_TRANSPORT,
+    READING,
     NO_EXCHANGE,
+    WALLS,
+    PERIODIC_X,
     VARIANTS,
     PEER = VARIANTS,
     SECOND_PEER,

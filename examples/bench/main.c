@@ -1,6 +1,7 @@
 /* stencil-bench: the speed of each solver, beside the memory's own and beside its peers. */
 #include "bench.h"
 #include "race.h"
+#include "scene.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -104,6 +105,9 @@ static stencil_status check_settings(const struct program *program, const struct
     if (!is_poisson && (settings->medium.kind != NO_MEDIUM || settings->medium.grain > 0)) {
         return REFUSE("--medium and --grain are for the case poisson");
     }
+    if (settings->scene != CAVITY && program->operand && strcmp(program->operand, "d3q19") != 0) {
+        return REFUSE("--flow is for the case d3q19");
+    }
     if (program->out) {
         program_warn(program, "nothing is written to %s; --json prints the figures", program->out);
     }
@@ -152,6 +156,7 @@ int main(int argc, char **argv)
          &settings.block_steps},
         {"--block-rows", "N", "rows in a band of such a block (default: automatic)", parse_count,
          &settings.block_rows},
+        {"--flow", SCENE_NAMES, "d3q19: in place of the cavity", parse_choice, &settings.scene},
         {"--medium", MEDIUM_NAMES, "poisson: in place of k = 1, at 128x128x128", parse_choice,
          &settings.medium.kind},
         {"--grain", "D", "the diameter of the rock's grains (default: 0.1)", parse_positive,
@@ -174,7 +179,7 @@ int main(int argc, char **argv)
                  "transport and the same ranks without the exchange. Without CASE, all are run.\n\n"
                  "  swe       shallow water with islands and open edges, 2000x2000\n"
                  "  heat      a plate with cold edges, 8192x8192, also as a user kernel\n"
-                 "  d3q19     a lid-driven cavity with its walls, 256x256x256\n"
+                 "  d3q19     a lid-driven cavity with its walls, or another --flow, 256x256x256\n"
                  "  acoustic  the bare acoustic stencil of order 8, 384x384x384\n"
                  "  shot      the same with 20 absorbing cells, a source and 576 receivers\n"
                  "  poisson   set-up and solve, 2048x2048 unknowns, always in fp64\n",

@@ -20,7 +20,8 @@ endforeach
 
 bench_dep = declare_dependency(
   sources: [
-    files('ceiling.c', 'd3q19.c', 'lineup.c', 'main.c', 'peer.c', 'race.c', 'swe.c'),
+    files('ceiling.c', 'lineup.c', 'main.c', 'peer.c', 'race.c', 'swe.c'),
+    files('d3q19.c', 'scene.c'),
     files('heat.c', 'plate.c'),
     files('acoustic.c', '../../tests/reference/acoustic_problem.c',
       '../../tests/reference/acoustic_reference.c'),

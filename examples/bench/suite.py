@@ -48,9 +48,10 @@ def races_with_peers(build: Path) -> Iterator[Race]:
     def script(name: str) -> list[str]:
         return [str(HERE / name), str(build)]
 
+    bench = str(build / "examples/stencil-bench")
     yield Race(
         "swe",
-        [str(build / "examples/stencil-bench"), "swe"],
+        [bench, "swe"],
         [
             Ratio("Shallow water / plain C", ("over_reference",)),
             Ratio("Shallow water / bandwidth ceiling", ("ceiling_fraction",), 1.3),
@@ -59,6 +60,15 @@ def races_with_peers(build: Path) -> Iterator[Race]:
     for storage, peer, goal in (("f32", "", 1.6), ("f64", "", None), ("f16", " f32", 2.5)):
         ratio = Ratio(f"D3Q19 {storage} / lbmpy{peer}", ("over_peer",), goal)
         yield Race(f"d3q19-{storage}", script("lbmpy.sh"), [ratio], {"STORAGES": storage})
+    ratio = Ratio("D3Q19 cumulants, curved walls / lbmpy", ("over_peer",), 1.5)
+    yield Race(
+        "d3q19-sphere", [*script("lbmpy.sh"), "--flow", "sphere"], [ratio], {"STORAGES": "f32"}
+    )
+    for flow, label, keys, goal in (
+        ("periodic", "D3Q19 periodic / walls", ("over_walls", "periodic_x_over_walls"), 0.9),
+        ("duct", "D3Q19 reading a force / not", ("reading_over_plain",), 0.6),
+    ):
+        yield Race(f"d3q19-{flow}", [bench, "d3q19", "--flow", flow], [Ratio(label, keys, goal)])
     yield Race(
         "heat",
         script("heat.sh"),

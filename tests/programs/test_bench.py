@@ -57,6 +57,19 @@ class Bench(ProgramTest):
         self.assertEqual(flow["checksum"], alone["checksum"])
         self.assert_ratio(flow, "over_no_exchange", "mcells_per_s", "no_exchange_mcells_per_s")
 
+    def test_the_other_flows_match_plain_c(self):
+        def measure(flow):
+            figures = self.results(f"{CAVITY} --flow {flow}")
+            self.assertTrue(0 < figures["difference"] < 2e-7, flow)
+            return figures
+
+        self.assert_ratio(measure("periodic"), "over_walls", "mcells_per_s", "walls_mcells_per_s")
+        duct = measure("duct")
+        self.assert_ratio(duct, "reading_over_plain", "reading_mcells_per_s", "mcells_per_s")
+        self.assertNotEqual(measure("sphere")["checksum"], duct["checksum"])
+        self.refused("d3q19 --flow duct --peer true", "--peer")
+        self.refused("heat --flow duct", "d3q19")
+
     def test_the_acoustic_shot_matches_plain_c(self):
         shot = self.results("shot --size 37x23x21 --steps 1")
         self.assertEqual((shot["cells"], shot["steps"]), (37 * 23 * 21, 8))
