@@ -227,18 +227,19 @@ static void tau_changes_only_the_way_there(void **state)
 }
 
 /* Two chambers, in which the fluid first flows freely, and then sloshes through a single voxel. */
-static struct sample throat(int64_t width, int64_t length)
+static struct sample throat(int64_t width, int64_t length, int64_t neck)
 {
     const struct sample sample = empty_sample(length, width, width, 0);
-    for (int64_t n = 1; n < width * width; n++) {
-        *voxel(&sample, length / 2, n % width, n / width) = 1;
+    for (int64_t n = neck; n < neck * width * width; n++) {
+        *voxel(&sample, length / 2 + n % neck, n / neck % width, n / neck / width) = 1;
     }
     return sample;
 }
 
 static void the_bound_holds_all_the_way(void **state)
 {
-    const struct sample samples[] = {small_pack(), throat(7, 20), empty_sample(1, 24, 24, WRAPS_X)};
+    const struct sample samples[] = {small_pack(), throat(7, 20, 1),
+                                     empty_sample(1, 24, 24, WRAPS_X)};
     for (int i = 0; i < COUNT(samples); i++) {
         const double steady = solve_sample(*state, &samples[i], STENCIL_F64, 1e-8).permeability;
         stencil_solver *rock = make_rock(*state, &samples[i], STENCIL_F32);
@@ -270,7 +271,7 @@ static void slow_progress_is_not_taken_for_rounding(void **state)
 
 static void only_the_default_tolerance_forgives_rounding(void **state)
 {
-    const struct sample sample = throat(14, 40);
+    const struct sample sample = throat(16, 48, 4);
     stencil_solver *rock = make_rock(*state, &sample, STENCIL_F32);
     const struct estimate settled = solve_rock(rock, 0);
     assert_true(settled.error > 1e-3 * settled.permeability);
