@@ -38,9 +38,10 @@ if have_io
     install_rpath: program_rpath,
   )
   stencil_flow = executable('stencil-flow',
-    'flow/cavity.c', 'flow/forces.c', 'flow/main.c', 'flow/model.c', 'flow/pictures.c',
-    'flow/run.c', 'flow/settings.c', 'flow/simulation.c', 'flow/spheres.c', 'flow/tunnel.c',
-    'flow/rock.c', 'flow/rock_files.c', 'flow/rock_sample.c', 'flow/verdict.c',
+    'flow/cavity.c', 'flow/coefficients.c', 'flow/domain.c', 'flow/forces.c', 'flow/main.c',
+    'flow/model.c', 'flow/pictures.c', 'flow/rock.c', 'flow/rock_files.c', 'flow/rock_sample.c',
+    'flow/run.c', 'flow/settings.c', 'flow/simulation.c', 'flow/spheres.c', 'flow/statistics.c',
+    'flow/tunnel.c', 'flow/verdict.c',
     c_args: strict_warnings,
     dependencies: example_files_dep,
     install: true,

@@ -1,4 +1,4 @@
-/* The force on the solids through a run. Every rank holds the same record. */
+/* The loads on the solids through a run. Every rank holds the same table. */
 #ifndef FLOW_FORCES_H
 #define FLOW_FORCES_H
 
@@ -6,27 +6,30 @@
 
 #define FORCES_FILE "forces.csv"
 
+enum { LOADS = 6 }; /* the force along x, y and z, and the moment about them */
+
 /* In real units. `time` is the one allocation, which the owner frees. */
 struct forces {
+    int64_t interval; /* between rows, in steps; set it before forces_create */
+    bool is_gauged;   /* likewise: each row is the mean of its steps, and has the moments too */
+    int first_gauge;
     int64_t count;
-    int64_t interval; /* in steps */
     double *time;
-    double *force[3];
+    double *load[LOADS];
 };
 
-/* Collective. Makes room for every observation of a planned run, whose checkpoints then hold them.
- */
+/* Collective. Makes room for every row of a planned run, which its checkpoints can then restore. */
 stencil_status forces_create(struct run *run, struct forces *forces);
 
-/* Collective. Adds the force of the latest step, if one has been taken. */
+/* Collective. Adds the rows up to the latest step. Without gauges that must be just one. */
 stencil_status forces_record(const struct simulation *simulation, struct forces *forces);
 
 /* After the run: makes forces that are withheld NaN, which is null in JSON and blank in a table. */
 void forces_censor(const struct simulation *simulation, struct forces *forces);
 
-/* Collective. Writes the table, with the forces over `unit_force` as coefficients unless it is 0.
- */
+/* Collective. Writes the table. `units` are the loads whose coefficients are 1; if it is NULL the
+ * table has the forces alone. */
 stencil_status forces_write(const struct simulation *simulation, const struct forces *forces,
-                            double unit_force);
+                            const double *units);
 
 #endif

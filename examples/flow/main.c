@@ -18,8 +18,7 @@ static const char usage[] =
 
 static const char example[] =
     "  stencil-flow cavity --size 128x128 --reynolds 1000 --out cavity\n"
-    "  stencil-flow tunnel --stl wing.stl --rotate 0,0,-10 --size 192x96x96 --reynolds 200 \\\n"
-    "      --snapshot-every 500 --out wing\n"
+    "  stencil-flow tunnel --stl wing.stl --rotate 0,0,-10 --reynolds 200 --out wing\n"
     "  stencil-flow rock --image berea.raw --size 400x400x400 --voxel-size 5.345e-6 --out berea\n";
 
 static stencil_status run(struct program *program, void *user)
@@ -34,6 +33,7 @@ static stencil_status run(struct program *program, void *user)
     struct simulation simulation = {
         .program = program,
         .settings = settings,
+        .collision = settings->trt ? TWO_RATES : SINGLE_RATE,
         .smagorinsky = fmax(settings->smagorinsky, 0),
         .real = {1, 1, 1},
     };
@@ -44,7 +44,8 @@ static stencil_status run(struct program *program, void *user)
 
 int main(int argc, char **argv)
 {
-    struct settings s = {.walls = -1, .storage = -1, .smagorinsky = -1, .steps = -1, .axis = -1};
+    struct settings s = {
+        .walls = -1, .ground = -1, .storage = -1, .smagorinsky = -1, .steps = -1, .axis = -1};
     /* clang-format off */
     const struct flag flags[] = {
         {.help = "cavity: the lid is the high y face, and moves along +x"},
@@ -61,15 +62,21 @@ int main(int argc, char **argv)
 
         {.help = "tunnel: the wind blows along +x; L is the model's longest side"},
         {"--stl", "FILE", "the model, as binary or ASCII STL", parse_text, &s.stl},
-        {"--size", "N|NXxNY|NXxNYxNZ", "N x N/2 x N/2, a 2-D section, or any box (default: 128)",
+        {"--size", "N|NXxNY|NXxNYxNZ", "N x N/2 x N/2, a 2-D section, or any box (default: as the flow needs)",
          parse_size, &s.size},
+        {"--section", NULL, "2-D, through the middle of the model", parse_switch, &s.section},
         {"--reynolds", "R", "of the wind and L (default: 100)", parse_positive, &s.reynolds},
         {"--rotate", "X,Y,Z", "degrees about x, then y, then z; 0,0,-10 lifts the nose",
          parse_angles, s.rotation},
-        {"--cells", "N", "cells along L (default: as many as leave the wind room)",
+        {"--cells", "N", "cells along L (default: as the flow needs, or --size allows)",
          parse_positive, &s.cells},
-        {"--boundary", "slip|no-slip", "the tunnel's sides (default: slip)", parse_choice, &s.walls},
-        {"--lattice-speed", "U", "the wind in cells a step (default: 0.08, or less if viscous)",
+        {"--boundary", "slip|no-slip|open", "the tunnel's sides (default: open)",
+         parse_choice, &s.walls},
+        {"--ground", "GAP", "a floor that moves with the wind, GAP times L below the model",
+         parse_non_negative, &s.ground},
+        {"--spin", "AXIS:RATIO", "turns a round model, at RATIO times the wind at L/2 from\n"
+                                 "the axis; z:-0.5 is backspin", parse_spin, &s.spin},
+        {"--lattice-speed", "U", "the wind in cells a step (default: 0.1, or less if viscous)",
          parse_positive, &s.lattice_speed},
         {"--wind", "M_PER_S", "with --length, puts all results in SI units",
          parse_positive, &s.wind},
@@ -98,17 +105,20 @@ int main(int argc, char **argv)
 
         {.help = "Every problem but the rock"},
         {"--steps", "N", "take exactly N steps (default: until steady; in the\n"
-                         "tunnel, until the wind has passed through four times)",
+                         "tunnel, until the mean forces are known)",
          parse_count, &s.steps},
-        {"--tolerance", "T", "the relative change that counts as steady\n"
-                             "(default: 1e-4, or 5e-4 with --storage f16)",
+        {"--tolerance", "T", "the relative change that counts as steady (default: 1e-4, or\n"
+                             "5e-4 with --storage f16); in the tunnel, the uncertainty\n"
+                             "of the mean forces (default: 0.01)",
          parse_positive, &s.tolerance},
         {"--storage", "f32|f16", "f16 halves the memory; arithmetic stays f32",
          parse_choice, &s.storage},
-        {"--trt", NULL, "two-rate collision: walls do not move with the viscosity",
+        {"--trt", NULL, "two-rate collision: walls do not move with the viscosity\n"
+                        "(default: one rate in the cavity, two for the spheres, and\n"
+                        "cumulants in the tunnel)",
          parse_switch, &s.trt},
-        {"--smagorinsky", "C", "eddy viscosity, 0.1 to 0.2 (default: 0, but 0.16 in\n"
-                               "a tunnel too coarse for its Reynolds number)",
+        {"--smagorinsky", "C", "eddy viscosity, 0.1 to 0.2 (default: none, but the QR model\n"
+                               "in a tunnel far too coarse for its Reynolds number)",
          parse_non_negative, &s.smagorinsky},
         {"--snapshot-every", "STEPS", "write the fields this often (default: at the end)",
          parse_count, &s.snapshot_steps},

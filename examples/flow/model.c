@@ -2,12 +2,13 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
-enum { MOST_REFINEMENT = 64 };
+enum { MOST_DEFAULT_REFINEMENT = 4, MOST_REFINEMENT = 64 };
 /* Sharp edges stay thin at any resolution, and a wing's are a tenth of its surface. */
 static const double most_thin_share = 0.02;
+static const double fair_thin_share = 0.2;
 static const double most_lost_share = 0.25;
+static const double most_swept_share = 0.05;
 
 /* Centres the mesh on the origin, and gives the sides of its box. */
 static stencil_status centre(stencil_mesh *mesh, double *sides)
@@ -23,44 +24,10 @@ static stencil_status centre(stencil_mesh *mesh, double *sides)
     return stencil_mesh_translate(mesh, offset);
 }
 
-/* The cells along L at which the model takes `shares` of the tunnel's sides. */
-static double length_to_fill(const struct simulation *simulation, const double *sides,
-                             const double *shares)
-{
-    double length = HUGE_VAL;
-    for (int axis = 0; axis < 3; axis++) {
-        if (!simulation->periodic[axis] && sides[axis] > 0) {
-            length = fmin(length, shares[axis] * (double)simulation->size[axis] / sides[axis]);
-        }
-    }
-    return length;
-}
-
-/* `sides` are over L. */
-static stencil_status choose_length(const struct simulation *simulation, const double *sides,
-                                    struct model *model)
-{
-    /* A section blocks the wind over the whole span, and its eddies last longer. */
-    const double side = simulation->periodic[2] ? 0.125 : 0.25;
-    const double roomy[3] = {side, side, side};
-    const double tight[3] = {1.8 * MODEL_POSITION, 1, 1};
-    const double most = length_to_fill(simulation, sides, tight);
-    const double fitting = fmax(1, floor(length_to_fill(simulation, sides, roomy) + 1e-3));
-    model->length = given_or(simulation->settings->cells, fitting);
-    if (model->length > most * (1 + 1e-6)) {
-        const double growth = model->length / most;
-        return REFUSE("a model of %g cells does not fit the tunnel; give --cells %.0f or fewer, or "
-                      "a --size %.3g times as large",
-                      model->length, floor(most), growth);
-    }
-    return STENCIL_OK;
-}
-
-/* Leaves the mesh centred and 1 long. */
 static stencil_status open_here(const struct simulation *simulation, struct model *model)
 {
     const struct settings *settings = simulation->settings;
-    double sides[3];
+    double *sides = model->sides;
     TRY(stencil_mesh_read(settings->stl, &model->mesh));
     TRY(centre(model->mesh, sides));
     /* Where z is periodic the model spans the tunnel, and its section is what counts. */
@@ -73,7 +40,8 @@ static stencil_status open_here(const struct simulation *simulation, struct mode
         TRY(stencil_mesh_rotate(model->mesh, axis, settings->rotation[axis]));
     }
     TRY(centre(model->mesh, sides));
-    return choose_length(simulation, sides, model);
+    return simulation->periodic[2] ? STENCIL_OK
+                                   : stencil_mesh_get_frontal_area(model->mesh, 0, &model->area);
 }
 
 stencil_status model_open(const struct simulation *simulation, struct model *model)
@@ -81,61 +49,43 @@ stencil_status model_open(const struct simulation *simulation, struct model *mod
     return program_agree(simulation->program, open_here(simulation, model));
 }
 
-static stencil_status voxelise(const void *mesh, stencil_field *labels)
+static stencil_status add_distances(const void *mesh, stencil_field *distances)
 {
-    return stencil_mesh_voxelise(mesh, 1, labels);
+    return stencil_mesh_add_distances(mesh, distances);
 }
 
-/* `rows` has room for the solid share of each row of cells. */
-static stencil_status measure_rows(const struct simulation *simulation, double *rows,
-                                   struct model *model)
-{
-    const int64_t *size = simulation->size;
-    const int64_t count = size[1] * size[2];
-    stencil_field *labels;
-    TRY(stencil_solver_get_field(simulation->solver, "solids", &labels));
-    const stencil_status status =
-        stencil_field_sample(labels, 0, NULL, NULL, (int64_t[]){1, size[1], size[2]},
-                             STENCIL_SAMPLING_MEAN, count, rows);
-    stencil_field_destroy(labels);
-    TRY(status);
-    TRY(stencil_grid_broadcast(simulation->grid, 0, count * (int64_t)sizeof *rows, rows));
-    for (int64_t i = 0; i < count; i++) {
-        model->volume += round(rows[i] * (double)size[0]);
-        model->area += rows[i] > 0;
-    }
-    model->blockage = model->area / (double)count;
-    return STENCIL_OK;
-}
-
-static stencil_status measure(const struct simulation *simulation, struct model *model)
-{
-    double *rows;
-    stencil_status status = program_agree(
-        simulation->program, allocate_reals(simulation->size[1] * simulation->size[2], &rows));
-    if (status == STENCIL_OK) {
-        status = measure_rows(simulation, rows, model);
-    }
-    free(rows);
-    return status;
-}
-
-/* The share of the surface that is thinner than a cell, and the refinement that would resolve most
- * of that (a sharp edge stays thin at any): a power of two, or 0 if none within reason does. */
+/* The share of the surface that is thinner than `cell`, and the refinement that would resolve most
+ * of that (a sharp edge stays thin at any): a power of two, or infinity if none within reason does.
+ */
 static stencil_status find_thin_parts(const struct model *model, double cell, double *share,
-                                      int *refinement)
+                                      double *refinement)
 {
     TRY(stencil_mesh_get_thin_share(model->mesh, cell * (1 - 1e-3), share));
     double left = 0;
-    for (*refinement = 2; *refinement <= MOST_REFINEMENT; *refinement *= 2) {
+    for (int times = 2; times <= MOST_REFINEMENT; times *= 2) {
+        *refinement = times;
         if (*share > most_thin_share) {
-            TRY(stencil_mesh_get_thin_share(model->mesh, cell / *refinement, &left));
+            TRY(stencil_mesh_get_thin_share(model->mesh, cell / times, &left));
         }
         if (left <= *share / 3) {
             return STENCIL_OK;
         }
     }
-    *refinement = 0;
+    *refinement = HUGE_VAL;
+    return STENCIL_OK;
+}
+
+stencil_status model_choose_length(struct model *model, double least)
+{
+    for (int eighths = 8; eighths <= 8 * MOST_DEFAULT_REFINEMENT; eighths += 1 + eighths / 8) {
+        double share;
+        model->length = round(least * eighths / 8);
+        TRY(stencil_mesh_get_thin_share(model->mesh, 1 / model->length, &share));
+        if (share <= fair_thin_share) {
+            return STENCIL_OK;
+        }
+    }
+    model->length = least;
     return STENCIL_OK;
 }
 
@@ -143,12 +93,12 @@ static stencil_status check_thickness(struct simulation *simulation, const struc
 {
     const char *path = simulation->settings->stl;
     double share;
-    int refinement;
+    double refinement;
     char remedy[TITLE_SIZE] = "give its sheets a thickness";
     TRY(find_thin_parts(model, simulation_unit(simulation, STENCIL_QUANTITY_LENGTH), &share,
                         &refinement));
-    if (refinement > 0) {
-        (void)snprintf(remedy, sizeof remedy, "use --cells %g, in a --size %d times as large",
+    if (isfinite(refinement)) {
+        (void)snprintf(remedy, sizeof remedy, "use --cells %g, and any --size %g times as large",
                        model->length * refinement, refinement);
     }
     if (model->volume == 0) {
@@ -161,8 +111,7 @@ static stencil_status check_thickness(struct simulation *simulation, const struc
                    100 * share, path, remedy);
     if (share > most_lost_share) {
         struct verdict *verdict = &simulation->verdict;
-        verdict->cells_needed =
-            refinement > 0 ? fmax(verdict->cells_needed, model->length * refinement) : (double)NAN;
+        verdict->cells_needed = fmax(verdict->cells_needed, model->length * refinement);
         withhold(simulation, "%s", text);
     } else if (share > most_thin_share) {
         program_warn(simulation->program, "%s", text);
@@ -170,13 +119,52 @@ static stencil_status check_thickness(struct simulation *simulation, const struc
     return STENCIL_OK;
 }
 
+/* The solver moves a surface in place, which is right only if it slides along itself. So a turn by
+ * an odd angle must cover few new cells. */
+static stencil_status check_roundness(const struct simulation *simulation,
+                                      const struct model *model, stencil_field *solids)
+{
+    const struct settings *settings = simulation->settings;
+    const double degrees = 57;
+    double swept;
+    TRY(stencil_mesh_rotate(model->mesh, settings->spin.axis, degrees));
+    TRY(program_agree(simulation->program, stencil_mesh_voxelise(model->mesh, BODY, solids)));
+    TRY(stencil_mesh_rotate(model->mesh, settings->spin.axis, -degrees));
+    TRY(stencil_field_reduce(solids, 0, STENCIL_REDUCE_SUM, &swept));
+    if (swept > (1 + most_swept_share) * model->volume) {
+        return REFUSE(
+            "--spin needs a model that is round about %c, and %s sweeps %.0f%% more than its "
+            "volume in %g degrees",
+            "xyz"[settings->spin.axis], settings -> stl, 100 * (swept / model->volume - 1),
+            degrees);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status measure_cells(const struct simulation *simulation, struct model *model)
+{
+    stencil_field *solids;
+    TRY(stencil_solver_get_field(simulation->solver, "solids", &solids));
+    stencil_status status = stencil_field_reduce(solids, 0, STENCIL_REDUCE_SUM, &model->volume);
+    if (status == STENCIL_OK && simulation->settings->spin.ratio != 0 && model->volume > 0) {
+        status = check_roundness(simulation, model, solids);
+    }
+    stencil_field_destroy(solids);
+    return status;
+}
+
 stencil_status model_place(struct simulation *simulation, struct model *model)
 {
     const struct program *program = simulation->program;
     const int64_t open_edges = stencil_mesh_open_edges(model->mesh);
+    const double span = (double)simulation->size[2] / model->length;
+    if (simulation->periodic[2]) {
+        TRY(program_agree(program, stencil_mesh_get_frontal_area(model->mesh, span, &model->area)));
+    }
+    model->blockage = model->area * model->length / (span * (double)simulation->size[1]);
     TRY(stencil_mesh_scale(model->mesh, simulation->real.length));
-    TRY(simulation_add_solids(simulation, voxelise, model->mesh));
-    TRY(measure(simulation, model));
+    TRY(simulation_add_body(simulation, add_distances, model->mesh));
+    TRY(measure_cells(simulation, model));
     TRY(program_agree(program, check_thickness(simulation, model)));
     if (open_edges > 0) {
         program_warn(program,

@@ -8,6 +8,7 @@ enum { MOST_SAMPLES = 1400, STREAMLINES = 12 };
 /* The middle plane, shrunk to picture size on rank 0. */
 struct slice {
     const struct simulation *simulation;
+    int64_t low[3], high[3];
     int64_t size[3];
     int64_t count;
     double step[2];      /* between samples, in real units */
@@ -20,15 +21,12 @@ enum { SLICE_ARRAYS = 6 };
 
 static stencil_status sample(const struct slice *slice, const char *name, double *const *values)
 {
-    const int64_t *cells = slice->simulation->size;
-    const int64_t low[3] = {0, 0, cells[2] / 2};
-    const int64_t high[3] = {cells[0], cells[1], low[2] + 1};
     stencil_field *field;
     TRY(stencil_solver_get_field(slice->simulation->solver, name, &field));
     stencil_status status = STENCIL_OK;
     for (int i = 0; i < stencil_field_components(field) && status == STENCIL_OK; i++) {
-        status = stencil_field_sample(field, i, low, high, slice->size, STENCIL_SAMPLING_MEAN,
-                                      slice->count, values[i]);
+        status = stencil_field_sample(field, i, slice->low, slice->high, slice->size,
+                                      STENCIL_SAMPLING_MEAN, slice->count, values[i]);
     }
     stencil_field_destroy(field);
     return status;
@@ -40,8 +38,9 @@ static stencil_status draw_plane(stencil_picture *picture, const struct slice *s
     const struct simulation *simulation = slice->simulation;
     const double cell = simulation_unit(simulation, STENCIL_QUANTITY_LENGTH);
     const double *origin = simulation->origin;
-    const double edges[4] = {cell * origin[0], cell * (origin[0] + (double)simulation->size[0]),
-                             cell * origin[1], cell * (origin[1] + (double)simulation->size[1])};
+    const double edges[4] = {
+        cell * (origin[0] + (double)slice->low[0]), cell * (origin[0] + (double)slice->high[0]),
+        cell * (origin[1] + (double)slice->low[1]), cell * (origin[1] + (double)slice->high[1])};
     TRY(label_axes(picture, simulation->in_si ? "x (m)" : "x / L",
                    simulation->in_si ? "y (m)" : "y / L"));
     TRY(stencil_picture_set_axis(picture, STENCIL_PICTURE_COLOUR, STENCIL_SCALE_LINEAR, label));
@@ -50,17 +49,20 @@ static stencil_status draw_plane(stencil_picture *picture, const struct slice *s
     return stencil_picture_set_land(picture, slice->count, slice->solid);
 }
 
-/* The contours of the stream function, which is the integral of u up from the lower edge. */
+/* The contours of the stream function, which is the integral of -v along the lower edge and of u
+ * up from there. */
 static stencil_status draw_streamlines(stencil_picture *picture, const struct slice *slice)
 {
     const int64_t columns = slice->size[0];
     const double *u = slice->velocity[0];
     double *stream = slice->scratch;
+    double edge = 0;
     double low = 0;
     double high = 0;
     for (int64_t k = 0; k < slice->count; k++) {
         const double below =
-            k < columns ? 0 : stream[k - columns] + u[k - columns] * slice->step[1] / 2;
+            k < columns ? edge : stream[k - columns] + u[k - columns] * slice->step[1] / 2;
+        edge -= k < columns ? slice->velocity[1][k] * slice->step[0] : 0;
         stream[k] = below + u[k] * slice->step[1] / 2;
         low = fmin(low, stream[k]);
         high = fmax(high, stream[k]);
@@ -113,20 +115,35 @@ static stencil_status draw_vorticity(stencil_picture *picture, const void *scene
                       STENCIL_COLOURS_DIVERGING);
 }
 
-static stencil_status sample_and_draw(const struct slice *slice)
+static stencil_status sample_velocity(const struct slice *slice, const char *name)
 {
-    const struct simulation *simulation = slice->simulation;
-    const struct program *program = simulation->program;
-    TRY(sample(slice, "velocity", slice->velocity));
-    TRY(sample(slice, "solids", &slice->solid));
-    const double unit = simulation_unit(simulation, STENCIL_QUANTITY_VELOCITY);
+    TRY(sample(slice, name, slice->velocity));
+    const double unit = simulation_unit(slice->simulation, STENCIL_QUANTITY_VELOCITY);
     for (int64_t k = 0; k < slice->count; k++) {
-        slice->solid[k] -= 0.5;
         for (int axis = 0; axis < 3; axis++) {
             slice->velocity[axis][k] *= unit;
         }
     }
+    return STENCIL_OK;
+}
+
+static stencil_status sample_and_draw(const struct slice *slice)
+{
+    const struct simulation *simulation = slice->simulation;
+    const struct program *program = simulation->program;
     const bool plane = simulation_is_plane(simulation);
+    TRY(sample(slice, "solids", &slice->solid));
+    for (int64_t k = 0; k < slice->count; k++) {
+        slice->solid[k] -= 0.5;
+    }
+    if (simulation->has_means) {
+        TRY(sample_velocity(slice, "mean_velocity"));
+        TRY(write_picture(program, MEAN_SPEED_PICTURE,
+                          plane ? "The mean flow's speed and streamlines"
+                                : "The mean flow's speed in the middle plane",
+                          simulation->title, draw_speed, slice));
+    }
+    TRY(sample_velocity(slice, "velocity"));
     TRY(write_picture(program, SPEED_PICTURE,
                       plane ? "Speed and streamlines" : "Speed in the middle plane",
                       simulation->title, draw_speed, slice));
@@ -138,8 +155,15 @@ static stencil_status sample_and_draw(const struct slice *slice)
 stencil_status draw_slices(const struct simulation *simulation)
 {
     struct slice slice = {.simulation = simulation, .size = {1, 1, 1}, .count = 1};
+    slice.low[2] = simulation->size[2] / 2;
+    slice.high[2] = slice.low[2] + 1;
+    const double view = given_or(simulation->view, HUGE_VAL);
     for (int axis = 0; axis < 2; axis++) {
-        const int64_t cells = simulation->size[axis];
+        const double ahead = axis == 0 ? HUGE_VAL : view;
+        slice.low[axis] = (int64_t)fmax(-view - simulation->origin[axis], 0);
+        slice.high[axis] =
+            (int64_t)fmin(ahead - simulation->origin[axis], (double)simulation->size[axis]);
+        const int64_t cells = slice.high[axis] - slice.low[axis];
         slice.size[axis] = cells < MOST_SAMPLES ? cells : MOST_SAMPLES;
         slice.step[axis] = simulation_unit(simulation, STENCIL_QUANTITY_LENGTH) * (double)cells /
                            (double)slice.size[axis];

@@ -5,9 +5,10 @@
 #include "simulation.h"
 
 #define SPEED_PICTURE "speed.png"
+#define MEAN_SPEED_PICTURE "mean_speed.png"
 #define VORTICITY_PICTURE "vorticity.png"
 
-/* Collective. The speed and the vorticity in the middle plane of z. */
+/* Collective. The speed, the vorticity and any mean speed in the middle plane of z. */
 stencil_status draw_slices(const struct simulation *simulation);
 
 #endif

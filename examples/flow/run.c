@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define SERIES_FILE "snapshots.pvd"
+#define MEANS_FILE "means.pvd"
 
 static const double max_steps = 1e12;
 
@@ -24,30 +25,71 @@ static bool is_steady(const struct run *run)
     return run->change <= steady_change(run);
 }
 
-static stencil_status add_snapshot(const struct run *run)
-{
-    const struct simulation *simulation = run->simulation;
-    static const char *const results[] = {"velocity", "density", "solids"};
-    static const char *const names[] = {"velocity", "pressure", "solid"};
-    const double pressure = simulation_unit(simulation, STENCIL_QUANTITY_PRESSURE) / 3;
-    const double scales[] = {simulation_unit(simulation, STENCIL_QUANTITY_VELOCITY), pressure, 1};
-    const double offsets[] = {0, -pressure, 0};
-    const int count = simulation->has_solids ? 3 : 2;
+/* A result of the solver as a file holds it. */
+struct output {
+    const char *result;
+    const char *name;
+    double scale;
+    double offset;
+};
+enum { MOST_OUTPUTS = 5 };
 
-    stencil_field *fields[3] = {NULL};
+static stencil_status write_fields(const struct simulation *simulation, stencil_vtk *series,
+                                   int count, const struct output *outputs)
+{
+    stencil_field *fields[MOST_OUTPUTS] = {NULL};
+    const stencil_field *written[MOST_OUTPUTS];
+    const char *names[MOST_OUTPUTS];
+    double scales[MOST_OUTPUTS];
+    double offsets[MOST_OUTPUTS];
     stencil_status status = STENCIL_OK;
     for (int i = 0; i < count && status == STENCIL_OK; i++) {
-        status = stencil_solver_get_field(simulation->solver, results[i], &fields[i]);
+        status = stencil_solver_get_field(simulation->solver, outputs[i].result, &fields[i]);
+        written[i] = fields[i];
+        names[i] = outputs[i].name;
+        scales[i] = outputs[i].scale;
+        offsets[i] = outputs[i].offset;
     }
     if (status == STENCIL_OK) {
         const double time = (double)stencil_solver_steps(simulation->solver) *
                             simulation_unit(simulation, STENCIL_QUANTITY_TIME);
-        const stencil_field *const written[] = {fields[0], fields[1], fields[2]};
-        status = stencil_vtk_write(run->series, time, count, names, written, scales, offsets);
+        status = stencil_vtk_write(series, time, count, names, written, scales, offsets);
     }
     for (int i = 0; i < count; i++) {
         stencil_field_destroy(fields[i]);
     }
+    return status;
+}
+
+static stencil_status add_snapshot(const struct run *run)
+{
+    const struct simulation *simulation = run->simulation;
+    const double pressure = simulation_unit(simulation, STENCIL_QUANTITY_PRESSURE) / 3;
+    const struct output outputs[] = {
+        {"velocity", "velocity", simulation_unit(simulation, STENCIL_QUANTITY_VELOCITY), 0},
+        {"density", "pressure", pressure, -pressure},
+        {"solids", "solid", 1, 0},
+    };
+    return write_fields(simulation, run->series, simulation->has_solids ? 3 : 2, outputs);
+}
+
+static stencil_status write_means(const struct simulation *simulation)
+{
+    const double speed = simulation_unit(simulation, STENCIL_QUANTITY_VELOCITY);
+    const double pressure = simulation_unit(simulation, STENCIL_QUANTITY_PRESSURE) / 3;
+    const struct output outputs[MOST_OUTPUTS] = {
+        {"mean_velocity", "mean_velocity", speed, 0},
+        {"mean_density", "mean_pressure", pressure, -pressure},
+        {"velocity_covariance", "velocity_covariance", speed * speed, 0},
+        {"density_variance", "pressure_variance", pressure * pressure, 0},
+        {"solids", "solid", 1, 0},
+    };
+    char path[PATH_SIZE];
+    stencil_vtk *series;
+    TRY(program_out_path(simulation->program, MEANS_FILE, path));
+    TRY(stencil_vtk_create(simulation->grid, path, &series));
+    const stencil_status status = write_fields(simulation, series, MOST_OUTPUTS, outputs);
+    stencil_vtk_destroy(series);
     return status;
 }
 
@@ -100,15 +142,21 @@ static void report_plan(const struct run *run)
     const struct simulation *simulation = run->simulation;
     const struct program *program = simulation->program;
     program_say(program, "Flow      %s\n", simulation->title);
+    static const char *const collisions[] = {"single rate", "two rates", "cumulants"};
     program_say(program, "Lattice   %" PRId64 " x %" PRId64 " x %" PRId64 " cells, tau %.6g, %s",
                 simulation->size[0], simulation->size[1], simulation->size[2], simulation->tau,
-                simulation->settings->trt ? "two rates" : "single rate");
+                collisions[simulation->collision]);
     if (simulation->smagorinsky > 0) {
         program_say(program, ", Smagorinsky %g", simulation->smagorinsky);
     }
-    const bool may_settle = run->settles && simulation->settings->steps < 0;
-    program_say(program, "\nTime      %s%" PRId64 " steps",
-                may_settle ? "until steady, at most " : "", run->steps);
+    if (simulation->qr > 0) {
+        program_say(program, ", QR eddy viscosity %g", simulation->qr);
+    }
+    program_say(program, "\nTime      ");
+    if (simulation->settings->steps < 0) {
+        program_say(program, "until %s, at most ", run->settles ? "steady" : run->goal);
+    }
+    program_say(program, "%" PRId64 " steps", run->steps);
     if (simulation->in_si) {
         program_say(program, " of %.4g s, on cells of %.4g m",
                     simulation_unit(simulation, STENCIL_QUANTITY_TIME),
@@ -132,30 +180,25 @@ static stencil_status open_series(struct run *run)
 
 static struct file_list list_files(const struct run *run)
 {
+    const bool has_means = run->simulation->has_means;
     return (struct file_list){{
         {"Pictures", SPEED_PICTURE, true},
         {"", VORTICITY_PICTURE, true},
+        {"", MEAN_SPEED_PICTURE, has_means},
         {"", run->picture ? run->picture : "", run->picture},
         {"Data", SERIES_FILE, true},
         {NULL, "snapshots_#.vti", true},
+        {"", MEANS_FILE, has_means},
+        {NULL, "means_#.vti", has_means},
         {"", run->table, true},
     }};
-}
-
-/* Repeats the settings of the latest observation before `step`. */
-static stencil_status prepare(void *user, int64_t step)
-{
-    const struct run *run = user;
-    return step > 0 && run->resume
-               ? run->resume(run->problem, (step - 1) / run->interval * run->interval)
-               : STENCIL_OK;
 }
 
 static stencil_status take_steps(struct run *run)
 {
     struct program *program = run->simulation->program;
     TRY(program_open_out(program, list_files(run)));
-    TRY(time_loop_resume(&run->loop, prepare, run));
+    TRY(time_loop_resume(&run->loop, run->prepare, run->problem));
     report_plan(run);
 
     TRY(program_begin_run(program));
@@ -178,6 +221,7 @@ stencil_status run_to_the_end(struct run *run)
                  "with --steps N the run gives those of step N, steady or not",
                  run->change, run->steps, steady_change(run));
     }
+    TRY(simulation->has_means ? write_means(simulation) : STENCIL_OK);
     return simulation->program->out ? draw_slices(simulation) : STENCIL_OK;
 }
 

@@ -14,12 +14,13 @@ struct run {
     /* From the problem. `observe` is called every `interval` steps and at the end. It may set the
      * relative change since its last call; once that is small the run ends, but for --steps. */
     stencil_status (*observe)(void *problem, double *change);
-    /* If not NULL, gives a resumed solver the settings that `observe` gave it at `step`. */
-    stencil_status (*resume)(void *problem, int64_t step);
+    /* If not NULL, gives the solver its settings for `step`, at which the run starts or resumes. */
+    stencil_status (*prepare)(void *problem, int64_t step);
     void *problem;
     int64_t interval;
     int64_t steps;       /* at most */
-    bool settles;        /* whether `observe` sets the change */
+    bool settles;        /* whether the change is that towards a steady state */
+    const char *goal;    /* if not, what a small one means */
     double slowness;     /* the intervals in which the change falls by e, where they may be many */
     const char *picture; /* the problem's own files; this one may be NULL */
     const char *table;
@@ -32,7 +33,8 @@ struct run {
 /* Sets `interval` and `steps` from the problem's wishes and --steps. Not collective. */
 stencil_status run_plan(struct run *run, double interval, double steps);
 
-/* Prints the plan and runs. With --out it writes the snapshots and the pictures of a slice. */
+/* Prints the plan and runs. With --out it writes the snapshots, any means, and the pictures of a
+ * slice. */
 stencil_status run_to_the_end(struct run *run);
 
 /* With --out, writes the problem's own picture. If its figures are withheld, that says why. */

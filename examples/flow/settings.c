@@ -23,6 +23,16 @@ stencil_status parse_angles(const struct flag *flag, const char *text)
     return STENCIL_OK;
 }
 
+stencil_status parse_spin(const struct flag *flag, const char *text)
+{
+    struct spin *spin = flag->target;
+    if (strspn(text, "xyz") != 1 || text[1] != ':' || !scan_reals(text + 2, ',', 1, &spin->ratio)) {
+        return REFUSE("expected an axis and the rim's speed over the wind's, such as z:-0.5");
+    }
+    spin->axis = text[0] - 'x';
+    return STENCIL_OK;
+}
+
 stencil_status parse_pore(const struct flag *flag, const char *text)
 {
     double values[2];
@@ -64,13 +74,15 @@ static stencil_status check_owners(const struct settings *s, const char *name, e
     } flags[] = {
         {"--reynolds", s->reynolds > 0, !spheres && !rock},
         {"--periodic", s->periodic[0] || s->periodic[1] || s->periodic[2], !spheres},
-        {"--tolerance", s->tolerance > 0, !tunnel},
         {"--lid", s->lid > 0, cavity},
         {"--diameter", s->diameter > 0, spheres},
         {"--tau", s->tau > 0, spheres || rock},
         {"--stl", s->stl, tunnel},
         {"--rotate", s->rotation[0] != 0 || s->rotation[1] != 0 || s->rotation[2] != 0, tunnel},
         {"--cells", s->cells > 0, tunnel},
+        {"--section", s->section, tunnel},
+        {"--ground", s->ground >= 0, tunnel},
+        {"--spin", s->spin.ratio != 0, tunnel},
         {"--boundary", s->walls >= 0, tunnel},
         {"--lattice-speed", s->lattice_speed > 0, tunnel},
         {"--wind", s->wind > 0, tunnel},
@@ -112,6 +124,10 @@ stencil_status settings_check(const struct settings *s, const struct program *pr
         {*problem == TUNNEL, s->stl, "the tunnel needs a model: --stl FILE"},
         {*problem == TUNNEL, !s->periodic[0],
          "the wind blows along x, so only z can be --periodic"},
+        {s->section, s->size.axes == 0 || s->size.axes == 2,
+         "a --section has one cell along z; give --size NXxNY, or none"},
+        {s->spin.ratio != 0 && (s->section || s->size.axes == 2), s->spin.axis == 2,
+         "a section can --spin only about z"},
         {*problem != ROCK, !s->periodic[1],
          "only a rock can be --periodic along y; in a cavity the lid is on a y face"},
         {*problem == ROCK, s->image, "the rock needs a scan: --image FILE"},

@@ -7,7 +7,7 @@
 /* In the order of the words that the operand and the flags take. */
 enum problem { CAVITY, SPHERES, TUNNEL, ROCK };
 enum storage { STORAGE_F32, STORAGE_F16 };
-enum walls { WALLS_SLIP, WALLS_NO_SLIP };
+enum walls { WALLS_SLIP, WALLS_NO_SLIP, WALLS_OPEN };
 
 /* What was not given is 0, or -1 where 0 has a meaning. Each problem has its own defaults. */
 struct settings {
@@ -23,7 +23,13 @@ struct settings {
     const char *stl;
     double rotation[3]; /* degrees */
     double cells;
-    int walls; /* -1 */
+    bool section;
+    int walls;     /* -1 */
+    double ground; /* -1; the gap over L */
+    struct spin {
+        int axis;
+        double ratio; /* of the speed at L/2 from the axis to the wind */
+    } spin;
     double lattice_speed;
     double wind;      /* m/s */
     double length;    /* m */
@@ -57,6 +63,7 @@ static inline double given_or(double given, double otherwise)
 
 flag_parser parse_axes;   /* bool[3] */
 flag_parser parse_angles; /* double[3] */
+flag_parser parse_spin;   /* struct spin */
 flag_parser parse_pore;   /* struct pore_values */
 flag_parser parse_crop;   /* struct crop */
 

@@ -1,9 +1,12 @@
 #include "simulation.h"
 
+#include "part.h"
+
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
-enum { FEWEST_CELLS = 4, POPULATIONS = 19 };
+enum { FEWEST_CELLS = 4, POPULATIONS = 19, REALS_OF_MEANS = 22 };
 /* Makes the position of a wall independent of the viscosity. */
 static const double trt_magic = 3.0 / 16;
 
@@ -15,17 +18,18 @@ stencil_type simulation_storage(const struct simulation *simulation)
 
 double simulation_tolerance(const struct simulation *simulation)
 {
-    return given_or(simulation->settings->tolerance,
-                    simulation_storage(simulation) == STENCIL_F16 ? 5e-4 : 1e-4);
+    const double steady = simulation_storage(simulation) == STENCIL_F16 ? 5e-4 : 1e-4;
+    return given_or(simulation->settings->tolerance, given_or(simulation->usual_tolerance, steady));
 }
 
 /* The populations and a label, and beside them the results: the velocity, and for files also the
- * density and the labels again. */
+ * density and the labels again, and the means twice. */
 static double bytes_per_cell(const struct simulation *simulation)
 {
     const double real = simulation->program->precision == STENCIL_F64 ? 8 : 4;
     const double stored = simulation_storage(simulation) == STENCIL_F16 ? 2 : real;
-    return POPULATIONS * stored + 1 + 3 * real + (simulation->program->out ? real + 1 : 0);
+    return POPULATIONS * stored + 1 + 3 * real + (simulation->program->out ? real + 1 : 0) +
+           (simulation->has_means ? REALS_OF_MEANS * real : 0);
 }
 
 static stencil_status check_memory(const struct simulation *simulation)
@@ -129,23 +133,54 @@ stencil_status simulation_create(struct simulation *simulation)
     TRY(ranks_distribute(simulation->grid));
     TRY(stencil_flow_create(simulation->grid, simulation_storage(simulation), program->layout,
                             STENCIL_ROWS_ALIGNED, simulation->tau, &simulation->solver));
-    TRY(stencil_flow_set_trt(simulation->solver, simulation->settings->trt ? trt_magic : 0));
+    TRY(stencil_flow_set_trt(simulation->solver,
+                             simulation->collision == TWO_RATES ? trt_magic : 0));
+    TRY(stencil_flow_set_collision(simulation->solver, simulation->collision == CUMULANT
+                                                           ? STENCIL_COLLISION_CUMULANT
+                                                           : STENCIL_COLLISION_BGK));
+    TRY(stencil_flow_set_qr(simulation->solver, simulation->qr));
     return stencil_flow_set_smagorinsky(simulation->solver, simulation->smagorinsky);
 }
 
-stencil_status simulation_add_solids(struct simulation *simulation,
-                                     stencil_status (*fill)(const void *user,
-                                                            stencil_field *labels),
-                                     const void *user)
+stencil_status simulation_add_body(struct simulation *simulation,
+                                   stencil_status (*fill)(const void *user,
+                                                          stencil_field *distances),
+                                   const void *user)
 {
-    stencil_field *labels;
-    TRY(stencil_field_create(simulation->grid, STENCIL_U8, 1, STENCIL_SOA, &labels));
-    stencil_status status = program_agree(simulation->program, fill(user, labels));
+    const struct program *program = simulation->program;
+    const double far = 2 * simulation_unit(simulation, STENCIL_QUANTITY_LENGTH);
+    stencil_field *distances;
+    TRY(stencil_field_create(simulation->grid, program->precision, 1, STENCIL_SOA, &distances));
+    stencil_status status = stencil_field_fill(distances, 0, far);
+    status = program_agree(program, status == STENCIL_OK ? fill(user, distances) : status);
     if (status == STENCIL_OK) {
-        status = stencil_flow_set_solids(simulation->solver, labels);
+        status = stencil_flow_set_bodies(simulation->solver, distances, NULL);
     }
-    stencil_field_destroy(labels);
+    stencil_field_destroy(distances);
     simulation->has_solids = true;
+    return status;
+}
+
+stencil_status simulation_fill(const struct simulation *simulation, stencil_field *field,
+                               int component,
+                               double (*value)(const void *user, const double *cells),
+                               const void *user)
+{
+    struct part part;
+    stencil_status status = part_create(simulation->grid, &part);
+    for (int64_t n = 0; status == STENCIL_OK && n < part.cells; n++) {
+        int64_t index[3];
+        double cells[3];
+        part_index(&part, n, index);
+        for (int axis = 0; axis < 3; axis++) {
+            cells[axis] = simulation->origin[axis] + (double)index[axis] + 0.5;
+        }
+        part.values[n] = value(user, cells);
+    }
+    if (status == STENCIL_OK) {
+        status = stencil_field_write(field, component, STENCIL_F64, part.cells, part.values);
+    }
+    free(part.values);
     return status;
 }
 

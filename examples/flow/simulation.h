@@ -15,6 +15,9 @@ struct scales {
     double density;
 };
 
+enum collision { SINGLE_RATE, TWO_RATES, CUMULANT };
+enum { BODY = 1 }; /* the label of all solids */
+
 struct simulation {
     struct program *program;
     const struct settings *settings;
@@ -23,11 +26,16 @@ struct simulation {
     int64_t size[3];
     bool periodic[3];
     double tau;
+    enum collision collision;
     double smagorinsky;
+    double qr;
+    bool has_means;         /* of the fields over time; known before the size is chosen */
+    double usual_tolerance; /* or 0 for that of a steady flow */
     struct scales lattice;
     struct scales real; /* in SI; all 1 if the problem has no dimensions */
     bool in_si;
     double origin[3]; /* the grid's low corner, in cells */
+    double view;      /* if not 0, pictures reach this many cells up, down and upstream from 0 */
     char title[TITLE_SIZE];
     const char *speed_flag; /* that sets the lattice speed, or NULL */
     struct verdict verdict;
@@ -50,11 +58,17 @@ stencil_status simulation_choose_tau(struct simulation *simulation, double reyno
 stencil_status simulation_create(struct simulation *simulation);
 void simulation_destroy(struct simulation *simulation);
 
-/* Creates a field of labels, lets `fill` write this rank's box, and makes those cells solid. */
-stencil_status simulation_add_solids(struct simulation *simulation,
-                                     stencil_status (*fill)(const void *user,
-                                                            stencil_field *labels),
-                                     const void *user);
+/* Creates a field of distances, lets `fill` lower this rank's box, and makes that body solid. */
+stencil_status simulation_add_body(struct simulation *simulation,
+                                   stencil_status (*fill)(const void *user,
+                                                          stencil_field *distances),
+                                   const void *user);
+
+/* Not collective. Sets this rank's cells of one component from their coordinates in cells. */
+stencil_status simulation_fill(const struct simulation *simulation, stencil_field *field,
+                               int component,
+                               double (*value)(const void *user, const double *cells),
+                               const void *user);
 
 /* Not collective. */
 void simulation_save_flags(const struct simulation *simulation, struct saved_flags *flags);

@@ -15,9 +15,6 @@ static const double lone_reynolds = 0.1;
 static const double most_lone_speed = 0.01;
 static const double most_imbalance = 0.01;
 static const double fair_cells = 16;
-/* Below tau 1 a single rate widens the sphere, which raises K by a tenth on this many cells times
- * 1 - tau. */
-static const double cells_per_tau = 30;
 
 struct spheres {
     struct simulation *simulation;
@@ -39,37 +36,19 @@ static double stokes_friction(const struct spheres *spheres)
     return 3 * pi * viscosity(spheres->simulation) * spheres->diameter;
 }
 
-static void mark_plane(const struct spheres *spheres, const int64_t *low, const int64_t *high,
-                       double *labels)
+static double distance_from_sphere(const void *problem, const double *cells)
 {
-    const double centre = (double)(spheres->simulation->size[0] - 1) / 2;
-    const double z = (double)low[2] - centre;
-    for (int64_t j = low[1]; j < high[1]; j++) {
-        for (int64_t i = low[0]; i < high[0]; i++) {
-            const double x = (double)i - centre;
-            const double y = (double)j - centre;
-            *labels++ = 4 * (x * x + y * y + z * z) < spheres->diameter * spheres->diameter;
-        }
-    }
+    const struct spheres *spheres = problem;
+    const double centre = spheres->simulation->lattice.length / 2;
+    return (hypot(cells[0] - centre, hypot(cells[1] - centre, cells[2] - centre)) -
+            spheres->diameter / 2) /
+           spheres->simulation->lattice.length;
 }
 
-static stencil_status mark_sphere(const void *problem, stencil_field *labels)
+static stencil_status add_sphere(const void *problem, stencil_field *distances)
 {
-    const stencil_grid *grid = stencil_field_grid(labels);
-    int64_t low[3];
-    int64_t high[3];
-    TRY(stencil_grid_get_box(grid, stencil_grid_rank(grid), low, high));
-    const int64_t count = (high[0] - low[0]) * (high[1] - low[1]);
-    double *plane;
-    TRY(allocate_reals(count, &plane));
-    stencil_status status = STENCIL_OK;
-    for (const int64_t end = high[2]; low[2] < end && status == STENCIL_OK; low[2]++) {
-        high[2] = low[2] + 1;
-        mark_plane(problem, low, high, plane);
-        status = stencil_field_write_box(labels, 0, low, high, NULL, STENCIL_F64, count, plane);
-    }
-    free(plane);
-    return status;
+    const struct spheres *spheres = problem;
+    return simulation_fill(spheres->simulation, distances, 0, distance_from_sphere, spheres);
 }
 
 static stencil_status observe(void *problem, double *change)
@@ -113,9 +92,9 @@ static stencil_status set_up(struct spheres *spheres)
     spheres->diameter = given_or(simulation->settings->diameter, side / 2);
     TRY(check_geometry(spheres));
     simulation->tau = given_or(simulation->settings->tau, 1);
-    const double needed = simulation->settings->trt ? 0 : cells_per_tau * (1 - simulation->tau);
+    simulation->collision = TWO_RATES;
     judge_resolution(simulation,
-                     (struct resolution){"a sphere", spheres->diameter, lone_reynolds, needed});
+                     (struct resolution){"a sphere", spheres->diameter, lone_reynolds, 0});
     spheres->lone_speed =
         fmin(lone_reynolds * viscosity(simulation) / spheres->diameter, most_lone_speed);
     simulation->lattice = (struct scales){side, spheres->lone_speed, 1};
@@ -124,7 +103,7 @@ static stencil_status set_up(struct spheres *spheres)
                    spheres->diameter / side);
 
     TRY(simulation_create(simulation));
-    TRY(simulation_add_solids(simulation, mark_sphere, spheres));
+    TRY(simulation_add_body(simulation, add_sphere, spheres));
     spheres->force = stokes_friction(spheres) * spheres->lone_speed / pow(side, 3);
     TRY(stencil_flow_set_force(simulation->solver, (double[]){spheres->force, 0, 0}));
     return stencil_flow_set_state(simulation->solver, NULL, NULL);
@@ -156,20 +135,16 @@ static stencil_status judge_balance(const struct spheres *spheres)
     return STENCIL_OK;
 }
 
-/* The staircase misplaces the surface by part of a cell, in the sphere and in the throat between
- * four of them. */
-static void warn_of_stairs(const struct spheres *spheres)
+/* The error falls with the square of the cells, and is 1% at the fair number. */
+static void warn_of_coarseness(const struct spheres *spheres)
 {
     const struct simulation *simulation = spheres->simulation;
-    const double throat = sqrt(2) * simulation->lattice.length - spheres->diameter;
-    const double cells = fmin(spheres->diameter, throat);
-    if (cells < fair_cells && !is_withheld(&simulation->verdict)) {
-        program_warn(
-            simulation->program,
-            "K may be off by about %.0f%%, since the %s is %.3g cells wide; use %.2g times "
-            "the --size and --diameter",
-            100 / cells, cells < throat ? "sphere" : "throat between the spheres", cells,
-            ceil(10 * fair_cells / cells) / 10);
+    const double factor = fair_cells / spheres->diameter;
+    if (factor > 1 && !is_withheld(&simulation->verdict)) {
+        program_warn(simulation->program,
+                     "K may be off by about %.0f%%, since the sphere is %.3g cells wide; use %.2g "
+                     "times the --size and --diameter",
+                     ceil(factor * factor), spheres->diameter, ceil(10 * factor) / 10);
     }
 }
 
@@ -186,13 +161,14 @@ static stencil_status solve(struct spheres *spheres)
                       .table = FORCES_FILE};
     const double interval = fmax(settling / 4, simulation->lattice.length);
     TRY(run_plan(&run, interval, MOST_INTERVALS * interval));
+    spheres->forces.interval = run.interval;
     TRY(forces_create(&run, &spheres->forces));
     time_loop_keep(&run.loop, "mean_speed", 1, &spheres->mean_speed);
     TRY(run_to_the_end(&run));
     TRY(judge_balance(spheres));
-    warn_of_stairs(spheres);
+    warn_of_coarseness(spheres);
     forces_censor(simulation, &spheres->forces);
-    TRY(forces_write(simulation, &spheres->forces, 0));
+    TRY(forces_write(simulation, &spheres->forces, NULL));
 
     const bool is_shown = !is_withheld(&simulation->verdict);
     const double drag_k = is_shown ? spheres->lone_speed / spheres->mean_speed : (double)NAN;

@@ -1,38 +1,71 @@
-/* A wind tunnel: a uniform wind enters at low x, passes the model and leaves through a pressure
- * outlet. The coefficients are the forces over half the density, the wind squared and the model's
- * frontal area, averaged over the last third of the run. */
-#include "forces.h"
-#include "model.h"
+/* A wind tunnel: a uniform wind blows along x past the model, and the run lasts until the mean
+ * forces are known. Times are in transits, L/U. */
+#include "coefficients.h"
+#include "domain.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define FORCES_PICTURE "forces.png"
 
-enum { PASSES = 4, SAMPLES_PER_LENGTH = 16 };
+enum { ROWS_PER_TRANSIT = 16, ROWS_PER_MEAN_FIELD = 4, ROWS_PER_REVIEW = 80 };
 static const double air_viscosity = 1.5e-5; /* m^2/s */
 static const double air_density = 1.2;      /* kg/m^3 */
-/* Where the wind crosses a cell at a Reynolds number above this, the boundary layer is too thin for
- * the cells, and the plain collision may fail. */
-static const double most_cell_reynolds = 10;
 static const double most_mach = 0.3;
-static const double most_bias = 0.05;
-static const double usual_speed = 0.08;
-static const double usual_smagorinsky = 0.16;
+static const double usual_speed = 0.1;
+static const double usual_tolerance = 0.01;
+/* Where the wind crosses a cell at a Reynolds number above this, the walls make noise without an
+ * eddy viscosity. */
+static const double most_cell_reynolds = 100;
+static const double usual_qr = 0.15;
+static const double least_trt_tau = 0.55;
+
+static const double start_transits = 10;    /* in which a wake forms */
+static const double unsteady_transits = 40; /* that hold five cycles of a sphere's shedding */
+static const double longest_transits[2] = {100, 300}; /* in 3-D, and for a section */
+static const double steady_deviation = 1e-3;          /* over the mean force */
+static const double view_lengths = 2.5;
+static const double gust = 0.5; /* over the wind */
 
 struct tunnel {
     struct simulation *simulation;
+    struct run run;
+    bool is_of_first_release; /* whose checkpoint it goes on from, without gauges or mean fields */
     double reynolds;
+    enum walls walls;
     struct model model;
     struct forces forces;
+    struct coefficients coefficients;
 };
 
-static void choose_scales(struct tunnel *tunnel)
+static double transit_steps(const struct simulation *simulation)
+{
+    return simulation->lattice.length / simulation->lattice.speed;
+}
+
+/* A resumed run keeps the defaults that it started with. */
+static stencil_status recall_defaults(struct tunnel *tunnel, struct size *size)
 {
     struct simulation *simulation = tunnel->simulation;
     const struct settings *s = simulation->settings;
-    simulation->lattice =
-        (struct scales){tunnel->model.length, given_or(s->lattice_speed, usual_speed), 1};
+    double is_gauged = true;
+    TRY(saved_flags_recall(simulation->program, 1, (const char *[]){"gauges"}, &is_gauged));
+    tunnel->is_of_first_release = is_gauged == 0;
+    const enum walls walls = tunnel->is_of_first_release ? WALLS_SLIP : WALLS_OPEN;
+    tunnel->walls = s->walls >= 0 ? (enum walls)s->walls : walls;
+    simulation->has_means =
+        simulation->program->out && !tunnel->is_of_first_release && s->steps != 0;
+    simulation->periodic[2] = s->periodic[2] || s->section || s->size.axes == 2;
+    /* No rule tells how wide a periodic span should be. */
+    const bool is_fixed = tunnel->is_of_first_release || s->periodic[2];
+    *size = s->size.axes == 0 && is_fixed ? (struct size){1, {128, 1, 1}} : s->size;
+    return STENCIL_OK;
+}
+
+static void choose_real_scales(struct tunnel *tunnel)
+{
+    struct simulation *simulation = tunnel->simulation;
+    const struct settings *s = simulation->settings;
     simulation->in_si = s->wind > 0;
     tunnel->reynolds = given_or(s->reynolds, 100);
     if (simulation->in_si) {
@@ -40,256 +73,255 @@ static void choose_scales(struct tunnel *tunnel)
         tunnel->reynolds =
             given_or(s->reynolds, s->wind * s->length / given_or(s->viscosity, air_viscosity));
     }
-    for (int axis = 0; axis < 3; axis++) {
-        const double cells = (double)simulation->size[axis];
-        simulation->origin[axis] = axis == 0 ? -round(MODEL_POSITION * cells) : -cells / 2;
-    }
     format_text(simulation->title, sizeof simulation->title, "%s at Reynolds number %.6g",
                 file_name(s->stl), tunnel->reynolds);
 }
 
-/* Judges the lattice, and turns the eddy viscosity on where it is needed and the user has not
- * chosen. That keeps the run going, and does not make its forces right. */
-static stencil_status check_lattice(const struct tunnel *tunnel)
+static stencil_status choose_lattice(const struct tunnel *tunnel)
 {
     struct simulation *simulation = tunnel->simulation;
-    const struct program *program = simulation->program;
-    const double mach = simulation->lattice.speed * sqrt(3);
-    const double needed = tunnel->reynolds / most_cell_reynolds;
-    const bool fast = mach > most_mach;
-    const bool coarse = ceil(needed) > tunnel->model.length;
-    if (fast) {
-        program_warn(program,
-                     "--lattice-speed %g is Mach %.2f, and above %g the flow is noticeably "
-                     "compressible; %g in a --size %.3g times as large keeps tau",
-                     simulation->lattice.speed, mach, most_mach, usual_speed,
-                     simulation->lattice.speed / usual_speed);
-    }
-    if (coarse && simulation->settings->smagorinsky < 0) {
-        simulation->smagorinsky = usual_smagorinsky;
-    }
-    judge_resolution(
-        simulation, (struct resolution){"a model", tunnel->model.length, tunnel->reynolds, needed});
-    /* The solver would say the same again, and of a wind that has only partly risen. */
-    const bool repeats = fast || (coarse && simulation->smagorinsky == 0);
-    return repeats ? program_mute_library(simulation->program) : STENCIL_OK;
-}
-
-/* The wind squeezes past the model, which raises its dynamic pressure, and a
- * staircase is about a cell wider than the body. docs/stencil-flow.md compares that with runs. */
-static void warn_of_bias(const struct tunnel *tunnel)
-{
-    const struct simulation *simulation = tunnel->simulation;
-    const struct model *model = &tunnel->model;
-    const double width =
-        simulation->periodic[2] ? model->area / (double)simulation->size[2] : sqrt(model->area);
-    const double walls = pow(1 - fmin(model->blockage, 0.99), -2) - 1;
-    const double stairs = 1 / width;
-    const struct verdict *verdict = &simulation->verdict;
-    /* With too few cells, as under --allow-unresolved, the error is greater than this. */
-    if (walls + stairs > most_bias && !is_withheld(verdict) &&
-        model->length >= verdict->cells_needed) {
+    const struct settings *s = simulation->settings;
+    const double speed = given_or(s->lattice_speed, usual_speed / fmax(1, fabs(s->spin.ratio)));
+    simulation->lattice = (struct scales){tunnel->model.length, speed, 1};
+    TRY(simulation_choose_tau(simulation, tunnel->reynolds, s->lattice_speed > 0));
+    simulation->collision = s->trt && simulation->tau >= least_trt_tau ? TWO_RATES : CUMULANT;
+    if (s->trt && simulation->collision != TWO_RATES) {
         program_warn(
             simulation->program,
-            "expect a drag roughly %.0f%% above that in open air%s: %.0f%% as the model "
-            "blocks %.1f%% of the tunnel, and %.0f%% as it is %.0f cells wide; with "
-            "the same --cells a larger --size lowers the first, and more --cells lower the second",
-            100 * (walls + stairs),
-            simulation->settings->walls == WALLS_NO_SLIP ? ", besides what the no-slip sides add"
-                                                         : "",
-            100 * walls, 100 * model->blockage, 100 * stairs, width);
+            "at tau %.4g, below %g, --trt is unstable at curved walls; the run has cumulants",
+            simulation->tau, least_trt_tau);
     }
-}
-
-/* The wind rises smoothly over one pass through the tunnel: a sudden start would leave sound
- * ringing between the walls. Meanwhile it veers and comes back, or else the wake of a symmetric
- * body would wait for rounding errors before it sheds its eddies. */
-static stencil_status set_inlet(void *problem, int64_t step)
-{
-    const struct simulation *simulation = ((const struct tunnel *)problem)->simulation;
-    const double full = simulation->lattice.speed;
-    const double passes = (double)step * full / (double)simulation->size[0];
-    const double t = fmin(passes, 1);
-    const double risen = t * t * t * (10 - 15 * t + 6 * t * t);
-    return stencil_flow_set_inlet(simulation->solver, STENCIL_FACE_X_LOW,
-                                  (double[]){full * risen, full * risen * (1 - risen), 0});
-}
-
-static stencil_status set_faces(const struct simulation *simulation)
-{
-    stencil_solver *solver = simulation->solver;
-    TRY(stencil_flow_set_outlet(solver, STENCIL_FACE_X_HIGH, 1));
-    for (int face = STENCIL_FACE_Y_LOW; face <= STENCIL_FACE_Z_HIGH; face++) {
-        if (!simulation->periodic[face / 2] && simulation->settings->walls != WALLS_NO_SLIP) {
-            TRY(stencil_flow_set_free_slip(solver, (stencil_face)face));
-        }
+    if (s->smagorinsky < 0) {
+        simulation->qr =
+            tunnel->reynolds > most_cell_reynolds * tunnel->model.length ? usual_qr : 0;
+        TRY(saved_flags_recall(simulation->program, 1, (const char *[]){"smagorinsky"},
+                               &simulation->smagorinsky));
+    }
+    const double mach = simulation->lattice.speed * sqrt(3);
+    if (mach > most_mach) {
+        program_warn(simulation->program,
+                     "--lattice-speed %g is Mach %.2f, and above %g the flow is noticeably "
+                     "compressible; %g on %.3g times the cells keeps tau",
+                     simulation->lattice.speed, mach, most_mach, usual_speed,
+                     simulation->lattice.speed / usual_speed);
+        return program_mute_library(simulation->program); /* which would say the same */
     }
     return STENCIL_OK;
+}
+
+static stencil_status set_face(const struct tunnel *tunnel, stencil_face face)
+{
+    const struct simulation *simulation = tunnel->simulation;
+    stencil_solver *solver = simulation->solver;
+    const double wind[3] = {simulation->lattice.speed, 0, 0};
+    if (face == STENCIL_FACE_Y_LOW && simulation->settings->ground >= 0) {
+        return stencil_flow_set_moving_wall(solver, face, wind);
+    }
+    if (face <= STENCIL_FACE_X_HIGH || tunnel->walls == WALLS_OPEN) {
+        return stencil_flow_set_far_field(solver, face, wind);
+    }
+    return tunnel->walls == WALLS_SLIP ? stencil_flow_set_free_slip(solver, face) : STENCIL_OK;
+}
+
+static stencil_status set_motion(const struct simulation *simulation)
+{
+    const struct spin *given = &simulation->settings->spin;
+    double spin[3] = {0};
+    spin[given->axis] = 2 * given->ratio / transit_steps(simulation);
+    TRY(stencil_flow_set_body_centre(simulation->solver, BODY, (double[3]){0}));
+    return given->ratio != 0 ? stencil_flow_set_body_motion(simulation->solver, BODY, NULL, spin)
+                             : STENCIL_OK;
+}
+
+/* An upward gust just behind the model, a little to one side. Without it the wake of a symmetric
+ * body would wait for rounding errors before it sheds its eddies. */
+static double first_gust(const void *problem, const double *cells)
+{
+    const struct tunnel *tunnel = problem;
+    const struct simulation *simulation = tunnel->simulation;
+    const struct model *model = &tunnel->model;
+    const double radius = fmax(model->sides[1] * model->length / 2, 1);
+    const double x = (cells[0] - model->sides[0] * model->length / 2) / radius - 1;
+    const double y = cells[1] / radius;
+    const double z = simulation_is_plane(simulation) ? 0 : cells[2] / radius - 0.2;
+    const double fade = fmax(0, 1 - (x * x + y * y + z * z) / 2);
+    return gust * simulation->lattice.speed * fade * fade;
+}
+
+static stencil_status start_wind(const struct tunnel *tunnel, stencil_field *velocity)
+{
+    const struct simulation *simulation = tunnel->simulation;
+    TRY(program_agree(simulation->program,
+                      stencil_field_fill(velocity, 0, simulation->lattice.speed)));
+    TRY(program_agree(simulation->program,
+                      simulation_fill(simulation, velocity, 1, first_gust, tunnel)));
+    return stencil_flow_set_state(simulation->solver, NULL, velocity);
 }
 
 static stencil_status set_up(struct tunnel *tunnel)
 {
     struct simulation *simulation = tunnel->simulation;
-    TRY(simulation_choose_size(simulation, (struct size){1, {128, 1, 1}}, 2));
+    struct size size;
+    TRY(recall_defaults(tunnel, &size));
+    choose_real_scales(tunnel);
     TRY(model_open(simulation, &tunnel->model));
-    choose_scales(tunnel);
-    TRY(simulation_choose_tau(simulation, tunnel->reynolds,
-                              simulation->settings->lattice_speed > 0));
-    TRY(check_lattice(tunnel));
+    TRY(domain_choose(simulation, &tunnel->model, size, tunnel->reynolds));
+    simulation->view = view_lengths * tunnel->model.length;
+    TRY(choose_lattice(tunnel));
+    domain_judge(simulation, &tunnel->model, tunnel->reynolds, tunnel->walls != WALLS_OPEN);
     TRY(simulation_create(simulation));
     TRY(model_place(simulation, &tunnel->model));
-    TRY(set_inlet(tunnel, 0));
-    return set_faces(simulation);
-}
-
-static stencil_status observe(void *problem, double *change)
-{
-    struct tunnel *tunnel = problem;
-    *change = NAN;
-    TRY(set_inlet(tunnel, stencil_solver_steps(tunnel->simulation->solver)));
-    return forces_record(tunnel->simulation, &tunnel->forces);
-}
-
-static double frontal_area(const struct tunnel *tunnel)
-{
-    return tunnel->model.area *
-           pow(simulation_unit(tunnel->simulation, STENCIL_QUANTITY_LENGTH), 2);
-}
-
-/* The force whose coefficient is 1. */
-static double unit_force(const struct tunnel *tunnel)
-{
-    const struct scales *real = &tunnel->simulation->real;
-    return real->density * real->speed * real->speed * frontal_area(tunnel) / 2;
-}
-
-struct statistics {
-    double mean;
-    double deviation;
-};
-
-/* Of a coefficient, over the last third of the run. NaN for a run without steps. */
-static struct statistics summarise(const struct tunnel *tunnel, int axis)
-{
-    const int64_t first = 2 * tunnel->forces.count / 3;
-    const int64_t count = tunnel->forces.count - first;
-    if (count == 0) {
-        return (struct statistics){NAN, NAN};
+    TRY(set_motion(simulation));
+    for (int face = STENCIL_FACE_X_LOW; face <= STENCIL_FACE_Z_HIGH; face++) {
+        TRY(simulation->periodic[face / 2] ? STENCIL_OK : set_face(tunnel, (stencil_face)face));
     }
-    const double *force = tunnel->forces.force[axis] + first;
-    double mean = 0;
-    double variance = 0;
-    for (int64_t i = 0; i < count; i++) {
-        mean += force[i] / (double)count;
-    }
-    for (int64_t i = 0; i < count; i++) {
-        variance += pow(force[i] - mean, 2) / (double)count;
-    }
-    return (struct statistics){mean / unit_force(tunnel), sqrt(variance) / unit_force(tunnel)};
-}
-
-static stencil_status draw_forces(stencil_picture *picture, const void *scene)
-{
-    static const char *const labels[] = {"drag (x)", "lift (y)", "side force (z)"};
-    const struct tunnel *tunnel = scene;
-    const struct simulation *simulation = tunnel->simulation;
-    const struct forces *forces = &tunnel->forces;
-    const int64_t count = forces->count;
-    const double unit = simulation->in_si ? 1 : unit_force(tunnel);
-    TRY(stencil_picture_set_size(picture, 1400, 700));
-    TRY(label_axes(picture, simulation->in_si ? "time (s)" : "time × U / L",
-                   simulation->in_si ? "force (N)" : "coefficient"));
-
-    double *values;
-    TRY(allocate_reals(count, &values));
-    stencil_status status = STENCIL_OK;
-    const int axes = simulation_is_plane(simulation) ? 2 : 3;
-    for (int axis = 0; axis < axes && count > 0 && status == STENCIL_OK; axis++) {
-        for (int64_t i = 0; i < count; i++) {
-            values[i] = forces->force[axis][i] / unit;
-        }
-        status = stencil_picture_add_line(picture, labels[axis], STENCIL_LINE_SOLID, count,
-                                          forces->time, values);
-    }
-    free(values);
+    stencil_field *velocity;
+    TRY(stencil_field_create(simulation->grid, simulation->program->precision, 3, STENCIL_SOA,
+                             &velocity));
+    const stencil_status status = start_wind(tunnel, velocity);
+    stencil_field_destroy(velocity);
     return status;
 }
 
-static void report_forces(const struct tunnel *tunnel, struct json *json)
+static stencil_status start_means(const struct tunnel *tunnel)
 {
-    static const struct {
-        const char *label;
-        const char *coefficient;
-        const char *deviation;
-        const char *force;
-    } names[] = {
-        {"Drag", "drag_coefficient", "drag_deviation", "drag_n"},
-        {"Lift", "lift_coefficient", "lift_deviation", "lift_n"},
-        {"Side", "side_coefficient", "side_deviation", "side_n"},
-    };
+    return tunnel->simulation->has_means
+               ? stencil_flow_set_averaging(tunnel->simulation->solver,
+                                            (int64_t)tunnel->coefficients.first_step,
+                                            ROWS_PER_MEAN_FIELD * tunnel->forces.interval)
+               : STENCIL_OK;
+}
+
+static stencil_status prepare(void *problem, int64_t step)
+{
+    struct tunnel *tunnel = problem;
+    if (tunnel->is_of_first_release) {
+        /* Its walls and faces have just become today's. */
+        const double left = (double)(tunnel->run.steps - step);
+        tunnel->coefficients.first_step =
+            (double)step +
+            floor(fmin(start_transits * transit_steps(tunnel->simulation), left / 2));
+    } else if (step > 0 && tunnel->coefficients.first_step >= (double)tunnel->run.steps) {
+        return REFUSE("the means in " CHECKPOINT_FILE " start at step %.0f; ask for a longer run",
+                      tunnel->coefficients.first_step);
+    }
+    return start_means(tunnel);
+}
+
+/* While the flow is settling, and half the run is still to come, the means start again. */
+static stencil_status observe(void *problem, double *change)
+{
+    struct tunnel *tunnel = problem;
     const struct simulation *simulation = tunnel->simulation;
-    const struct program *program = simulation->program;
-    const bool is_shown = !is_withheld(&simulation->verdict);
-    for (int axis = 0; axis < 3; axis++) {
-        const struct statistics coefficient = summarise(tunnel, axis);
-        json_real(json, names[axis].coefficient, coefficient.mean);
-        json_real(json, names[axis].deviation, coefficient.deviation);
-        char newtons[TITLE_SIZE] = "";
-        if (simulation->in_si) {
-            json_real(json, names[axis].force, coefficient.mean * unit_force(tunnel));
-            (void)snprintf(newtons, sizeof newtons, "; %.4g N",
-                           coefficient.mean * unit_force(tunnel));
-        }
-        if (is_shown) {
-            program_say(program, "%-9s coefficient %7.4f, varying by %.4f%s\n", names[axis].label,
-                        coefficient.mean, coefficient.deviation, newtons);
-        }
+    struct coefficients *coefficients = &tunnel->coefficients;
+    const int64_t step = stencil_solver_steps(simulation->solver);
+    const double transits = (double)step / transit_steps(simulation);
+    const double window = transits - coefficients->first_step / transit_steps(simulation);
+    TRY(forces_record(simulation, &tunnel->forces));
+    *change = NAN;
+    if (step % (ROWS_PER_REVIEW * tunnel->forces.interval) != 0 ||
+        window < (transits - window) / 4 ||
+        transits > longest_transits[simulation_is_plane(simulation)]) {
+        return STENCIL_OK;
     }
-    if (is_shown) {
-        program_say(program,
-                    "          over the last third of the run, on a frontal area of %.4g %s\n",
-                    frontal_area(tunnel), simulation->in_si ? "m^2" : "L^2");
+    coefficients_update(coefficients);
+    if (coefficients_are_settling(coefficients, simulation_tolerance(simulation)) &&
+        step <= tunnel->run.steps / 2) {
+        coefficients->first_step = (double)step;
+        return start_means(tunnel);
     }
+    if (window >= unsteady_transits ||
+        (isfinite(coefficients->strouhal) && window >= unsteady_transits / 2) ||
+        coefficients_deviation(coefficients) < steady_deviation) {
+        *change = coefficients_uncertainty(coefficients);
+    }
+    return STENCIL_OK;
+}
+
+static stencil_status plan(struct tunnel *tunnel)
+{
+    struct simulation *simulation = tunnel->simulation;
+    const struct settings *s = simulation->settings;
+    struct run *run = &tunnel->run;
+    const double transit = transit_steps(simulation);
+    const double row = 2 * ceil(transit / ROWS_PER_TRANSIT / 2);
+    /* A flow that is only drawn needs just its wake. */
+    const double transits = is_withheld(&simulation->verdict)
+                                ? unsteady_transits
+                                : longest_transits[simulation_is_plane(simulation)];
+    *run = (struct run){.simulation = simulation,
+                        .observe = observe,
+                        .prepare = prepare,
+                        .problem = tunnel,
+                        .goal = "the means are known",
+                        .picture = FORCES_PICTURE,
+                        .table = FORCES_FILE};
+    TRY(run_plan(run, tunnel->is_of_first_release ? row : ROWS_PER_REVIEW * row,
+                 transits * transit));
+    const double least = ceil(1.5 * start_transits * transit);
+    if ((double)run->steps < least) {
+        withhold(simulation, "the wind takes %.0f steps to form a wake; give --steps %.0f or more",
+                 start_transits * transit, least);
+    }
+    tunnel->forces = (struct forces){.interval = (int64_t)fmin(row, (double)run->interval),
+                                     .is_gauged = !tunnel->is_of_first_release};
+    tunnel->coefficients = coefficients_of(simulation, &tunnel->forces, tunnel->model.area);
+    tunnel->coefficients.first_step =
+        fmin(start_transits * ROWS_PER_TRANSIT * row, floor((double)run->steps * 2 / 3));
+    save_choice(&run->loop.flags, "gauges", "release", tunnel->forces.is_gauged);
+    save_choice(&run->loop.flags, "open_sides", "--boundary", tunnel->walls == WALLS_OPEN);
+    save_choice(&run->loop.flags, "ground", "--ground", s->ground + 1);
+    save_choice(&run->loop.flags, "spin", "--spin", s->spin.ratio);
+    if (tunnel->forces.is_gauged) {
+        time_loop_keep(&run->loop, "mean_from_step", 1, &tunnel->coefficients.first_step);
+    }
+    return forces_create(run, &tunnel->forces);
+}
+
+static stencil_status report(struct tunnel *tunnel)
+{
+    const struct simulation *simulation = tunnel->simulation;
+    const struct model *model = &tunnel->model;
+    const double uncertainty = coefficients_uncertainty(&tunnel->coefficients);
+    if (uncertainty > simulation_tolerance(simulation)) {
+        program_warn(simulation->program,
+                     "the mean forces are known to %.2g%%, and not to %.2g%%; give more --steps",
+                     100 * uncertainty, 100 * simulation_tolerance(simulation));
+    }
+    struct json json;
+    TRY(run_report(&tunnel->run, &json));
+    json_real(&json, "reynolds", tunnel->reynolds);
+    json_real(&json, "model_cells", model->length);
+    json_integer(&json, "solid_cells", (int64_t)model->volume);
+    json_integer(&json, "open_edges", stencil_mesh_open_edges(model->mesh));
+    json_real(&json, "blockage", model->blockage);
+    json_real(&json, "frontal_area", model->area);
+    if (simulation->in_si) {
+        json_real(&json, "frontal_area_m2", tunnel->coefficients.area);
+    }
+    coefficients_report(&tunnel->coefficients, &json);
+    return run_conclude(&tunnel->run, &json);
+}
+
+static stencil_status draw_forces(stencil_picture *picture, const void *problem)
+{
+    return coefficients_draw(picture, &((const struct tunnel *)problem)->coefficients);
 }
 
 static stencil_status solve(struct tunnel *tunnel)
 {
     struct simulation *simulation = tunnel->simulation;
     TRY(set_up(tunnel));
-    const struct scales *lattice = &simulation->lattice;
-    struct run run = {.simulation = simulation,
-                      .observe = observe,
-                      .resume = set_inlet,
-                      .problem = tunnel,
-                      .picture = FORCES_PICTURE,
-                      .table = FORCES_FILE};
-    const double pass = (double)simulation->size[0] / lattice->speed;
-    TRY(run_plan(&run, lattice->length / lattice->speed / SAMPLES_PER_LENGTH, PASSES * pass));
-    if ((double)run.steps < 2 * pass) {
-        withhold(simulation,
-                 "the wind takes %.0f steps to rise, and as many to form a wake; give --steps %.0f "
-                 "or more",
-                 pass, ceil(2 * pass));
+    TRY(plan(tunnel));
+    if (!is_withheld(&simulation->verdict)) {
+        domain_advise(simulation, &tunnel->model, tunnel->reynolds, tunnel->walls != WALLS_OPEN);
     }
-    warn_of_bias(tunnel);
-    TRY(forces_create(&run, &tunnel->forces));
-    TRY(run_to_the_end(&run));
+    TRY(run_to_the_end(&tunnel->run));
     forces_censor(simulation, &tunnel->forces);
-    TRY(forces_write(simulation, &tunnel->forces, unit_force(tunnel)));
-    TRY(run_draw(&run, "Forces on the model", draw_forces));
-
-    struct json json;
-    TRY(run_report(&run, &json));
-    json_real(&json, "reynolds", tunnel->reynolds);
-    json_real(&json, "model_cells", tunnel->model.length);
-    json_integer(&json, "solid_cells", (int64_t)tunnel->model.volume);
-    json_integer(&json, "open_edges", stencil_mesh_open_edges(tunnel->model.mesh));
-    json_real(&json, "frontal_area", tunnel->model.area / pow(tunnel->model.length, 2));
-    if (simulation->in_si) {
-        json_real(&json, "frontal_area_m2", frontal_area(tunnel));
-    }
-    report_forces(tunnel, &json);
-    return run_conclude(&run, &json);
+    coefficients_update(&tunnel->coefficients);
+    TRY(forces_write(simulation, &tunnel->forces, tunnel->coefficients.units));
+    TRY(run_draw(&tunnel->run, "Forces on the model", draw_forces));
+    return report(tunnel);
 }
 
 stencil_status run_tunnel(struct simulation *simulation)
@@ -297,6 +329,7 @@ stencil_status run_tunnel(struct simulation *simulation)
     struct tunnel tunnel = {.simulation = simulation};
     simulation->speed_flag = "--lattice-speed";
     simulation->verdict.figures = "forces";
+    simulation->usual_tolerance = usual_tolerance;
     const stencil_status status = solve(&tunnel);
     stencil_mesh_destroy(tunnel.model.mesh);
     free(tunnel.forces.time);

@@ -56,7 +56,7 @@ void judge_resolution(struct simulation *simulation, struct resolution resolutio
                  resolution.body, needed, resolution.cells, factor < 10 ? 2 : 0, factor,
                  resolution.cells >= plain ? ", or a smaller --smagorinsky" : "");
     }
-    if (simulation->tau > greatest_tau(resolution.cells) && !settings->trt) {
+    if (simulation->tau > greatest_tau(resolution.cells) && simulation->collision != TWO_RATES) {
         char remedy[TITLE_SIZE] = "--tau 1";
         if (simulation->speed_flag) {
             (void)snprintf(remedy, sizeof remedy, "%s %.2g for tau 1", simulation->speed_flag,

@@ -66,6 +66,8 @@ endforeach
 if have_io
   test('tohoku', python, args: [tap_runner, files('test_tohoku.py')], depends: stencil_tsunami,
     protocol: 'tap', env: programs_env, timeout: 600, suite: 'validate')
+  test('tunnel', python, args: [tap_runner, files('test_tunnel.py')], depends: stencil_flow,
+    protocol: 'tap', env: programs_env, timeout: 3600, suite: 'validate')
   test('okushiri', python, args: [tap_runner, files('test_okushiri.py')],
     depends: stencil_tsunami, protocol: 'tap', env: programs_env, timeout: 300, suite: 'validate')
 endif

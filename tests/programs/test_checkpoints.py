@@ -214,15 +214,19 @@ class Stopped(Interrupted):
         process.terminate()
         self.assertEqual(process.wait(PATIENCE), -signal.SIGTERM)
 
-    def test_a_tunnel_goes_on_while_its_wind_rises(self):
-        """The inlet is a setting that has to be made again."""
+    def test_a_tunnel_goes_on_with_its_gauges_and_means(self):
+        """The means start at step 40, and that is a setting that has to be made again."""
         self.program = "stencil-flow"
         write_stl(self.folder / "model.stl", box(1, 1, 1))
         flags = "tunnel --stl model.stl --size 48x24 --reynolds 10 --steps 60 --snapshot-every 10"
-        flags += " --quiet"
-        whole = self.results(f"{flags} --out whole --checkpoint-every 37")
-        self.assertEqual(self.assert_cuts_back(flags, whole), 37)
-        changes = {"--reynolds 11": "--reynolds", "--steps 30": "a longer run"}
+        flags += " --quiet --allow-unresolved"
+        whole = self.results(f"{flags} --out whole --checkpoint-every 43")
+        self.assertEqual(self.assert_cuts_back(flags, whole), 43)
+        changes = {
+            "--reynolds 11": "--reynolds",
+            "--boundary slip": "--boundary",
+            "--steps 30": "a longer run",
+        }
         self.assert_noticed(flags, changes)
 
         self.results(changed(flags, "--steps 44 --out broken --resume"))

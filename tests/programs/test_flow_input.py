@@ -35,6 +35,10 @@ class Input(ProgramTest):
             "cavity --steps 9000000000000": "the limit is 1e+12",
             "spheres --size 32x16": "cube",
             "spheres --size 16 --diameter 17": "from 2 to 16",
+            "cavity --ground 0": "--ground does not apply to cavity",
+            "tunnel --stl ball.stl --spin 1": "z:-0.5",
+            "tunnel --stl ball.stl --section --spin x:1": "only about z",
+            "tunnel --stl ball.stl --section --size 64": "NXxNY",
             "tunnel --stl ball.stl --wind 10": "--length",
             "tunnel --stl ball.stl --rotate 10": "0,0,-10",
             "tunnel --stl ball.stl --wind 1 --length 1 --viscosity 1 --reynolds 1": "leave out",
@@ -46,7 +50,8 @@ class Input(ProgramTest):
         self.refused("cavity --size 64x64 --lid 0.4", "--lid 0.4", "Mach 0.69", "256 cells")
         self.refused("cavity --size 64x64 --reynolds 1e10", "tau", "5e+08 cells")
         self.refused("spheres --tau 0.5", "above 0.5")
-        self.refused("tunnel --stl ball.stl --size 64 --cells 40", "--cells 32")
+        self.refused("tunnel --stl ball.stl --size 64 --cells 40", "the inlet", "--cells 32")
+        self.refused("tunnel --stl ball.stl --size 99x16 --cells 20", "wider", "--cells 16")
 
     def test_a_grid_too_large_is_refused_with_its_bytes(self):
         self.refused("cavity --size 100000", "8.9e+07 GB", "the device has")
@@ -58,9 +63,12 @@ class Input(ProgramTest):
         self.assertIn(
             "may blow up", self.warnings("cavity --size 32x32 --reynolds 700 --steps 9")[1]
         )
-        self.warned(
-            "tunnel --stl ball.stl --size 96x96 --lattice-speed 0.2 --steps 600", "Mach 0.35"
-        )
+        run = "tunnel --stl ball.stl --cells 8"
+        self.warned(f"{run} --section --lattice-speed 0.2 --steps 20", "Mach 0.35")
+        self.warned(f"{run} --section --steps 0 --trt", "--trt is unstable")
+        near, coarse = self.warnings(f"{run} --size 96x64 --steps 1200 --tolerance 1")
+        self.assertIn("--cells 8 in a --size 2.7 times", near)
+        self.assertIn("give --cells 18", coarse)
         self.warned(
             "cavity --size 32x32 --reynolds 1 --lid 0.1 --steps 10", "tau 10.1", "--lid 0.0052"
         )
@@ -72,11 +80,11 @@ class Input(ProgramTest):
         self.assertEqual(done.stdout, "")
 
     def test_rounding_adds_no_cell_to_those_needed(self):
-        run = "tunnel --stl ball.stl --size 64x64 --wind 40 --length 1.044 --steps 0 --quiet"
-        self.assertEqual(self.results(run)["cells_needed"], 278400)
+        run = "tunnel --stl ball.stl --size 64x64 --wind 0.1 --length 0.06 --steps 0 --quiet"
+        self.assertEqual(self.results(run)["cells_needed"], 15)
 
     def test_faults_of_the_model(self):
-        run = "tunnel --size 64 --reynolds 50 --steps 0 --stl"
+        run = "tunnel --size 64 --reynolds 100 --steps 0 --stl"
         write_stl(self.folder / "torn.stl", sphere(1)[:500] + sphere(1)[501:])
         write_stl(self.folder / "finned.stl", box(8, 4, 4) + box(8, 8, 0.3))
         write_stl(self.folder / "foil.stl", box(8, 0.3, 8))
@@ -84,7 +92,13 @@ class Input(ProgramTest):
         self.warned(f"{run} torn.stl", "torn.stl", "3 open edges")
         self.warned(f"{run} finned.stl", "43% of the surface", "--cells 32")
         self.refused(f"{run} foil.stl", "fills no cell", "--cells 32")
+        self.refused(f"{run} finned.stl --spin x:1", "round about x")
         self.refused(f"{run} absent.stl", "absent.stl")
+
+    def test_a_thin_model_gets_the_cells_that_keep_it(self):
+        write_stl(self.folder / "foil.stl", box(100, 1.5, 400))
+        found = self.results("tunnel --stl foil.stl --section --steps 0 --quiet")
+        self.assertGreater(found["model_cells"], 100 / 1.5)
 
     @needs_mpi
     def test_ranks_give_the_one_rank_message(self):

@@ -2,7 +2,7 @@
 
 import csv
 import math
-import re
+import statistics
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -62,52 +62,92 @@ class Results(ProgramTest):
     def test_spheres_have_zick_and_homsy_s_drag(self):
         found = self.results("spheres --size 32 --diameter 16 --tau 1 --out out")
         self.assertEqual((found["withheld"], found["warnings"]), (None, []))
-        self.assertAlmostEqual(found["drag_k"], 2.842, delta=0.04 * 2.842)
+        self.assertAlmostEqual(found["drag_k"], 2.842, delta=0.01 * 2.842)
         # The sphere takes all that drives the fluid. With U = L = 1 the viscosity is d/0.1.
         drive = 3 * math.pi * 0.5 * (0.5 / 0.1)
         force = float(self.table("out/forces.csv")[-1]["fx"])
         self.assertAlmostEqual(force / drive, 1 - found["solid_fraction"], delta=0.005)
 
-    def test_spheres_with_a_narrow_throat_tell_their_error(self):
-        found = self.results("spheres --size 16 --diameter 16 --trt")
-        (warning,) = found["warnings"]
-        self.assertIn("about 15%, since the throat", warning)
-        self.assertAlmostEqual(found["drag_k"], 42.1, delta=0.15 * 42.1)  # Zick and Homsy
+    def test_coarse_spheres_tell_their_error_whatever_tau(self):
+        stiff, loose = (
+            self.results(f"spheres --size 16 --diameter 9.9256 --tau {t}") for t in (0.7, 5)
+        )
+        (warning,) = stiff["warnings"]
+        self.assertIn("about 3%, since the sphere", warning)
+        self.assertAlmostEqual(stiff["drag_k"], 4.292, delta=0.03 * 4.292)  # Zick and Homsy
+        self.assertAlmostEqual(loose["drag_k"] / stiff["drag_k"], 1, delta=1e-3)
 
-    def test_a_cylinder_sheds_eddies_and_a_raised_nose_lifts(self):
-        found = self.results("tunnel --stl rod.stl --size 160x80 --reynolds 100")
-        self.assertGreater(found["lift_deviation"], 0.1)
-        self.assertLess(abs(found["lift_coefficient"]), 0.1)
+    def test_a_cylinder_sheds_eddies_until_its_means_are_known(self):
+        found = self.results("tunnel --stl rod.stl --section --cells 12 --out out")
+        self.assertEqual(found["warnings"], [])
+        # Williamson's fit to measurements, J. Fluid Mech. 206 (1989) 579.
+        self.assertAlmostEqual(
+            found["strouhal"], -3.3265 / 100 + 0.1816 + 1.6e-4 * 100, delta=0.005
+        )
+        self.assertLess(found["drag_uncertainty"], 0.01 * found["drag_coefficient"])
+        self.assertLess(abs(found["lift_coefficient"]), 0.01 * found["drag_coefficient"])
+        self.assertLess(found["steps"] * found["dt"], 150)
+        rows = [r for r in self.table("out/forces.csv") if int(r["step"]) > found["mean_from_step"]]
+        lift = statistics.pstdev(float(row["cy"]) for row in rows)
+        self.assertAlmostEqual(found["lift_deviation"], lift, delta=1e-5)
+        self.assertGreater(lift, 0.1)
+
+        # The eddies pass on both sides in turn, so on the axis v swings about 0.
+        _, means = read_image(self.folder / "out/means_000000.vti")
+        columns, lines, _ = found["size"]
+        cells = [(lines // 2 - side) * columns + columns * 2 // 3 for side in (0, 1)]
+        self.assertLess(abs(sum(means["mean_velocity"][3 * cell + 1] for cell in cells)), 0.1)
+        self.assertGreater(means["velocity_covariance"][6 * cells[0] + 1], 0.3**2 / 2)
+
+    def test_the_uncertainty_covers_a_drag_that_still_drifts(self):
+        run = "tunnel --stl rod.stl --size 96x64 --reynolds 20 --quiet"
+        early, late = (self.results(f"{run} --steps {steps}") for steps in (1600, 8000))
+        error = abs(early["drag_coefficient"] - late["drag_coefficient"])
+        self.assertTrue(late["drag_uncertainty"] < error < early["drag_uncertainty"] < 10 * error)
+        self.assertIsNone(late["strouhal"])
+
+    def test_a_raised_nose_lifts_and_pitches_up(self):
         write_stl(self.folder / "plate.stl", box(8, 1, 20))
         found = self.results("tunnel --stl plate.stl --size 96x64 --rotate 0,0,-15 --reynolds 50")
         self.assertGreater(found["lift_coefficient"], 0.5)
+        self.assertLess(found["pitch_coefficient"], 0)
+        height = math.sin(math.radians(15)) + math.cos(math.radians(15)) / 8
+        self.assertAlmostEqual(found["frontal_area"] * found["model_cells"], height)
 
-    def test_the_tunnel_tells_how_far_its_drag_is_above_that_in_open_air(self):
-        found = self.results("tunnel --stl ball.stl --size 64 --reynolds 50 --steps 2400")
-        (warning,) = found["warnings"]
-        told = float(re.search(r"roughly (\d+)% above that in open air", warning)[1]) / 100
-        open_air = 24 / 50 * (1 + 0.15 * 50**0.687)  # Schiller and Naumann
-        self.assertTrue(told / 2 < found["drag_coefficient"] / open_air - 1 < 2 * told)
+    def test_backspin_lifts_and_is_braked(self):
+        found = self.results("tunnel --stl rod.stl --size 96x64 --reynolds 20 --spin z:-1 --quiet")
+        # Without friction the circulation of the rim would give 2 pi.
+        self.assertTrue(2 < found["lift_coefficient"] < 2 * math.pi)
+        self.assertGreater(found["pitch_coefficient"], 0)
+
+    def test_the_ground_lies_at_its_gap_and_moves_with_the_wind(self):
+        self.results("tunnel --stl rod.stl --size 96x64 --ground 0.5 --steps 400 --out out --quiet")
+        image, arrays = read_image(self.folder / "out/snapshots_000000.vti")
+        self.assertAlmostEqual(image["Origin"][1] - image["Spacing"][1] / 2, -1)
+        self.assertEqual(arrays["solid"].index(1) // 96, 4)
+        self.assertAlmostEqual(arrays["velocity"][3 * 95], 1, delta=0.2)  # half a cell above it
 
     def test_si_units_scale_every_result(self):
-        run = "tunnel --stl rod.stl --size 96x64 --steps 2500"
+        run = "tunnel --stl rod.stl --size 96x64 --steps 2500 --spin z:0.2"
         plain = self.results(f"{run} --reynolds 20")
         si = "--wind 0.002 --length 0.01 --viscosity 1e-6 --density 1000"
         found = self.results(f"{run} {si} --out out --snapshot-every 1000")
         self.assertAlmostEqual(found["drag_coefficient"], plain["drag_coefficient"], delta=1e-4)
         cell, pressure = 0.01 / 8, 1000 * 0.002**2 / 2
-        self.assertAlmostEqual(found["dt"], 0.08 * cell / 0.002)
+        self.assertAlmostEqual(found["dt"], 0.1 * cell / 0.002)
         self.assertAlmostEqual(found["frontal_area"], plain["frontal_area"])
         self.assertAlmostEqual(found["frontal_area_m2"] / found["frontal_area"], 0.01**2)
         newtons = found["drag_coefficient"] * pressure * 0.01 * cell
         self.assertAlmostEqual(found["drag_n"] / newtons, 1)
+        moment = plain["pitch_coefficient"] * pressure * 0.01 * cell * 0.01
+        self.assertAlmostEqual(found["pitch_n_m"] / moment, 1, delta=1e-3)
         last = self.table("out/forces.csv")[-1]
-        self.assertEqual((last["step"], last["time_s"]), ("2500", "125"))
+        self.assertEqual((last["step"], last["time_s"]), ("2500", "156.25"))
         self.assertAlmostEqual(float(last["fx_n"]) / newtons, 1, delta=0.05)
 
         index = ElementTree.parse(self.folder / "out/snapshots.pvd").findall("*/DataSet")
         self.assertEqual(
-            [round(float(entry.get("timestep"))) for entry in index], [0, 50, 100, 125]
+            [round(float(e.get("timestep")), 2) for e in index], [0, 62.5, 125, 156.25]
         )
         image, arrays = read_image(self.folder / "out" / index[-1].get("file"))
         self.assertAlmostEqual(image["Spacing"][0], cell)
@@ -120,23 +160,24 @@ class Results(ProgramTest):
         run = "tunnel --stl rod.stl --size 96x64 --wind 20 --length 0.3"
         done = self.launch(f"{run} --allow-unresolved")
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("needs a model 40000 cells long", done.stderr)
-        self.assertIn("Smagorinsky 0.16", done.stdout)
-        self.assertTrue(0.5 < float(re.search(r"Drag +coefficient +(\S+),", done.stdout)[1]) < 4)
+        self.assertIn("validated up to Reynolds number 1000", done.stderr)
+        self.assertIn("QR eddy viscosity", done.stdout)
+        self.assertTrue(0.5 < float(done.stdout.split("Drag")[1].split()[1]) < 4)
 
     def test_forces_on_an_unresolved_body_are_withheld_whatever_the_model(self):
         run = "tunnel --stl rod.stl --size 48x32 --cells 8 --steps 1200 --wind 1 --length 1"
         for flags, cells in {
-            "--reynolds 10000": 1000,
-            "--reynolds 10000 --smagorinsky 0.3 --trt": 1000,
+            "--reynolds 400": 15,
+            "--reynolds 10000": 134,
+            "--reynolds 10000 --smagorinsky 0.3 --trt": 134,
             "--reynolds 16 --smagorinsky 1": 16,
         }.items():
             with self.subTest(flags):
                 found = self.results(f"{run} {flags} --quiet")
                 self.assertEqual(found["cells_needed"], cells)
-                self.assertIn(f"a model {cells} cells long", found["withheld"])
+                self.assertIn(f" {cells} cells long", found["withheld"])
                 for force in ("drag", "lift", "side"):
-                    for kind in ("coefficient", "deviation", "n"):
+                    for kind in ("coefficient", "uncertainty", "deviation", "n"):
                         self.assertIsNone(found[f"{force}_{kind}"])
 
         text = self.launch(f"{run} --out out").stdout
@@ -156,8 +197,12 @@ class Results(ProgramTest):
         for run, key, reason in (
             ("cavity --size 16x16 --reynolds 1000 --smagorinsky 0.2 --steps 9", "u_centre", "72"),
             ("cavity --size 16x16 --reynolds 1 --lid 0.1 --steps 9", "v_centre", "tau 5.3"),
+            (
+                "tunnel --stl rod.stl --size 48x32 --cells 8 --reynolds 20",
+                "drag_coefficient",
+                "an open face",
+            ),
             ("spheres --size 8", "drag_k", "a sphere 8 cells long"),
-            ("spheres --size 16 --tau 3", "drag_k", "--trt"),
             ("spheres --size 16 --tolerance 0.5", "drag_k", "smaller --tolerance"),
         ):
             with self.subTest(run):
@@ -189,7 +234,10 @@ class Results(ProgramTest):
     @needs_mpi
     def test_ranks_and_snapshots_change_nothing(self):
         for run, files in (
-            ("tunnel --stl ball.stl --size 40x36x33 --rotate 9,20,3 --steps 90", ["forces.csv"]),
+            (
+                "tunnel --stl ball.stl --size 40x36x33 --rotate 9,20,3 --steps 90",
+                ["forces.csv", "means_000000.vti"],
+            ),
             ("cavity --size 16 --reynolds 10", ["profiles.csv"]),
             ("spheres --size 16", ["forces.csv"]),
         ):

@@ -5,6 +5,7 @@ A release may add to these lists. It may not take anything out, or change a fixt
 
 import gzip
 import re
+import shutil
 from pathlib import Path
 
 from harness import ProgramTest, read_netcdf
@@ -28,7 +29,8 @@ FLAGS = {
         --planar --nest --surface --uplift --incoming --instant --envelope --flood-depth
         --compare""",
     "flow": f"""{STEPPING_FLAGS} --size --reynolds --lid --diameter --tau --stl
-        --rotate --cells --boundary slip no-slip --lattice-speed --wind --length --viscosity
+        --rotate --cells --boundary slip no-slip open --section --ground --spin
+        --lattice-speed --wind --length --viscosity
         --density --tolerance --storage f32 f16 --trt --smagorinsky --snapshot-every
         --periodic z x xz y xy yz xyz --image --voxel-size --pore --crop --axis x y z""",
     "pde": f"""{STEPPING_FLAGS} --size --boundary cold insulated --pluck --velocity --duration --dt
@@ -97,18 +99,29 @@ class Promises(ProgramTest):
                 for variable in words.split():
                     self.assertTrue(read_netcdf(out / name, variable))
 
-    def assert_resumes(self, fixture, flags, keys, files, output="", as_it_was=""):
+    def resume(self, fixture, flags):
         """The fixture is what release 1.0 saved of this run with --checkpoint-every 16."""
         (self.folder / "out").mkdir()
         saved = gzip.decompress((FIXTURES / f"{fixture}.nc.gz").read_bytes())
         (self.folder / "out/checkpoint.nc").write_bytes(saved)
-        resumed = self.results(f"{flags} --steps 30 --out out --resume {output}")
+        resumed = self.results(f"{flags} --out out --resume")
+        self.assertEqual(resumed["resumed_at"], 16)
+        return resumed
+
+    def assert_settles(self, fixture, flags, keys, files, figure):
+        """For a flow whose walls have changed since: it settles to what a new run gives."""
+        resumed = self.resume(fixture, flags)
         self.assert_keys(resumed, f"{STEPPING_KEYS} {keys}")
         self.assert_files(files)
-        self.assertEqual(resumed.pop("resumed_at"), 16)
+        self.assertAlmostEqual(resumed[figure] / self.results(flags)[figure], 1, delta=1e-3)
+
+    def assert_resumes(self, fixture, flags, keys, files, output="", as_it_was=""):
+        resumed = self.resume(fixture, f"{flags} --steps 30 {output}")
+        self.assert_keys(resumed, f"{STEPPING_KEYS} {keys}")
+        self.assert_files(files)
         # Another device may round differently.
         whole = self.results(f"{flags} --steps 30 {as_it_was}")
-        del resumed["warnings"], whole["warnings"]
+        del resumed["resumed_at"], resumed["warnings"], whole["warnings"]
         for (key, found), (_, expected) in zip(leaves(resumed), leaves(whole), strict=True):
             # That release recorded no currents.
             if isinstance(expected, float) and key not in ("seconds", "gauges.max_speed_m_per_s"):
@@ -159,23 +172,32 @@ class Promises(ProgramTest):
         self.program = "stencil-flow"
         keys = f"{FLOW_KEYS} steady change drag_k solid_fraction"
         files = {**FLOW_FILES, "forces.csv": "step time fx fy fz"}
-        self.assert_resumes(
-            "spheres", "spheres --size 6 --diameter 4 --allow-unresolved", keys, files
+        self.assert_settles(
+            "spheres", "spheres --size 6 --diameter 4 --allow-unresolved", keys, files, "drag_k"
         )
 
     def test_tunnel(self):
         self.program = "stencil-flow"
         write_stl(self.folder / "model.stl", box(1, 1, 1))
         keys = f"{FLOW_KEYS} model_cells solid_cells open_edges frontal_area frontal_area_m2"
-        for force in ("drag", "lift", "side"):
-            keys += f" {force}_coefficient {force}_deviation {force}_n"
+        keys += " blockage mean_from_step strouhal drag_n lift_n side_n roll_n_m yaw_n_m pitch_n_m"
+        for load in ("drag", "lift", "side", "roll", "yaw", "pitch"):
+            keys += f" {load}_coefficient {load}_uncertainty {load}_deviation"
         files = {
             **FLOW_FILES,
             "forces.png": "",
-            "forces.csv": "step time_s fx_n fy_n fz_n cx cy cz",
+            "forces.csv": "step time_s fx_n fy_n fz_n cx cy cz mx_n_m my_n_m mz_n_m cmx cmy cmz",
         }
         flags = "tunnel --stl model.stl --size 16x12 --cells 4 --reynolds 5 --wind 2 --length 0.5"
-        self.assert_resumes("tunnel", f"{flags} --boundary no-slip --allow-unresolved", keys, files)
+        flags += " --boundary no-slip --allow-unresolved"
+        self.assert_settles(
+            "tunnel", f"{flags} --lattice-speed 0.08 --steps 3000", keys, files, "drag_coefficient"
+        )
+        shutil.rmtree(self.folder / "out")
+        self.assertEqual(self.resume("tunnel", f"{flags} --steps 30")["dt"], 0.08 * 0.125 / 2)
+        shutil.rmtree(self.folder / "out")
+        self.results(f"{flags} --steps 30 --out out")
+        self.assert_files({**files, "mean_speed.png": "", "means.pvd": "", "means_000000.vti": ""})
 
     def test_rod(self):
         self.program = "stencil-pde"
