@@ -25,6 +25,11 @@ static void use_solver(stencil_solver *solver)
         assert_ok(stencil_solver_advance(solver, 1));
         return;
     }
+    if (stencil_rock_bytes(solver) > 0) {
+        assert_ok(stencil_solver_set_iteration_limit(solver, 1));
+        assert_int_equal(stencil_rock_solve(solver), STENCIL_ERROR_NOT_CONVERGED);
+        return;
+    }
     stencil_field *solution = make_field(stencil_solver_grid(solver), nth_storage(0, 1, 0));
     assert_ok(stencil_solver_solve(solver, NULL, solution));
     stencil_field_destroy(solution);
