@@ -20,6 +20,7 @@
  *   "mean_density", "mean_velocity", "density_variance", and "velocity_covariance" (xx, yy, zz, xy,
  *                  xz, yz)  results: see stencil_flow_set_averaging
  *   "averages"     state, while there are any: what those four are read from
+ *   "leak"         state, with curved walls: one number, the mass that they add for each fluid cell
  *   "populations"  state: the 19 populations that have arrived at each cell, less their weights;
  *                  times 1024 in 16-bit storage; 0 in solids. The order is rest, +x, -x, +y, -y,
  *                  +z, -z, then +x+y, +x-y, +x+z, +x-z, +y+z, +y-z, each followed by its opposite

@@ -47,6 +47,33 @@ static void set_faces(struct test_run *run)
     }
 }
 
+/* A ball that turns in an unbounded stream, and a floor that fluid may be pressed through. */
+static void turn_a_ball(struct test_run *run)
+{
+    stencil_solver *tunnel = run->solver;
+    const double stream[] = {0.05, 0, 0};
+    double torque[3] = {0};
+    stencil_field *distances =
+        field_of(run, run->grid, STENCIL_F32, 1, (struct contents){0.3, 0.2, -0.6, first_cell});
+    TOGETHER(stencil_flow_set_bodies(tunnel, distances, NULL));
+    TOGETHER(stencil_flow_set_body_centre(tunnel, 1, (double[]){0, 0, 0}));
+    TOGETHER(stencil_flow_set_body_motion(tunnel, 1, NULL, (double[]){0, 0, 0.01}));
+    TOGETHER(stencil_flow_set_averaging(tunnel, stencil_solver_steps(tunnel), 1));
+    ALONE(stencil_flow_set_collision(tunnel, STENCIL_COLLISION_CUMULANT));
+    ALONE(stencil_flow_set_qr(tunnel, 0.15));
+    for (int face = 0; face < STENCIL_FACE_Z_HIGH; face++) {
+        if (has_face(run, (stencil_face)face)) {
+            ALONE(face == STENCIL_FACE_Z_LOW
+                      ? stencil_flow_set_pressure_inlet(tunnel, STENCIL_FACE_Z_LOW, 1.01)
+                      : stencil_flow_set_far_field(tunnel, (stencil_face)face, stream));
+        }
+    }
+    TOGETHER(stencil_solver_advance(tunnel, 2));
+    TOGETHER(stencil_flow_get_torque_on_body(tunnel, 1, torque));
+    note(run, torque, sizeof torque);
+    note_result(run, tunnel, "velocity_covariance");
+}
+
 static void tour(struct test_run *run)
 {
     stencil_solver *tunnel = run->solver;
@@ -64,6 +91,7 @@ static void tour(struct test_run *run)
     ALONE(stencil_flow_set_smagorinsky(tunnel, 0.1));
     ALONE(stencil_flow_set_force(tunnel, (double[]){1e-5, 0, 0}));
     TOGETHER(stencil_solver_add_gauge(tunnel, "velocity", 1, place_of(run, 24, 17).at, NULL));
+    TOGETHER(stencil_flow_add_force_gauges(tunnel, 1, NULL));
     TOGETHER(stencil_solver_advance(tunnel, 3));
     TOGETHER(stencil_flow_get_force_on_body(tunnel, 1, force));
     note(run, force, sizeof force);
@@ -76,6 +104,9 @@ static void tour(struct test_run *run)
         TOGETHER(cut_short(run, stencil_flow_run_to_steady(
                                     tunnel, 1e-9, 1, 4 - stencil_solver_steps(tunnel), NULL)));
     }
+    if (run->setting.type != STENCIL_F16) {
+        turn_a_ball(run);
+    }
 }
 
 static const struct small_run small_runs[] = {
@@ -86,9 +117,23 @@ static const struct small_run small_runs[] = {
     {0},
 };
 
+static void choose_cumulant(struct test_run *run)
+{
+    ALONE(stencil_flow_set_collision(run->solver, STENCIL_COLLISION_CUMULANT));
+}
+
 /* Beside its populations a cell reads its flag, twice at most. */
 static const struct budget budgets[] = {
     {"flow", {.size = {32, 7, 5}}, {32, 1, 1}, 32, 2, 765, 2 * 19 * 4 + 2, .launches = 1},
+    {"flow with cumulants",
+     {.size = {32, 7, 5}},
+     {32, 1, 1},
+     32,
+     2,
+     765,
+     2 * 19 * 4 + 2,
+     .launches = 1,
+     .adapt = choose_cumulant},
     {"flow in 16 bits",
      {STENCIL_F16, .size = {32, 7, 5}},
      {32, 1, 1},

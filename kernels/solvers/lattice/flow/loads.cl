@@ -1,8 +1,11 @@
 /* Force and torque on bodies, from the momentum that their links exchange. The sums are in fixed
- * point, so that their order does not matter. */
+ * point, so that their order does not matter.
+ *
+ * A link's share is what has arrived by it and what left by it for that. They differ by what the
+ * wall adds, which is taken from the coming step: the loads then follow from the state alone. */
 
-#include "bodies.cl"
 #include "kernels/field/points.cl"
+#include "step.cl"
 
 /* What a work-item has summed for one body. Neighbours mostly touch the same, which spares atomics.
  */
@@ -29,47 +32,64 @@ INLINE long sum_in_fixed_point(vreal values, int bits)
     return lanes[0];
 }
 
-/* For each link, what has arrived by it and what left by it for that. They differ by what the wall
- * adds, which is taken from the coming step: the loads then follow from the state alone. */
-INLINE populations exchanges(const model *m, span at, vmask cells, const populations *arrived)
+/* What curved walls are about to add to the populations that leave. */
+INLINE populations curve_terms(const model *m, const site *s, bool local_step)
 {
-    populations both;
-    FOR_EACH_DIRECTION (i) {
-        both.of[i] = 2 * arrived->of[i];
+    populations terms = {{0}};
+    if (meets_curve(m, s->at, s->cells)) {
+        const populations arrived = arrivals_at(m, s->at, s->cells, local_step);
+        const reading state = take_reading(m, own_rates(m), &arrived);
+        populations leaving = arrived;
+        collide(m, &state, &leaving);
+        interpolate(m, s, &arrived, &leaving, &terms);
     }
-    if (meets_body(m, at, cells)) {
-        const reading state = take_reading(m, own_rates(m), arrived);
-        populations plain = *arrived;
-        collide(m, &state, &plain);
-        populations ruled = plain;
-        apply_bodies(m, at, cells, arrived, &ruled);
-        FOR_EACH_DIRECTION (i) {
-            both.of[i] -= ruled.of[OPPOSITE[i]] - plain.of[OPPOSITE[i]];
-        }
-    }
-    return both;
+    return terms;
 }
 
-/* A link to the body's image in a free-slip face stands for one from the fluid's image to it. */
-INLINE vector force_from(const model *m, const site *s, int label, const populations *exchanged)
+/* For a `mass` that goes back along link `i`. A link to the body's image in a free-slip face stands
+ * for one from the fluid's image to the body. */
+INLINE void add_impulse(const model *m, const site *s, int i, vreal mass, vector *force)
 {
+    FOR_EACH_AXIS (axis) {
+        const vmask is_turned = has_face(s->faces & m->switches.free_slip, face_behind(i, axis));
+        force->of[axis] =
+            add_signed(force->of[axis], -velocity_of(i, axis), is_turned ? -mass : mass);
+    }
+}
+
+/* Also adds to the mass that the walls `leak`. */
+INLINE vector force_on(const model *m, const site *s, int label, const populations *terms,
+                       vreal *leak)
+{
+    const vword hits = links_from(m, s, label);
     vector force = {{0}};
-    const vword turned = s->faces & m->switches.free_slip;
-    FOR_EACH_DIRECTION (i) {
-        const vreal share = label_behind(m, s, i) == label ? exchanged->of[i] : 0;
-        FOR_EACH_AXIS (axis) {
-            const vreal term = has_face(turned, face_behind(i, axis)) ? share : -share;
-            force.of[axis] = add_signed(force.of[axis], velocity_of(i, axis), term);
+    FOR_EACH_LINK (i) {
+        const vreal arrived =
+            load_slots(has_link(hits, i), own_slot(m->slots, s->at, i), SLOT_STRIDE, 0);
+        add_impulse(m, s, i, 2 * arrived, &force);
+    }
+    if (FINE_RULES && m->distances.data) {
+        FOR_EACH_DIRECTION (i) {
+            const vreal added = has_link(hits, i) ? terms->of[OPPOSITE[i]] : 0;
+            add_impulse(m, s, i, -added, &force);
+            *leak += added;
+        }
+    }
+    if (FINE_RULES && m->switches.has_motion) {
+        const vector u = motion_at(m, s->at, label);
+#pragma unroll 1
+        for (int i = 1; i < POPULATIONS; i++) {
+            const vreal added = has_link(hits, i) ? push_along(m, s, u, i) : 0;
+            add_impulse(m, s, i, -added, &force);
+            *leak += added;
         }
     }
     return force;
 }
 
-INLINE void book(const model *m, const site *s, int label, const populations *exchanged,
-                 subtotal *sum)
+INLINE void book(const model *m, span at, int label, vector force, subtotal *sum)
 {
-    const vector force = force_from(m, s, label, exchanged);
-    const vector torque = cross_of(lever(m, s->at, label), force);
+    const vector torque = cross_of(lever(m, at, label), force);
     FOR_EACH_AXIS (axis) {
         sum->of[axis] += sum_in_fixed_point(force.of[axis], FLOW_FORCE_BITS);
         sum->of[3 + axis] += sum_in_fixed_point(torque.of[axis], FLOW_TORQUE_BITS);

@@ -3,6 +3,12 @@
 
 #include "cumulant.cl"
 
+/* Makes good what curved walls leak. */
+INLINE void refill(const model *m, populations *f)
+{
+    f->of[REST] += FINE_RULES ? m->numbers.refill * REST_DENSITY : -(real)0;
+}
+
 #if CUMULANT
 
 typedef struct {
@@ -20,12 +26,14 @@ INLINE reading take_reading(const model *m, rates own, const populations *f)
 INLINE void collide(const model *m, const reading *cells, populations *f)
 {
     *f = departures(m, cells->now, &cells->stress);
+    refill(m, f);
 }
 
 /* For a span whose links are all open. */
 INLINE void collide_in_place(const model *m, span at, bool local_step, const reading *cells)
 {
-    const populations f = departures(m, cells->now, &cells->stress);
+    populations f;
+    collide(m, cells, &f);
     warm_up_slots(m->slots, at, local_step);
     FOR_EACH_PAIR (i) {
         send_pair(m->slots, at, i, local_step, &f);
@@ -57,6 +65,7 @@ INLINE void collide(const model *m, const reading *cells, populations *f)
     FOR_EACH_PAIR (i) {
         collide_pair(&c, i, f);
     }
+    refill(m, f);
 }
 
 /* Loading each pair again costs less than keeping nineteen vectors. */
@@ -67,6 +76,9 @@ INLINE void collide_in_place(const model *m, span at, bool local_step, const rea
     FOR_EACH_PAIR (i) {
         take_pair(m->slots, at, i, local_step, &f);
         collide_pair(&c, i, &f);
+        if (i == REST) {
+            refill(m, &f);
+        }
         send_pair(m->slots, at, i, local_step, &f);
     }
 }

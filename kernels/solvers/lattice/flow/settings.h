@@ -35,13 +35,21 @@ enum flow_face {
 };
 enum { FLOW_FACE_BITS = 4 };
 
-enum flow_measure { FLOW_DENSITY, FLOW_VELOCITY_NOW, FLOW_VELOCITY_CHANGE, FLOW_SPEED };
+enum flow_measure {
+    FLOW_DENSITY,
+    FLOW_VELOCITY_NOW,
+    FLOW_VELOCITY_CHANGE,
+    FLOW_SPEED,
+    FLOW_IS_FLUID
+};
 
 /* What gauges record, after the first two measures. */
 enum { FLOW_FORCE = 2, FLOW_TORQUE };
 
 /* A body's loads, its force and its torque, are summed with this many bits after the point. */
 enum { FLOW_LOADS = 6, FLOW_FORCE_BITS = 44, FLOW_TORQUE_BITS = 36 };
+/* Label 0 has no torque, and this one of its loads is the mass that the walls add in a step. */
+enum { FLOW_LEAK = 3 };
 
 /* Where the components of the averages start. The covariance runs xx, yy, zz, xy, xz, yz. */
 enum {
@@ -68,6 +76,7 @@ struct flow_numbers {
     st_real smagorinsky; /* 18 sqrt(2) C^2 */
     st_real qr;          /* 36 C */
     st_real force[3];
+    st_real refill;              /* the mass that each fluid cell gets in a step */
     st_real speed_limit_squared; /* or 0 where the speed is not checked */
 };
 

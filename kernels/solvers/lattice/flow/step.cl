@@ -87,8 +87,9 @@ INLINE vmask collide_and_rule(const model *m, rates own, span at, vmask cells, b
     const populations arrived = *f;
     const reading state = take_reading(m, own, f);
     collide(m, &state, f);
-    if (has_walls && meets_body(m, at, cells)) {
-        apply_bodies(m, at, cells, &arrived, f);
+    if (has_walls && meets_curve(m, at, cells)) {
+        const site s = site_of(m, at, cells);
+        interpolate(m, &s, &arrived, f, f);
     }
     if (has_walls && touches_rule(m, at)) {
         apply_faces(m, at, &state.now, &arrived, f);
@@ -127,6 +128,9 @@ INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local
     populations f = take_through(&through);
     const vmask physical = collide_and_rule(m, rate, at, EVERY_LANE, !is_bulk, &f);
     send_through(&through, &f);
+    if (!is_bulk) {
+        push_by_bodies(m, at, EVERY_LANE);
+    }
     return physical;
 }
 
@@ -171,6 +175,7 @@ INLINE vmask update(const model *m, rates rate, span at, vmask cells, bool local
     if (slips) {
         send_glances(m, at, cells, &f);
     }
+    push_by_bodies(m, at, cells);
     return physical;
 }
 

@@ -6,9 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-/* What the flags and the walls are made of. Each has a halo. */
+/* What the flags and the walls are made of, with halos. */
 struct staged {
     stencil_field *labels, *given, *distances;
+    stencil_field *leak;
 };
 
 struct st_shape st_flow_flag_shape(void)
@@ -37,6 +38,7 @@ static stencil_status stage_walls(struct flow *flow, const stencil_field *distan
                "outside the bodies");
     ST_TRY(st_field_fill_halo(staged->given));
     ST_TRY(st_field_create(grid, shape, &staged->distances));
+    ST_TRY(st_flow_create_leak(&flow->solver, &staged->leak));
     ST_TRY(st_agree(grid->comm,
                     st_flow_find_walls(flow, staged->labels, staged->distances, staged->given)));
     return st_field_fill_halo(staged->distances);
@@ -51,6 +53,12 @@ static stencil_status stage(struct flow *flow, const stencil_field *distances,
     return st_field_fill_halo(staged->labels);
 }
 
+static stencil_status count_fluid(struct flow *flow, stencil_field *room)
+{
+    ST_TRY(st_agree(flow->solver.grid->comm, st_flow_measure(flow, FLOW_IS_FLUID, room)));
+    return st_field_sum(room, &flow->leak.fluid_cells);
+}
+
 /* All that can run out of memory comes before the flags change. */
 static stencil_status adopt(struct flow *flow, struct staged *staged)
 {
@@ -59,10 +67,14 @@ static stencil_status adopt(struct flow *flow, struct staged *staged)
     const stencil_status flagged = st_flow_flag_cells(flow, staged->labels);
     const stencil_status status = st_first_failure(flagged, st_exchange_run(exchange, ST_FILL));
     st_exchange_destroy(exchange);
-    stencil_field *former = flow->distances;
+    stencil_field_destroy(flow->distances);
+    st_release_state(&flow->leak.saved);
     flow->distances = staged->distances;
-    staged->distances = former;
-    return st_agree_sticky(&flow->solver, status);
+    flow->leak = (struct flow_leak){.saved = staged->leak};
+    staged->distances = staged->leak = NULL;
+    ST_TRY(st_agree_sticky(&flow->solver, status));
+    return flow->distances ? st_agree_sticky(&flow->solver, count_fluid(flow, staged->given))
+                           : STENCIL_OK;
 }
 
 /* NULL stands for no curved walls, and for no labels. */
@@ -78,6 +90,7 @@ static stencil_status place_bodies(struct flow *flow, const stencil_field *dista
     stencil_field_destroy(staged.labels);
     stencil_field_destroy(staged.given);
     stencil_field_destroy(staged.distances);
+    stencil_field_destroy(staged.leak);
     return status;
 }
 

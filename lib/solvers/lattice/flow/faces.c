@@ -23,6 +23,15 @@ static stencil_status replace(stencil_solver *solver, stencil_face face,
     return STENCIL_OK;
 }
 
+bool st_flow_holds_pressure(const struct flow *flow)
+{
+    bool found = false;
+    for (int face = 0; face < FLOW_FACES; face++) {
+        found |= flow->faces[face].density > 0;
+    }
+    return found;
+}
+
 stencil_status st_flow_set_boundary(stencil_solver *solver, stencil_face face,
                                     enum st_boundary_kind kind, int64_t absorbing_cells)
 {

@@ -24,6 +24,12 @@ struct flow_watch {
     int quiet_spans;         /* in a row */
 };
 
+struct flow_leak {
+    double rate;          /* the mass that curved walls add in a step, for each fluid cell */
+    stencil_field *saved; /* the same in one cell, for checkpoints; NULL without curved walls */
+    double fluid_cells;
+};
+
 struct flow {
     stencil_solver solver;
     struct st_streaming streaming;
@@ -50,6 +56,7 @@ struct flow {
     struct flow_body bodies[STENCIL_LAST_BODY + 1]; /* by label */
     struct st_buffer *body_table;                   /* the same on the device */
     int moving_bodies;
+    struct flow_leak leak;
     bool knows_loads;
     int64_t loads[STENCIL_LAST_BODY + 1][FLOW_LOADS]; /* in fixed point */
 
@@ -119,6 +126,21 @@ void st_flow_describe_bodies(const struct flow *flow, struct st_description *des
 stencil_status st_flow_set_up_bodies(struct flow *flow);
 stencil_status st_flow_change_body(struct flow *flow, int label, struct flow_body body);
 
+/* loads.c. Collective, with this rank's status: fills in the flow's loads at `step`, and tells
+ * whether a kernel has raised the alarm, which the host would else hear of later. */
+stencil_status st_flow_sum_loads(struct flow *flow, stencil_status status, int64_t step,
+                                 int64_t *is_alarmed);
+
+/* leak.c */
+double st_flow_refill(const struct flow *flow);
+stencil_status st_flow_set_leak(struct flow *flow, double rate);
+void st_flow_stop_for_leak(const struct flow *flow, struct st_chunk *chunk);
+/* These are collective. */
+stencil_status st_flow_create_leak(stencil_solver *solver, stencil_field **saved);
+stencil_status st_flow_recall_leak(struct flow *flow);
+stencil_status st_flow_measure_leak(stencil_solver *solver, const struct st_chunk *chunk,
+                                    stencil_status status);
+
 /* averages.c */
 int64_t st_flow_samples_before(const struct flow *flow, int64_t step);
 /* Of the density or of the velocity, by the components of `result`. */
@@ -129,6 +151,7 @@ stencil_status st_flow_find_variance(stencil_solver *solver, stencil_field *resu
 void st_flow_end_watch(struct flow *flow);
 
 /* faces.c */
+bool st_flow_holds_pressure(const struct flow *flow);
 stencil_status st_flow_set_boundary(stencil_solver *solver, stencil_face face,
                                     enum st_boundary_kind kind, int64_t absorbing_cells);
 stencil_status st_flow_describe(const stencil_solver *solver, struct st_description *description);

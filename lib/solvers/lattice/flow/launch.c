@@ -52,6 +52,7 @@ static struct flow_numbers numbers_of(const struct flow *flow, int64_t step)
         .smagorinsky = 18 * sqrt(2) * flow->smagorinsky * flow->smagorinsky,
         .qr = 36 * flow->qr,
         .force = {flow->state_force[0], flow->state_force[1], flow->state_force[2]},
+        .refill = st_flow_refill(flow),
         .speed_limit_squared =
             step % STEPS_PER_SPEED_CHECK == 0 ? pow(st_flow_speed_limit(flow), 2) : 0,
     };
@@ -396,7 +397,7 @@ stencil_status st_flow_start(stencil_solver *solver)
     flow->knows_loads = false;
     flow->top_given_speed = flow->top_initial_speed;
     st_flow_end_watch(flow);
-    return adopt_faces(flow); /* for the loads at step 0 */
+    return st_first_failure(adopt_faces(flow), st_flow_set_leak(flow, 0)); /* for the loads at step 0 */
 }
 
 stencil_status st_flow_resume(stencil_solver *solver)
@@ -404,6 +405,7 @@ stencil_status st_flow_resume(stencil_solver *solver)
     struct flow *flow = flow_of(solver);
     flow->streaming.settled_at = solver->stepper->steps;
     memcpy(flow->state_force, flow->force, sizeof flow->force);
+    ST_TRY(st_flow_recall_leak(flow));
     ST_TRY(adopt_faces(flow));
     return st_flow_empty_solids(flow); /* the saved run may have had others */
 }
@@ -413,6 +415,7 @@ stencil_status st_flow_begin_chunk(stencil_solver *solver, struct st_chunk *chun
     struct flow *flow = flow_of(solver);
     chunk->sweep.period = flow->streaming.period;
     flow->knows_loads = false;
+    st_flow_stop_for_leak(flow, chunk);
     st_flow_advise(flow);
     const stencil_status status = adopt_force(flow);
     return st_first_failure(status, adopt_faces(flow));

@@ -2,10 +2,8 @@
 #include "solvers/lattice/flow/flow.h"
 
 #include <math.h>
-#include <string.h>
 
-/* Also tells whether a kernel has raised the alarm, which the host would else hear of later. */
-static stencil_status read_own_loads(struct flow *flow, int64_t *is_alarmed)
+static stencil_status read_own_loads(struct flow *flow, int64_t step, int64_t *is_alarmed)
 {
     stencil_solver *solver = &flow->solver;
     struct st_tally tallies[STENCIL_LAST_BODY + 1][FLOW_LOADS];
@@ -13,19 +11,30 @@ static stencil_status read_own_loads(struct flow *flow, int64_t *is_alarmed)
     struct st_buffer *buffer = NULL;
     ST_TRY(st_buffer_borrow(solver->grid->context, sizeof tallies, &buffer));
     ST_TRY(st_buffer_clear(buffer, sizeof tallies));
-    ST_TRY(st_flow_add_loads(flow, solver->stepper->steps, solver->grid->box, buffer, -1));
+    ST_TRY(st_flow_add_loads(flow, step, solver->grid->box, buffer, -1));
     ST_TRY(st_buffer_read(buffer, (struct st_bytes){0, sizeof tallies}, tallies));
     ST_TRY(st_buffer_read(solver->stepper->alarm, (struct st_bytes){0, sizeof alarm}, &alarm));
     *is_alarmed = alarm.step != INT32_MAX;
-    memset(flow->loads, 0, sizeof flow->loads);
-    for (int label = 1; label <= STENCIL_LAST_BODY; label++) {
+    for (int label = 0; label <= STENCIL_LAST_BODY; label++) {
         for (int k = 0; k < FLOW_LOADS; k++) {
-            int64_t *of_all = &flow->loads[STENCIL_ALL_BODIES][k];
             flow->loads[label][k] = st_tally_value(tallies[label][k]);
-            *of_all = (int64_t)((uint64_t)*of_all + (uint64_t)flow->loads[label][k]);
+        }
+        for (int axis = 0; axis < 3 && label > 0; axis++) {
+            int64_t *of_all = &flow->loads[STENCIL_ALL_BODIES][axis];
+            *of_all = (int64_t)((uint64_t)*of_all + (uint64_t)flow->loads[label][axis]);
         }
     }
     return STENCIL_OK;
+}
+
+stencil_status st_flow_sum_loads(struct flow *flow, stencil_status status, int64_t step,
+                                 int64_t *is_alarmed)
+{
+    struct st_comm *comm = flow->solver.grid->comm;
+    status = status == STENCIL_OK ? read_own_loads(flow, step, is_alarmed) : status;
+    ST_TRY(st_agree_and_combine(comm, status, ST_GREATEST, 1, is_alarmed));
+    return st_agree(
+        comm, st_comm_combine(comm, ST_SUM, FLOW_LOADS * ST_COUNT_OF(flow->loads), *flow->loads));
 }
 
 /* Collective. The populations stay where they are: settling them would cost more than a step. */
@@ -33,15 +42,11 @@ static stencil_status know_loads(struct flow *flow)
 {
     stencil_solver *solver = &flow->solver;
     struct st_stepper *stepper = solver->stepper;
-    struct st_comm *comm = solver->grid->comm;
     ST_TRY(stepper->started ? st_sticky_check(&stepper->failure) : st_catch_up(solver));
     if (!flow->knows_loads) {
         int64_t is_alarmed = 0;
-        const stencil_status status = read_own_loads(flow, &is_alarmed);
-        ST_TRY(st_agree_and_combine(comm, status, ST_GREATEST, 1, &is_alarmed));
+        ST_TRY(st_flow_sum_loads(flow, STENCIL_OK, stepper->steps, &is_alarmed));
         ST_TRY(is_alarmed ? st_catch_up(solver) : STENCIL_OK);
-        ST_TRY(st_agree(comm, st_comm_combine(comm, ST_SUM, FLOW_LOADS * ST_COUNT_OF(flow->loads),
-                                              *flow->loads)));
         flow->knows_loads = true;
     }
     return st_sticky_check(&stepper->blow_up);

@@ -112,6 +112,7 @@ static stencil_status measure(stencil_solver *solver, stencil_field *result)
 
 static const struct st_resource resources[] = {
     {"populations", ST_AT(struct flow, streaming.populations), ST_STATE},
+    {"leak", ST_AT(struct flow, leak.saved), ST_STATE},
     {"averages", ST_AT(struct flow, averages), ST_STATE},
     {"solids", ST_AT(struct flow, flags), ST_INPUT},
     {"solids' distances", ST_AT(struct flow, distances), ST_INPUT},
@@ -155,6 +156,7 @@ static const struct st_scheme scheme = {
     .start = st_flow_start,
     .resume = st_flow_resume,
     .begin_chunk = st_flow_begin_chunk,
+    .end_chunk = st_flow_measure_leak,
     .observe = st_flow_observe,
     .describe = st_flow_describe,
     .sample = st_flow_sample,

@@ -171,21 +171,12 @@ static bool is_steady(const struct approach *run)
            (run->flow->watch.quiet_spans >= QUIET_SPANS && run->change <= run->goal.tolerance);
 }
 
-static bool holds_pressure(const struct flow *flow)
-{
-    bool found = false;
-    for (int face = 0; face < FLOW_FACES; face++) {
-        found |= flow->faces[face].density > 0;
-    }
-    return found;
-}
-
 /* A step adds the force to the velocity, and rounds the sum. The steady flow is wrong by about the
  * ratio of that rounding to the force. Faces that move the fluid do not depend on it. */
 static stencil_status check_stall(const struct approach *run)
 {
     const struct flow *flow = run->flow;
-    bool is_pushed = push_of(flow) > 0 && !holds_pressure(flow) && flow->moving_bodies == 0;
+    bool is_pushed = push_of(flow) > 0 && !st_flow_holds_pressure(flow) && flow->moving_bodies == 0;
     for (int face = 0; face < FLOW_FACES; face++) {
         is_pushed &= flow->faces[face].top_speed == 0;
     }
@@ -214,7 +205,7 @@ static stencil_status check_result(const struct approach *run)
     ST_TRY(find_range(run, FLOW_SPEED, &range));
     st_flow_advise_on_speed(run->flow, range.greatest);
     /* In a closed box the range is that of the corners of a lid, and says nothing of the rest. */
-    if (holds_pressure(run->flow)) {
+    if (st_flow_holds_pressure(run->flow)) {
         ST_TRY(find_range(run, FLOW_DENSITY, &range));
         st_flow_advise_on_density(run->flow, range);
     }
