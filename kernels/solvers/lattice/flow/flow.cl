@@ -61,13 +61,15 @@ __kernel void take_step(const long local_step, const long in_window, volatile __
     raise_alarm_unless(physical, alarm, in_window);
 }
 
-/* Adds to the tallies of the bodies that have gauges, or to those of all bodies by their labels.
- * It runs on a box just before take_step does. */
+/* Adds to the tallies of the bodies that have gauges, from `first_tally` on; if that is -1, to
+ * those of all bodies by their labels. It runs on a box just before take_step does. */
 __kernel void add_loads(const long local_step, const long in_window, volatile __global int *alarm,
-                        const long for_gauges, volatile __global struct st_tally *tallies,
-                        const long first_tally, BODY_ARGUMENTS)
+                        volatile __global struct st_tally *tallies, const long first_tally,
+                        BODY_ARGUMENTS)
 {
     const model m = with_bodies((model)MODEL, bodies, FIELD(distances));
+    const bool for_gauges = first_tally >= 0;
+    tallies += max(first_tally, 0L);
     subtotal sum = {0};
     long leak = 0;
     vmask physical = EVERY_LANE;
@@ -90,7 +92,7 @@ __kernel void add_loads(const long local_step, const long in_window, volatile __
                 continue;
             }
             if (column != sum.column) {
-                hand_in(&sum, tallies + first_tally);
+                hand_in(&sum, tallies);
                 sum.column = column;
             }
             const vector force = force_on(&m, &s, label, &terms, &added);
@@ -100,7 +102,7 @@ __kernel void add_loads(const long local_step, const long in_window, volatile __
         }
         leak += FINE_RULES ? sum_in_fixed_point(added, FLOW_FORCE_BITS) : 0;
     }
-    hand_in(&sum, tallies + first_tally);
+    hand_in(&sum, tallies);
     add_to_tally(tallies + FLOW_LEAK, for_gauges ? 0 : leak);
     raise_alarm_unless(physical, alarm, in_window);
 }

@@ -51,9 +51,10 @@ INLINE populations curve_terms(const model *m, const site *s, bool local_step)
 INLINE void add_impulse(const model *m, const site *s, int i, vreal mass, vector *force)
 {
     FOR_EACH_AXIS (axis) {
-        const vmask is_turned = has_face(s->faces & m->switches.free_slip, face_behind(i, axis));
-        force->of[axis] =
-            add_signed(force->of[axis], -velocity_of(i, axis), is_turned ? -mass : mass);
+        /* By arithmetic, since each mask would hold two of AMD's scalar registers. */
+        const vword is_turned = (s->faces & m->switches.free_slip) >> face_behind(i, axis) & 1;
+        force->of[axis] = add_signed(force->of[axis], velocity_of(i, axis),
+                                     mass * convert_vreal(2 * is_turned - 1));
     }
 }
 

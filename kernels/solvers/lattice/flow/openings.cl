@@ -38,7 +38,8 @@ INLINE vreal invert(const model *m, span at, int face, int i, const populations 
 /* Turns the fluid `beyond` a far face into what arrives from it. The diagonals get there slowly,
  * from what has arrived before, so sound finds them unchanging while a steady flow finds an outlet.
  * They are thus the face's memory. The link along the axis follows them, and takes out the mass
- * that gives the face the fluid's own impedance: 1/(2 sqrt 3) - 1/6 of the excess. */
+ * that gives the face the fluid's own impedance: 1/(2 sqrt 3) - 1/6 of the excess. Other faces have
+ * no lag, and are left as they are. */
 INLINE void hold_back(const model *m, int face, const fluid *now, const populations *arrived,
                       populations *beyond)
 {
@@ -51,7 +52,8 @@ INLINE void hold_back(const model *m, int face, const fluid *now, const populati
             lagging += short_by;
         }
     }
-    beyond->of[1 + face] += fma(now->excess, (vreal)RATIO(-122, 1000), lagging / 2);
+    const real outflow = kind_of(m, face) == FLOW_FAR ? RATIO(122, 1000) : 0;
+    beyond->of[1 + face] += fma(now->excess, (vreal)-outflow, lagging / 2);
 }
 
 /* What arrives from an outlet is in equilibrium, which damps whatever is not. */
@@ -61,7 +63,7 @@ INLINE void impose_density(const model *m, span at, int face, const fluid *now,
     const fluid outside =
         fluid_of(m->details->density[face] * REST_DENSITY, velocity_beyond(m, face, now));
     populations beyond = populations_of(&outside);
-    if (FINE_RULES && kind_of(m, face) == FLOW_FAR) {
+    if (FINE_RULES) {
         hold_back(m, face, now, arrived, &beyond);
     }
     FOR_EACH_DIRECTION (i) {
