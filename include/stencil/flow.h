@@ -92,6 +92,7 @@ typedef enum stencil_collision {
     STENCIL_COLLISION_CUMULANT = 2 /* stable and quiet at low viscosity; not for creeping flow */
 } stencil_collision;
 
+/* Each collision has an equilibrium of its own, so choose it before stencil_flow_set_state. */
 STENCIL_API stencil_status stencil_flow_set_collision(stencil_solver *solver,
                                                       stencil_collision collision);
 

@@ -22,7 +22,7 @@ test('flooding_nthmp',
   executable('test_flooding_nthmp', 'test_flooding_nthmp.c', dependencies: [figure_dep, coast_dep]),
   protocol: 'tap', env: test_env, suite: 'validate', timeout: 600)
 
-foreach name : ['flow_bodies', 'flow_cavity', 'flow_exact']
+foreach name : ['flow_bodies', 'flow_cavity', 'flow_curved', 'flow_exact', 'flow_open']
   program = executable('test_' + name, 'test_@0@.c'.format(name),
     dependencies: [figure_dep, flow_harness_dep],
   )

@@ -76,92 +76,6 @@ static void a_fine_array_of_spheres(void **state)
     accept_figure(sphere_array_error(48, 1, 0), 0.02, "spheres, 48 cells: error of K");
 }
 
-/* Schäfer and Turek, Notes Numer. Fluid Mech. 52 (1996) 547: a channel of 22 by 4.1 diameters, with
- * a cylinder 2 from the inlet and from the floor, and a parabolic inflow. */
-#define MEAN_SPEED 0.04
-
-static double diameter_of(const struct flow_problem *problem)
-{
-    return (double)problem->size[0] / 22;
-}
-
-static int cylinder(const struct flow_problem *problem, const int64_t index[3])
-{
-    const double d = diameter_of(problem);
-    return hypot((double)index[0] + 0.5 - 2 * d, (double)index[1] + 0.5 - 2 * d) < d / 2;
-}
-
-static void parabola(const struct flow_problem *problem, const int64_t index[3], double *velocity)
-{
-    const double y = ((double)index[1] + 0.5) / (double)problem->size[1];
-    velocity[0] = 6 * MEAN_SPEED * y * (1 - y);
-    velocity[1] = velocity[2] = 0;
-}
-
-static struct flow_cell channel_cell(const struct flow_problem *problem, const int64_t index[3])
-{
-    struct flow_cell cell = {.density = 1};
-    parabola(problem, index, cell.velocity);
-    return cell;
-}
-
-static struct flow_problem channel(int64_t diameter, double reynolds)
-{
-    struct flow_problem problem = {{22 * diameter, 41 * diameter / 10, 1},
-                                   .periodic[2] = true,
-                                   .start = channel_cell,
-                                   .label = cylinder};
-    problem.faces[STENCIL_FACE_X_LOW] = (struct flow_face){FLOW_INLET, .profile = parabola};
-    problem.faces[STENCIL_FACE_X_HIGH] = (struct flow_face){FLOW_OUTLET, .density = 1};
-    assert_ok(stencil_lattice_get_tau(reynolds, (double)diameter, MEAN_SPEED, &problem.tau));
-    return problem;
-}
-
-static void the_drag_of_a_cylinder_at_re_20(void **state)
-{
-    (void)state;
-    const struct flow_problem problem = channel(20, 20);
-    struct run run = start_flow(&problem, usual_storage(STENCIL_F32));
-    assert_ok(stencil_flow_run_to_steady(run.solver, 1e-5, 1000, 200000, NULL));
-    const double drag = 2 * force_along(&run, 0) / (MEAN_SPEED * MEAN_SPEED * 20);
-    accept_figure(drag / 5.5795 - 1, 0.04, "cylinder of 20 cells, Re 20: error of the drag");
-    end_run(&run);
-}
-
-/* From the first to the last time that the lift turns positive. */
-static double shedding_period(const struct run *run, int64_t steps)
-{
-    enum { STRIDE = 10 };
-    double first = 0;
-    double last = 0;
-    int crossings = 0;
-    double before = force_along(run, 1);
-    for (int64_t step = STRIDE; step <= steps; step += STRIDE) {
-        take_steps(run, STRIDE);
-        const double lift = force_along(run, 1);
-        if (before < 0 && lift >= 0) {
-            last = (double)step - STRIDE * lift / (lift - before);
-            first = crossings++ == 0 ? last : first;
-        }
-        before = lift;
-    }
-    assert_that(crossings >= 5);
-    return (last - first) / (crossings - 1);
-}
-
-static void a_cylinder_sheds_vortices_at_re_100(void **state)
-{
-    (void)state;
-    const struct flow_problem problem = channel(20, 100);
-    struct run run = start_flow(&problem, usual_storage(STENCIL_F32));
-    take_steps(&run, 50000);
-    const double strouhal = 20 / (MEAN_SPEED * shedding_period(&run, 12000));
-    accept_figure(strouhal / 0.3 - 1, 0.04,
-                  "cylinder of 20 cells, Re 100, tau %g: error of the Strouhal number",
-                  problem.tau);
-    end_run(&run);
-}
-
 /* The inlet's stream, with a vortex that is faster, so that fluid turns back. */
 static struct flow_cell stream_cell(const struct flow_problem *problem, const int64_t index[3])
 {
@@ -224,8 +138,6 @@ int main(int argc, char **argv)
     };
     const struct CMUnitTest costly[] = {
         cmocka_unit_test(a_fine_array_of_spheres),
-        cmocka_unit_test(the_drag_of_a_cylinder_at_re_20),
-        cmocka_unit_test(a_cylinder_sheds_vortices_at_re_100),
     };
     return argc > 1 ? run_tap(costly, open_harness, close_harness)
                     : run_tap(quick, open_harness, close_harness);

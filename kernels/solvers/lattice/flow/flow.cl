@@ -63,16 +63,15 @@ __kernel void take_step(const long local_step, const long in_window, volatile __
 
 /* Adds to the tallies of the bodies that have gauges, from `first_tally` on; if that is -1, to
  * those of all bodies by their labels. It runs on a box just before take_step does. */
-__kernel void add_loads(const long local_step, const long in_window, volatile __global int *alarm,
-                        volatile __global struct st_tally *tallies, const long first_tally,
-                        BODY_ARGUMENTS)
+__kernel void add_loads(const long local_step, volatile __global struct st_tally *tallies,
+                        const long first_tally, BODY_ARGUMENTS)
 {
     const model m = with_bodies((model)MODEL, bodies, FIELD(distances));
     const bool for_gauges = first_tally >= 0;
     tallies += max(first_tally, 0L);
     subtotal sum = {0};
     long leak = 0;
-    vmask physical = EVERY_LANE;
+    vword flaws = 0;
     FOR_EACH_SPAN (at, box) {
         const vmask cells = cells_of(at) && flags_at(m.flags, at) == FLOW_NEXT_TO_SOLID;
         if (!any_lane(cells)) {
@@ -96,15 +95,16 @@ __kernel void add_loads(const long local_step, const long in_window, volatile __
                 sum.column = column;
             }
             const vector force = force_on(&m, &s, label, &terms, &added);
-            /* Fixed point has no NaN to warn with. */
-            physical &= dot_of(force, force) < REAL_MAX;
+            flaws = dot_of(force, force) < REAL_MAX ? flaws : 1;
             book(&m, at, label, force, &sum);
         }
         leak += FINE_RULES ? sum_in_fixed_point(added, FLOW_FORCE_BITS) : 0;
     }
     hand_in(&sum, tallies);
-    add_to_tally(tallies + FLOW_LEAK, for_gauges ? 0 : leak);
-    raise_alarm_unless(physical, alarm, in_window);
+    if (!for_gauges) {
+        add_to_tally(tallies + FLOW_LEAK, leak);
+        add_to_tally(tallies + FLOW_FLAWS, any_lane(flaws != 0));
+    }
 }
 
 INLINE vector load_vector(vmask cells, field soa, span at)

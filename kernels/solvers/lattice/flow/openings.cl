@@ -25,14 +25,13 @@ INLINE vector velocity_beyond(const model *m, int face, const fluid *inside)
 
 /* A pressure inlet is a mirror that changes the sign of all but the fluid `beyond`, which is exact
  * for a developed flow. A diagonal that would glance into a body just bounces. */
-INLINE vreal invert(const model *m, span at, int face, int i, const populations *beyond, vreal out)
+INLINE vmask is_inverted(const model *m, span at, int face, int i)
 {
-    const vreal inverted = (beyond->of[i] + beyond->of[OPPOSITE[i]]) - out;
     if (i < FIRST_DIAGONAL) {
-        return inverted;
+        return EVERY_LANE;
     }
     const int rival = face_behind(i, other_axis(i, face / 2));
-    return is_fluid(partner_flags(m, at, face, i)) || cells_along(m, at, rival) ? inverted : out;
+    return is_fluid(partner_flags(m, at, face, i)) || cells_along(m, at, rival);
 }
 
 /* Turns the fluid `beyond` a far face into what arrives from it. The diagonals get there slowly,
@@ -69,23 +68,35 @@ INLINE void impose_density(const model *m, span at, int face, const fluid *now,
     FOR_EACH_DIRECTION (i) {
         if (arrives_through(i, face)) {
             const vreal out = f->of[OPPOSITE[i]];
-            const vreal arrival = FINE_RULES && kind_of(m, face) == FLOW_PRESSURE
-                                      ? invert(m, at, face, i, &beyond, out)
-                                      : beyond.of[i];
+            vreal arrival = beyond.of[i];
+            if (FINE_RULES && kind_of(m, face) == FLOW_PRESSURE) {
+                const vreal inverted = (arrival + beyond.of[OPPOSITE[i]]) - out;
+                arrival = is_inverted(m, at, face, i) ? inverted : out;
+            }
             f->of[OPPOSITE[i]] = ruled_by(m, at, face, i) ? arrival : out;
         }
     }
 }
 
+INLINE void apply_face(const model *m, span at, int face, const fluid *now,
+                       const populations *arrived, populations *f)
+{
+    const enum flow_face kind = kind_of(m, face);
+    if (kind == FLOW_VELOCITY && touches(m, at, face)) {
+        impose_velocity(m, at, face, f);
+    } else if (kind >= FLOW_FAR && kind <= FLOW_PRESSURE && touches(m, at, face)) {
+        impose_density(m, at, face, now, arrived, f);
+    }
+}
+
+/* AMD's compiler would not unroll a loop this long. */
 INLINE void apply_faces(const model *m, span at, const fluid *now, const populations *arrived,
                         populations *f)
 {
-    FOR_EACH_FACE (face) {
-        const enum flow_face kind = kind_of(m, face);
-        if (kind == FLOW_VELOCITY && touches(m, at, face)) {
-            impose_velocity(m, at, face, f);
-        } else if (kind >= FLOW_FAR && kind <= FLOW_PRESSURE && touches(m, at, face)) {
-            impose_density(m, at, face, now, arrived, f);
-        }
-    }
+    apply_face(m, at, 0, now, arrived, f);
+    apply_face(m, at, 1, now, arrived, f);
+    apply_face(m, at, 2, now, arrived, f);
+    apply_face(m, at, 3, now, arrived, f);
+    apply_face(m, at, 4, now, arrived, f);
+    apply_face(m, at, 5, now, arrived, f);
 }

@@ -48,8 +48,9 @@ enum { FLOW_FORCE = 2, FLOW_TORQUE };
 
 /* A body's loads, its force and its torque, are summed with this many bits after the point. */
 enum { FLOW_LOADS = 6, FLOW_FORCE_BITS = 44, FLOW_TORQUE_BITS = 36 };
-/* Label 0 has no torque, and this one of its loads is the mass that the walls add in a step. */
-enum { FLOW_LEAK = 3 };
+/* Label 0 has no torque. In its place stand the mass that the walls add in a step, and a count of
+ * forces that were not finite, since fixed point has no NaN to warn with. */
+enum { FLOW_LEAK = 3, FLOW_FLAWS };
 
 /* Where the components of the averages start. The covariance runs xx, yy, zz, xy, xz, yz. */
 enum {

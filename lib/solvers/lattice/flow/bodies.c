@@ -94,10 +94,9 @@ static stencil_status place_bodies(struct flow *flow, const stencil_field *dista
     return status;
 }
 
-stencil_status stencil_flow_set_bodies(stencil_solver *solver, const stencil_field *distances,
-                                       const stencil_field *labels)
+static stencil_status set_bodies(stencil_solver *solver, const stencil_field *distances,
+                                 const stencil_field *labels)
 {
-    ST_ENTER();
     ST_TRY(st_solver_check_method(solver, &st_flow_method));
     ST_TRY(st_agree_on_fit(solver->grid, distances, "distance", 1));
     ST_REQUIRE(!distances || distances->shape.type != STENCIL_U8,
@@ -115,7 +114,15 @@ stencil_status stencil_flow_set_bodies(stencil_solver *solver, const stencil_fie
 
 stencil_status stencil_flow_set_solids(stencil_solver *solver, const stencil_field *labels)
 {
-    return stencil_flow_set_bodies(solver, NULL, labels);
+    ST_ENTER();
+    return set_bodies(solver, NULL, labels);
+}
+
+stencil_status stencil_flow_set_bodies(stencil_solver *solver, const stencil_field *distances,
+                                       const stencil_field *labels)
+{
+    ST_ENTER();
+    return set_bodies(solver, distances, labels);
 }
 
 static stencil_status upload_bodies(struct flow *flow)

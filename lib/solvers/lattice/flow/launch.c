@@ -293,7 +293,6 @@ stencil_status st_flow_add_loads(const struct flow *flow, int64_t step, struct s
     struct st_rule rule;
     ST_TRY(get_colliding_rule(flow, "add_loads", &rule));
     st_push_index(rule.kernel, st_is_local_step(&flow->streaming, step));
-    st_push_alarm(&flow->solver, rule.kernel, step);
     st_push_buffer(rule.kernel, tallies);
     st_push_index(rule.kernel, first);
     return run_with_bodies(flow, &rule, step, st_box_intersect(box, flow->surfaces));

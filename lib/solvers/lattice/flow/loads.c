@@ -14,7 +14,7 @@ static stencil_status read_own_loads(struct flow *flow, int64_t step, int64_t *i
     ST_TRY(st_flow_add_loads(flow, step, solver->grid->box, buffer, -1));
     ST_TRY(st_buffer_read(buffer, (struct st_bytes){0, sizeof tallies}, tallies));
     ST_TRY(st_buffer_read(solver->stepper->alarm, (struct st_bytes){0, sizeof alarm}, &alarm));
-    *is_alarmed = alarm.step != INT32_MAX;
+    *is_alarmed = alarm.step != INT32_MAX || st_tally_value(tallies[0][FLOW_FLAWS]) > 0;
     for (int label = 0; label <= STENCIL_LAST_BODY; label++) {
         for (int k = 0; k < FLOW_LOADS; k++) {
             flow->loads[label][k] = st_tally_value(tallies[label][k]);
