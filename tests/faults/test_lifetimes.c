@@ -124,7 +124,8 @@ static void assert_flat(int64_t before, int cycles)
 static void ten_thousand_solvers_take_no_more_memory_than_one(void **state)
 {
     (void)state;
-    const int cycles = is_brief() ? 80 : 10000;
+    /* Whole rounds, since the context keeps the event of its latest transfer, if that has one. */
+    const int cycles = (is_brief() ? 80 : 10000) / method_count * method_count;
     stencil_context *context = NULL;
     assert_ok(stencil_context_create(NULL, &context));
     cycle(context, 4 * method_count);
