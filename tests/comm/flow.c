@@ -129,7 +129,7 @@ static void free_slip_among_scattered_bodies_gives_the_same_bits(void **state)
 static void curved_walls_and_far_faces_give_the_same_bits(void **state)
 {
     (void)state;
-    struct flow_problem problem = fine_flow(tunnel().size, STENCIL_COLLISION_CUMULANT);
+    struct flow_problem problem = fine_flow((int64_t[]){37, 13, 15}, STENCIL_COLLISION_CUMULANT);
     compare_methods(problem, 0);
     problem.label = bodies_on_borders;
     compare(problem, 7, BRICKS, STENCIL_F32, (struct method){.by_rows = true, .block_steps = 2});

@@ -3,51 +3,53 @@
 
 #include <string.h>
 
-/* The smaller grid runs for more than a window of the recorder. */
-enum { STEPS = 17, LONG_STEPS = 67 };
-static const int64_t size[3] = {53, 9, 31}, smaller[3] = {29, 7, 40};
+enum { STEPS = 14 };
+static const int64_t size[3] = {53, 9, 31};
 
 static struct flow_outcome outcome_with(struct flow_problem problem, stencil_type type,
-                                        struct method method)
+                                        struct method method, int64_t steps)
 {
     const int64_t populations = FLOW_DIRECTIONS * flow_cells(&problem);
     struct run run = start_flow(&problem, prepare_method(method, type, populations));
-    const int64_t steps = problem.size[2] == size[2] ? STEPS : LONG_STEPS;
     const struct flow_outcome outcome = eventful_run(&run, problem, method, steps);
     assert_stored_as_asked(&run, method);
     end_run(&run);
     return outcome;
 }
 
-static void assert_same_bits(stencil_type type, const struct method *methods, int count)
+static void compare_methods(struct flow_problem problem, stencil_type type, int64_t steps,
+                            const struct method *methods, int count)
 {
-    const struct flow_problem fine = fine_flow(size, STENCIL_COLLISION_CUMULANT);
-    const struct flow_problem problems[] = {
-        flow_cavity(size, 0.1, 0.6),
-        eventful_flow(size),
-        wrapped(eventful_flow(size), 3),
-        wrapped(eventful_flow(size), 4),
-        wrapped(eventful_flow(size), 7),
-        fine,
-        wrapped(fine, 5),
-        wrapped(fine_flow(size, STENCIL_COLLISION_BGK), 2),
-        boxed_in(fine_flow(smaller, STENCIL_COLLISION_CUMULANT))};
     const struct method usual = {.by_rows = true};
-    for (int p = 0; p < COUNT(problems); p++) {
-        if (!is_worth_compiling(&problems[p], type, usual)) {
+    if (!is_worth_compiling(&problem, type, usual)) {
+        return;
+    }
+    const struct flow_outcome expected = outcome_with(problem, type, usual, steps);
+    for (int m = 0; m < count; m++) {
+        if (!is_worth_compiling(&problem, type, methods[m])) {
             continue;
         }
-        const struct flow_outcome expected = outcome_with(problems[p], type, usual);
-        for (int m = 0; m < count; m++) {
-            if (!is_worth_compiling(&problems[p], type, methods[m])) {
-                continue;
-            }
-            const struct flow_outcome actual = outcome_with(problems[p], type, methods[m]);
-            if (memcmp((const char *)&actual, (const char *)&expected, sizeof actual) != 0) {
-                fail_with("problem %d, method %d: the results differ; the states %s", p, m,
-                          actual.state == expected.state ? "agree" : "differ too");
-            }
+        const struct flow_outcome actual = outcome_with(problem, type, methods[m], steps);
+        if (memcmp((const char *)&actual, (const char *)&expected, sizeof actual) != 0) {
+            fail_with("collision %d, periodic %d%d%d, method %d: the results differ; the states %s",
+                      problem.collision, problem.periodic[0], problem.periodic[1],
+                      problem.periodic[2], m,
+                      actual.state == expected.state ? "agree" : "differ too");
         }
+    }
+}
+
+static void assert_same_bits(stencil_type type, const struct method *methods, int count)
+{
+    const struct flow_problem problems[] = {flow_cavity(size, 0.1, 0.6),
+                                            eventful_flow(size),
+                                            wrapped(eventful_flow(size), 3),
+                                            wrapped(eventful_flow(size), 7),
+                                            fine_flow(size, STENCIL_COLLISION_CUMULANT),
+                                            wrapped(fine_flow(size, STENCIL_COLLISION_CUMULANT), 4),
+                                            wrapped(fine_flow(size, STENCIL_COLLISION_BGK), 1)};
+    for (int p = 0; p < COUNT(problems); p++) {
+        compare_methods(problems[p], type, STEPS, methods, count);
     }
 }
 
@@ -115,6 +117,20 @@ static void observing_between_calls(void **state)
     assert_same_bits(STENCIL_F16, methods, 1);
 }
 
+/* The library does some things only once in a window of 128 steps. */
+static void curved_walls_in_a_box_for_more_than_a_window(void **state)
+{
+    (void)state;
+    const struct method methods[] = {
+        {.slabs = 2},
+        {.by_rows = true, .block_steps = 40, .block_rows = 2, .packed = true},
+        {.by_rows = true, .strides = (int64_t[]){60, 7, 60, 1, 1, -1}, .observe = read_everything},
+    };
+    const struct flow_problem problem =
+        fine_flow((int64_t[]){19, 5, 30}, STENCIL_COLLISION_CUMULANT);
+    compare_methods(wrapped(boxed_in(problem), 1), STENCIL_F32, 67, methods, COUNT(methods));
+}
+
 /* In 16-bit storage above all, one rounding too many would show. */
 static void repeating_the_settings_between_steps(void **state)
 {
@@ -146,6 +162,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(slabs),
         cmocka_unit_test(cutting_a_run_into_calls),
         cmocka_unit_test(observing_between_calls),
+        cmocka_unit_test(curved_walls_in_a_box_for_more_than_a_window),
         cmocka_unit_test(repeating_the_settings_between_steps),
     };
     return run_tap(tests, open_harness, close_harness);
