@@ -156,7 +156,8 @@ static double wall_term(const struct flow_reference *r, const int64_t index[3], 
     const double curved = q < 0.5 ? -(1 - 2 * q) * ((p[i] - a[i]) + (p[o] - a[o])) / 2
                                   : (1 - 1 / (2 * q)) * ((a[i] - a[o]) + (p[i] - p[o])) / 2;
     const struct flow_motion motion = motion_of(r->problem, r->labels[source]);
-    double lever[3], turning[3];
+    double lever[3];
+    double turning[3];
     find_lever(r->problem, motion.label, index, lever);
     cross(motion.spin, lever, turning);
     const double speed = along(i, motion.velocity) + along(i, turning);
@@ -213,7 +214,9 @@ static double from_far_face(const struct flow_problem *problem, int face, int i,
 /* What a face that holds a pressure sends back along i, for the cell `at`. */
 static double from_opening(const struct flow_reference *r, int64_t at, int face, int i)
 {
-    double a[Q], p[Q], beyond[Q];
+    double a[Q];
+    double p[Q];
+    double beyond[Q];
     load_cell(r, r->populations, at, p);
     const struct flow_cell inside = moments(p, r->problem->force, -0.5);
     find_beyond(r->problem, face, inside, beyond);
@@ -235,7 +238,8 @@ static bool has_fine_walls(const struct flow_problem *problem)
 
 static double from_body(const struct flow_reference *r, const int64_t index[3], int i)
 {
-    double a[Q], p[Q];
+    double a[Q];
+    double p[Q];
     load_cell(r, r->spare, place(r, index), a);
     load_cell(r, r->populations, place(r, index), p);
     return p[opposite(i)] + wall_term(r, index, i, a, p);
@@ -497,7 +501,8 @@ struct flow_sample flow_reference_sample(const struct flow_reference *reference,
 static void find_force(const struct flow_reference *r, const int64_t index[3], int label,
                        double force[3])
 {
-    double a[Q], p[Q];
+    double a[Q];
+    double p[Q];
     load_cell(r, r->populations, place(r, index), a);
     bool has_collided = false;
     for (int i = 1; i < Q; i++) {
@@ -529,7 +534,9 @@ struct flow_loads flow_reference_loads(const struct flow_reference *reference, i
             continue;
         }
         int64_t index[3];
-        double force[3] = {0}, lever[3], torque[3];
+        double force[3] = {0};
+        double lever[3];
+        double torque[3];
         locate(reference, at, index);
         find_force(reference, index, label, force);
         find_lever(reference->problem, label, index, lever);

@@ -155,9 +155,12 @@ static inline void collide(const struct flow_problem *problem, bool turbulent, d
 static inline double gaussian_moment(const double mean[3], const struct tensor *covariance, int a,
                                      int b, int p, int q)
 {
-    const double aa = covariance->of[a][a], ab = covariance->of[a][b], bb = covariance->of[b][b];
+    const double aa = covariance->of[a][a];
+    const double ab = covariance->of[a][b];
+    const double bb = covariance->of[b][b];
     const double central[3][3] = {{1, 0, bb}, {0, ab, 0}, {aa, 0, aa * bb + 2 * ab * ab}};
-    const double u = mean[a], v = mean[b];
+    const double u = mean[a];
+    const double v = mean[b];
     const double powers_of_x[3][3] = {{1}, {u, 1}, {u * u, 2 * u, 1}};
     const double powers_of_y[3][3] = {{1}, {v, 1}, {v * v, 2 * v, 1}};
     double moment = 0;
@@ -179,10 +182,12 @@ static inline void gaussian(struct flow_cell cell, const struct tensor *covarian
     for (int n = 0; n < 27; n++) {
         const int power[3] = {n % 3, n / 3 % 3, n / 9};
         const int absent = power[0] == 0 ? 0 : power[1] == 0 ? 1 : 2;
-        const int a = (absent + 1) % 3, b = (absent + 2) % 3;
-        const double moment =
-            power[absent] ? 0
-                          : gaussian_moment(cell.velocity, covariance, a, b, power[a], power[b]);
+        const int a = (absent + 1) % 3;
+        const int b = (absent + 2) % 3;
+        if (power[absent] > 0) {
+            continue;
+        }
+        const double moment = gaussian_moment(cell.velocity, covariance, a, b, power[a], power[b]);
         for (int i = 0; i < Q; i++) {
             const int *c = directions[i];
             f[i] += cell.density * moment * lagrange[c[0] + 1][power[0]] *

@@ -107,7 +107,8 @@ static void gauges_go_along_to_a_steady_state(void **state)
     problem.periodic[0] = true;
     problem.force[0] = 1e-3;
     problem.tau = 1;
-    for (stencil_type type = STENCIL_F16; type <= STENCIL_F32; type++) {
+    for (int halves = 0; halves < 2; halves++) {
+        const stencil_type type = halves ? STENCIL_F16 : STENCIL_F32;
         struct run run = start_with(&problem, type, (struct method){.by_rows = true});
         assert_ok(stencil_flow_add_force_gauges(run.solver, body_labels[0], NULL));
         assert_ok(stencil_flow_run_to_steady(run.solver, 1e-3, 25, 5000, NULL));
@@ -189,7 +190,8 @@ static void check_averages(stencil_type type, struct method method)
     struct run run = start_with(&problem, type, method);
     struct run twin = start_with(&problem, type, method);
     for (int w = 0; w < COUNT(windows); w++) {
-        const int64_t delay = windows[w].delay, interval = windows[w].interval;
+        const int64_t delay = windows[w].delay;
+        const int64_t interval = windows[w].interval;
         double *samples[20];
         int count = 0;
         for (int64_t n = 0; n < windows[w].steps; n++) {

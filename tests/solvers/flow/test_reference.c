@@ -139,7 +139,7 @@ static void curved_and_moving_walls(void **state)
 static void each_kind_of_collision(void **state)
 {
     (void)state;
-    for (int features = 1; features < 32; features++) {
+    for (int features = 1; features < 32; features += is_brief() ? 5 : 1) {
         struct flow_problem problem = rough_flow(sizes[features < 8 ? 0 : 7]);
         problem.magic = features & 1 ? 3.0 / 16 : 0;
         problem.smagorinsky = features & 2 ? 0.17 : 0;
@@ -213,7 +213,7 @@ static void random_faces_among_bodies(void **state)
 {
     (void)state;
     uint64_t seed = 19;
-    for (int n = 0; n < 12 * COUNT(sizes); n++) {
+    for (int n = 0; n < 12 * COUNT(sizes); n += is_brief() ? 5 : 1) {
         struct flow_problem problem = nth_flow(n, sizes[n / 12]);
         shuffle_faces(&problem, problem.distance ? KINDS : COARSE_KINDS, &seed);
         try_problem(wrapped(problem, (unsigned)n % 8 % 7));
@@ -223,7 +223,7 @@ static void random_faces_among_bodies(void **state)
 static void mirrors_among_bodies(void **state)
 {
     (void)state;
-    for (int n = 0; n < 3 * COUNT(sizes); n++) {
+    for (int n = 0; n < 3 * COUNT(sizes); n += is_brief() ? 4 : 1) {
         struct flow_problem problem = nth_flow(n, sizes[n / 3]);
         for (int face = 0; face < 6; face++) {
             const bool has_pressure = problem.distance && (n + n / 3) % 2;
@@ -253,7 +253,12 @@ static void each_storage(void **state)
         const stencil_type type = variants[v].type;
         const struct method method = variants[v].method;
         for (int n = 0; n < 3 * COUNT(sizes); n++) {
-            const struct flow_problem problem = nth_flow(n, sizes[n / 3]);
+            struct flow_problem problem = nth_flow(n, sizes[n / 3]);
+            if (type == STENCIL_F16 && problem.distance) {
+                /* These faces switch rules with the sign of a velocity, which halves may flip. */
+                problem.faces[STENCIL_FACE_X_HIGH].velocity[0] = -0.03;
+                problem.faces[STENCIL_FACE_Z_LOW].kind = FLOW_WALL;
+            }
             if (is_worth_compiling(&problem, type, method) && (!is_brief() || n / 3 % 3 == v % 3)) {
                 try_with(problem, type, method);
                 try_with(wrapped(problem, 1 + (unsigned)n / 3 % 7), type, method);
@@ -290,7 +295,7 @@ static void settings_change_between_steps(void **state)
     static int (*const solids[])(const struct flow_problem *, const int64_t *) = {
         shifted_bodies, scattered_bodies, NULL, scattered_bodies, scattered_bodies};
     uint64_t seed = 3;
-    for (unsigned round = 0; round < 6; round++) {
+    for (unsigned round = 0; round < (is_brief() ? 2U : 6U); round++) {
         const bool is_fine = round % 2;
         const unsigned axes = round / 2 * 3;
         struct trial trial = {wrapped(rough_flow((int64_t[]){37, 6, 5}), axes),
