@@ -91,7 +91,7 @@ static void another_flow_is_refused(void **state)
     assert_ok(stencil_solver_get_field(run.solver, "solids", &labels));
     assert_ok(stencil_flow_set_solids(run.solver, labels));
     stencil_field_destroy(labels);
-    assert_noticed(run, "\"solids' distances\"");
+    assert_noticed(run, "it has state"); /* only curved walls leak */
 
     static const int64_t windows[][2] = {{0, 0}, {3, 3}, {2, 4}};
     for (int w = 0; w < COUNT(windows); w++) {
