@@ -395,7 +395,8 @@ stencil_status st_flow_start(stencil_solver *solver)
     flow->knows_loads = false;
     flow->top_given_speed = flow->top_initial_speed;
     st_flow_end_watch(flow);
-    return st_first_failure(adopt_faces(flow), st_flow_set_leak(flow, 0)); /* for the loads at step 0 */
+    return st_first_failure(adopt_faces(flow),
+                            st_flow_set_leak(flow, 0)); /* for the loads at step 0 */
 }
 
 stencil_status st_flow_resume(stencil_solver *solver)
