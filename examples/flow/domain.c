@@ -18,7 +18,11 @@ static const double fair_room = 0.7;
 static const double least_room = 0.2;
 static const double lowest_roomy_reynolds = 10;
 static const double position = 0.3; /* of the model's centre along a given --size */
-static const double row_cells = 16; /* that the kernels take at once */
+/* The ground drags fluid into a narrower gap faster than it can leave. Where the two touch, the
+ * pressure has no bound. */
+static const double least_gap_cells = 2;
+static const double most_cells_for_a_gap = 4; /* times the default */
+static const double row_cells = 16;           /* that the kernels take at once */
 static const double pi = 3.14159265358979323846;
 
 /* Of a disc or a strip with the model's frontal area, over L. */
@@ -57,7 +61,10 @@ static stencil_status choose_cells(const struct simulation *simulation, struct m
 {
     const double slenderness = fmin(1 / width_of(simulation, model), 3);
     const double factor = fmax(sqrt(slenderness), simulation->periodic[2] ? 1.5 : 1);
-    return model_choose_length(model, round(factor * cells_for_a_sphere(reynolds)));
+    const double usual = round(factor * cells_for_a_sphere(reynolds));
+    const double ground = simulation->settings->ground;
+    const double for_the_gap = ground > 0 ? ceil(least_gap_cells / ground) : 0;
+    return model_choose_length(model, fmax(usual, fmin(for_the_gap, most_cells_for_a_gap * usual)));
 }
 
 static stencil_status surround(struct simulation *simulation, struct model *model, double reynolds)
@@ -124,6 +131,13 @@ stencil_status domain_choose(struct simulation *simulation, struct model *model,
 {
     const double ground = simulation->settings->ground;
     TRY(size.axes > 0 ? fit_into(simulation, model, size) : surround(simulation, model, reynolds));
+    if (ground >= 0 && ground * model->length < least_gap_cells * (1 - 1e-9)) {
+        return REFUSE(
+            "the gap under the model is %.2g cells, and the moving ground would jam fluid "
+            "into one below %g; give --ground %.3f or more, or a gap and more --cells",
+            ground * model->length, least_gap_cells,
+            ceil(1000 * least_gap_cells / model->length) / 1000);
+    }
     simulation->origin[1] = ground >= 0 ? -(ground + model->sides[1] / 2) * model->length
                                         : -(double)simulation->size[1] / 2;
     simulation->origin[2] = -(double)simulation->size[2] / 2;

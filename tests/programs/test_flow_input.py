@@ -51,6 +51,7 @@ class Input(ProgramTest):
         self.refused("cavity --size 64x64 --reynolds 1e10", "tau", "5e+08 cells")
         self.refused("spheres --tau 0.5", "above 0.5")
         self.refused("tunnel --stl ball.stl --size 64 --cells 40", "the inlet", "--cells 32")
+        self.refused("tunnel --stl ball.stl --ground 0", "would jam", "--ground 0.112")
         self.refused("tunnel --stl ball.stl --size 99x16 --cells 20", "wider", "--cells 16")
 
     def test_a_grid_too_large_is_refused_with_its_bytes(self):
