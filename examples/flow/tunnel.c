@@ -14,9 +14,9 @@ static const double air_density = 1.2;      /* kg/m^3 */
 static const double most_mach = 0.3;
 static const double usual_speed = 0.1;
 static const double usual_tolerance = 0.01;
-/* Where the wind crosses a cell at a Reynolds number above this, the walls make noise without an
- * eddy viscosity. */
-static const double most_cell_reynolds = 100;
+/* Where the wind crosses a cell at a Reynolds number above this, the noise at a sharp edge may
+ * grow without an eddy viscosity. No flow whose forces are given gets there. */
+static const double most_cell_reynolds = 45;
 static const double usual_qr = 0.15;
 static const double least_trt_tau = 0.55;
 
