@@ -93,17 +93,26 @@ typedef struct {
     vreal normal[3], shear[3];
 } tensor;
 
-/* The flux of momentum that is out of equilibrium. */
-INLINE tensor stress_in(const fluid *now, const populations *f)
+/* The flux of momentum, less the pressure. */
+INLINE tensor flux_in(const fluid *now, const populations *f)
 {
-    const vector u = scaled(now->j, now->per_density);
     tensor t;
     FOR_EACH_PLANE (k, a, b) {
-        t.normal[k] =
-            fma(-u.of[k], now->j.of[k], second_moment(f, k, k) - now->excess * RATIO(1, 3));
-        t.shear[k] = fma(-u.of[a], now->j.of[b], second_moment(f, a, b));
+        t.normal[k] = second_moment(f, k, k) - now->excess * RATIO(1, 3);
+        t.shear[k] = second_moment(f, a, b);
     }
     return t;
+}
+
+/* The part of that flux that is out of equilibrium. */
+INLINE tensor stress_of(const fluid *now, tensor flux)
+{
+    const vector u = scaled(now->j, now->per_density);
+    FOR_EACH_PLANE (k, a, b) {
+        flux.normal[k] = fma(-u.of[k], now->j.of[k], flux.normal[k]);
+        flux.shear[k] = fma(-u.of[a], now->j.of[b], flux.shear[k]);
+    }
+    return flux;
 }
 
 INLINE tensor deviator(tensor t)
@@ -184,7 +193,7 @@ INLINE bool has_force(const model *m)
 INLINE rates rates_at(const model *m, rates own, const fluid *now, const populations *f)
 {
     if (has_eddies(m)) {
-        const tensor stress = stress_in(now, f);
+        const tensor stress = stress_of(now, flux_in(now, f));
         const vreal tau = eddy_tau(m, now, &stress);
         return rates_for(m, tau, 1 / tau);
     }

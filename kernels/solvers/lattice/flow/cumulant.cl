@@ -48,12 +48,12 @@ INLINE populations gaussian(const fluid *now, const tensor *stress)
     return f;
 }
 
-/* What is left of the stress in `f` after the collision. A force moves only the mean, so the stress
- * is taken about that of `f` itself. */
-INLINE tensor relaxed_stress(const model *m, vreal rate, fluid now, const populations *f)
+/* What is left of the stress after the collision. A force moves only the mean, so the stress is
+ * taken about `j`, the first moment of the populations themselves. */
+INLINE tensor relaxed_stress(const model *m, vreal rate, fluid now, vector j, tensor flux)
 {
-    now.j = first_moment(f);
-    tensor stress = deviator(stress_in(&now, f));
+    now.j = j;
+    tensor stress = deviator(stress_of(&now, flux));
     if (has_eddies(m)) {
         rate = 1 / eddy_tau(m, &now, &stress);
     }
@@ -64,10 +64,11 @@ INLINE tensor relaxed_stress(const model *m, vreal rate, fluid now, const popula
     return stress;
 }
 
-INLINE populations departures(const model *m, fluid now, const tensor *stress)
+INLINE populations departures(const model *m, fluid now, vector j, const tensor *stress)
 {
     if (has_force(m)) {
-        now.j = plus_scaled(now.j, body_force(m), RATIO(1, 2));
+        j = plus_scaled(now.j, body_force(m), RATIO(1, 2));
     }
+    now.j = j;
     return gaussian(&now, stress);
 }

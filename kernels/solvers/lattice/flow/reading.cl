@@ -11,21 +11,25 @@ INLINE void refill(const model *m, populations *f)
 
 #if CUMULANT
 
+/* Nothing here waits for the division by the density. */
 typedef struct {
     fluid now;
-    tensor stress;
+    vector j;
+    tensor flux;
+    vreal rate;
 } reading;
 
 /* `own` are the rates of the fluid's own viscosity. */
 INLINE reading take_reading(const model *m, rates own, const populations *f)
 {
     const fluid now = measure_fluid(m, f);
-    return (reading){now, relaxed_stress(m, own.even, now, f)};
+    return (reading){now, first_moment(f), flux_in(&now, f), own.even};
 }
 
 INLINE void collide(const model *m, const reading *cells, populations *f)
 {
-    *f = departures(m, cells->now, &cells->stress);
+    const tensor stress = relaxed_stress(m, cells->rate, cells->now, cells->j, cells->flux);
+    *f = departures(m, cells->now, cells->j, &stress);
     refill(m, f);
 }
 
