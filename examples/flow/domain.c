@@ -193,11 +193,11 @@ void domain_advise(const struct simulation *simulation, const struct model *mode
 {
     const double room = find_room(simulation, model, reynolds, has_walls);
     const double cells = round(cells_for_a_sphere(reynolds));
-    if (room < fair_room) {
+    if (room >= least_room && room < fair_room) {
         program_warn(simulation->program, "the forces may be several percent off, as " NEAR_FACE,
                      100 * room, model->length, ceil(10 / fmax(room, 0.01)) / 10);
     }
-    if (model->length < fair_cells * cells) {
+    if (model->length >= simulation->verdict.cells_needed && model->length < fair_cells * cells) {
         program_warn(simulation->program,
                      "on %g cells along the model the forces may be 5%% to 15%% too high; give "
                      "--cells %g or more",

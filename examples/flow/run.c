@@ -194,11 +194,29 @@ static struct file_list list_files(const struct run *run)
     }};
 }
 
+/* Curved walls have a state of their own. A checkpoint from before them is restored without the
+ * body, which is then put back. */
+static stencil_status resume(struct run *run)
+{
+    struct simulation *simulation = run->simulation;
+    double is_curved = true;
+    TRY(saved_flags_recall(simulation->program, 1, (const char *[]){"curved_walls"}, &is_curved));
+    const bool is_older = simulation->has_solids && is_curved == 0;
+    TRY(is_older ? stencil_flow_set_solids(simulation->solver, NULL) : STENCIL_OK);
+    TRY(time_loop_resume(&run->loop, run->prepare, run->problem));
+    TRY(is_older ? stencil_flow_set_bodies(simulation->solver, simulation->distances, NULL)
+                 : STENCIL_OK);
+    save_choice(&run->loop.flags, "curved_walls", "release", true);
+    stencil_field_destroy(simulation->distances);
+    simulation->distances = NULL;
+    return STENCIL_OK;
+}
+
 static stencil_status take_steps(struct run *run)
 {
     struct program *program = run->simulation->program;
     TRY(program_open_out(program, list_files(run)));
-    TRY(time_loop_resume(&run->loop, run->prepare, run->problem));
+    TRY(resume(run));
     report_plan(run);
 
     TRY(program_begin_run(program));

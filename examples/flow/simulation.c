@@ -149,16 +149,12 @@ stencil_status simulation_add_body(struct simulation *simulation,
 {
     const struct program *program = simulation->program;
     const double far = 2 * simulation_unit(simulation, STENCIL_QUANTITY_LENGTH);
-    stencil_field *distances;
-    TRY(stencil_field_create(simulation->grid, program->precision, 1, STENCIL_SOA, &distances));
-    stencil_status status = stencil_field_fill(distances, 0, far);
-    status = program_agree(program, status == STENCIL_OK ? fill(user, distances) : status);
-    if (status == STENCIL_OK) {
-        status = stencil_flow_set_bodies(simulation->solver, distances, NULL);
-    }
-    stencil_field_destroy(distances);
+    TRY(stencil_field_create(simulation->grid, program->precision, 1, STENCIL_SOA,
+                             &simulation->distances));
+    TRY(program_agree(program, stencil_field_fill(simulation->distances, 0, far)));
+    TRY(program_agree(program, fill(user, simulation->distances)));
     simulation->has_solids = true;
-    return status;
+    return stencil_flow_set_bodies(simulation->solver, simulation->distances, NULL);
 }
 
 stencil_status simulation_fill(const struct simulation *simulation, stencil_field *field,
@@ -204,6 +200,7 @@ void simulation_save_flags(const struct simulation *simulation, struct saved_fla
 
 void simulation_destroy(struct simulation *simulation)
 {
+    stencil_field_destroy(simulation->distances);
     stencil_solver_destroy(simulation->solver);
     stencil_grid_destroy(simulation->grid);
 }

@@ -42,6 +42,7 @@ struct simulation {
 
     stencil_grid *grid; /* its coordinates are in real units */
     stencil_solver *solver;
+    stencil_field *distances; /* from the body, until the run starts */
     bool has_solids;
 };
 

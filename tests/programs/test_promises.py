@@ -194,7 +194,11 @@ class Promises(ProgramTest):
             "tunnel", f"{flags} --lattice-speed 0.08 --steps 3000", keys, files, "drag_coefficient"
         )
         shutil.rmtree(self.folder / "out")
-        self.assertEqual(self.resume("tunnel", f"{flags} --steps 30")["dt"], 0.08 * 0.125 / 2)
+        first = self.resume("tunnel", f"{flags} --steps 30 --checkpoint-every 4")
+        self.assertEqual(first["dt"], 0.08 * 0.125 / 2)
+        again = self.results(f"{flags} --steps 30 --out out --resume")
+        self.assertGreater(again["resumed_at"], 16)
+        self.assertEqual(again["checksum"], first["checksum"])
         shutil.rmtree(self.folder / "out")
         self.results(f"{flags} --steps 30 --out out")
         self.assert_files({**files, "mean_speed.png": "", "means.pvd": "", "means_000000.vti": ""})
