@@ -233,6 +233,13 @@ stencil_status bench_d3q19(struct program *program, const struct settings *setti
     if (settings->peer && settings->scene != CAVITY && settings->scene != SPHERE) {
         return REFUSE("only the cavity and the sphere have a peer; leave --peer out");
     }
+    /* From then on the library makes good what the sphere leaks, and plain C does not. */
+    enum { MOST_SPHERE_STEPS = 128 };
+    if (settings->scene == SPHERE && settings->steps > MOST_SPHERE_STEPS) {
+        return REFUSE(
+            "plain C can check only %d steps of the sphere; give fewer --steps, and more --rounds",
+            MOST_SPHERE_STEPS);
+    }
     int64_t size[3] = {256, 256, 256};
     for (int axis = 0; axis < 3 && settings->size.axes > 0; axis++) {
         size[axis] = settings->size.cells[settings->size.axes > 1 ? axis : 0];

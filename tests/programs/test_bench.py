@@ -68,6 +68,7 @@ class Bench(ProgramTest):
         self.assert_ratio(duct, "reading_over_plain", "reading_mcells_per_s", "mcells_per_s")
         self.assertNotEqual(measure("sphere")["checksum"], duct["checksum"])
         self.refused("d3q19 --flow duct --peer true", "--peer")
+        self.refused("d3q19 --flow sphere --steps 129", "128", "--rounds")
         self.refused("heat --flow duct", "d3q19")
 
     def test_the_acoustic_shot_matches_plain_c(self):
