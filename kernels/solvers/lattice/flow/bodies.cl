@@ -116,7 +116,8 @@ INLINE vreal wall_weight(const model *m, const site *s, int i)
     const vreal near = load(s->cells, m->distances, s->at, 0);
     const vreal far = load_where(stray, address(m->distances, shifted(from, CX[i], 0, 0), 0), 1,
                                  load(s->cells && !stray, m->distances, from, 0));
-    return far < 0 ? (far + near) / lesser(far - near, -2 * near) : 0;
+    const vreal exact = (far + near) / lesser(far - near, -2 * near);
+    return far < 0 ? lesser(exact, m->details->greatest_wall_weight) : 0;
 }
 
 INLINE bool meets_curve(const model *m, span at, vmask cells)

@@ -42,7 +42,7 @@ struct flow {
     struct flow_boundary faces[FLOW_FACES];
     double top_initial_speed;
     double top_given_speed;    /* of the start, and of the faces at any step since */
-    bool was_fast, was_coarse; /* at the latest step, and so already warned of */
+    bool was_fast, was_coarse, was_noisy; /* at the latest step, and so already warned of */
 
     struct st_buffer *profiles;
     int64_t profile_start[FLOW_FACES];
@@ -58,6 +58,7 @@ struct flow {
     int moving_bodies;
     struct flow_leak leak;
     bool knows_loads;
+    uint64_t loads_settings; /* the hash of those that they were found with */
     int64_t loads[STENCIL_LAST_BODY + 1][FLOW_LOADS]; /* in fixed point */
 
     stencil_field *averages; /* or NULL */

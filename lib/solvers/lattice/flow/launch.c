@@ -71,10 +71,18 @@ static double lag_of(const struct flow *flow, int face)
     return flow->faces[face].kind == FLOW_FAR && !is_upstream ? 1 - 1 / crossing : 0;
 }
 
+/* With little viscosity a wall that nears a cell's centre makes any linear rule unstable, so it is
+ * kept at a distance. These bounds on 1 - 2 q lie within those from a flat channel's eigenvalues. */
+static double greatest_wall_weight(const struct flow *flow)
+{
+    const double excess = flow->tau - 0.5;
+    return flow->collision == STENCIL_COLLISION_CUMULANT ? 0.7 + 15 * excess : 8 * excess;
+}
+
 static struct flow_details details_of(const struct flow *flow)
 {
     const stencil_grid *grid = flow->solver.grid;
-    struct flow_details details = {.own = grid->box};
+    struct flow_details details = {.own = grid->box, .greatest_wall_weight = fmin(greatest_wall_weight(flow), 1)};
     for (int face = 0; face < FLOW_FACES; face++) {
         const int64_t layer = face % 2 ? grid->whole.high[face / 2] - 1 : 0;
         details.layer[face] = flow->stepped_faces[face] == FLOW_PERIODIC ? -ST_TOO_LARGE : layer;

@@ -38,16 +38,17 @@ stencil_status st_flow_sum_loads(struct flow *flow, stencil_status status, int64
 }
 
 /* Collective. The populations stay where they are: settling them would cost more than a step. */
-static stencil_status know_loads(struct flow *flow)
+static stencil_status know_loads(struct flow *flow, uint64_t settings)
 {
     stencil_solver *solver = &flow->solver;
     struct st_stepper *stepper = solver->stepper;
     ST_TRY(stepper->started ? st_sticky_check(&stepper->failure) : st_catch_up(solver));
-    if (!flow->knows_loads) {
+    if (!flow->knows_loads || flow->loads_settings != settings) {
         int64_t is_alarmed = 0;
         ST_TRY(st_flow_sum_loads(flow, STENCIL_OK, stepper->steps, &is_alarmed));
         ST_TRY(is_alarmed ? st_catch_up(solver) : STENCIL_OK);
         flow->knows_loads = true;
+        flow->loads_settings = settings;
     }
     return st_sticky_check(&stepper->blow_up);
 }
@@ -68,9 +69,11 @@ static stencil_status check_load(int quantity, int label, const double *force)
 static stencil_status get_load(stencil_solver *solver, int quantity, int label, double *load)
 {
     ST_TRY(st_solver_check_method(solver, &st_flow_method));
-    ST_TRY(st_agree_alike(solver->grid->comm, check_load(quantity, label, load), "the label", 1,
-                          (const int64_t[]){label}));
-    ST_TRY(know_loads(flow_of(solver)));
+    const uint64_t settings = st_solver_hash_settings(solver);
+    ST_TRY(st_agree_alike(solver->grid->comm, check_load(quantity, label, load),
+                          "the label, or the solver's settings or boundaries", 2,
+                          (const int64_t[]){label, (int64_t)settings}));
+    ST_TRY(know_loads(flow_of(solver), settings));
     const int64_t *sums = &flow_of(solver)->loads[label][quantity == FLOW_TORQUE ? 3 : 0];
     for (int axis = 0; axis < 3; axis++) {
         load[axis] = ldexp((double)sums[axis], -solver->stepper->scheme->quantities[quantity].bits);
