@@ -152,7 +152,10 @@ static double wall_term(const struct flow_reference *r, const int64_t index[3], 
     const int o = opposite(i);
     int64_t solid[3];
     locate(r, source, solid);
-    const double q = wall_position(r->problem, index, solid);
+    const double excess = r->problem->tau - 0.5;
+    const bool has_cumulants = r->problem->collision == STENCIL_COLLISION_CUMULANT;
+    const double q = fmax(wall_position(r->problem, index, solid),
+                          has_cumulants ? 0.15 - 7.5 * excess : 0.5 - 4 * excess);
     const double curved = q < 0.5 ? -(1 - 2 * q) * ((p[i] - a[i]) + (p[o] - a[o])) / 2
                                   : (1 - 1 / (2 * q)) * ((a[i] - a[o]) + (p[i] - p[o])) / 2;
     const struct flow_motion motion = motion_of(r->problem, r->labels[source]);
@@ -306,8 +309,18 @@ static void pull_piece(const struct flow_reference *r, struct piece *piece, bool
     }
 }
 
-static inline void collide_piece(struct flow_problem problem, bool is_plain, struct piece *piece)
+static bool is_at_curve(const struct flow_reference *r, const int64_t index[3])
 {
+    bool found = false;
+    for (int i = 1; i < Q && r->problem->distance && r->cut_links[place(r, index)]; i++) {
+        found |= body_behind(r, look_upstream(r, index, i)) != 0;
+    }
+    return found;
+}
+
+static inline void collide_piece(const struct flow_reference *r, bool is_plain, struct piece *piece)
+{
+    const struct flow_problem problem = *r->problem;
     for (int n = 0; n < piece->count; n++) {
         double f[Q];
 #pragma GCC unroll 19
@@ -317,7 +330,8 @@ static inline void collide_piece(struct flow_problem problem, bool is_plain, str
         if (is_plain) {
             collide(&problem, false, f);
         } else {
-            collide_slowly(&problem, f);
+            const int64_t index[3] = {piece->start[0] + n, piece->start[1], piece->start[2]};
+            collide_slowly(&problem, is_at_curve(r, index), f);
         }
 #pragma GCC unroll 19
         for (int i = 0; i < Q; i++) {
@@ -338,9 +352,9 @@ __attribute__((flatten)) static void sweep_row(const struct flow_reference *r, i
         piece.count = width - x < PIECE ? (int)(width - x) : PIECE;
         pull_piece(r, &piece, streams);
         if (collides && is_plain) {
-            collide_piece(*r->problem, true, &piece);
+            collide_piece(r, true, &piece);
         } else if (collides) {
-            collide_piece(*r->problem, false, &piece);
+            collide_piece(r, false, &piece);
         }
         for (int i = 0; i < Q; i++) {
             memcpy(&r->spare[i * r->stride + place(r, piece.start)], piece.f[i],
@@ -513,7 +527,7 @@ static void find_force(const struct flow_reference *r, const int64_t index[3], i
         }
         if (!has_collided) {
             memcpy(p, a, sizeof p);
-            collide_slowly(r->problem, p);
+            collide_slowly(r->problem, r->problem->distance, p);
             has_collided = true;
         }
         const double exchanged = 2 * (a[i] - weight(i)) - wall_term(r, index, i, a, p);

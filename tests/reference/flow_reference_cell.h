@@ -196,11 +196,12 @@ static inline void gaussian(struct flow_cell cell, const struct tensor *covarian
     }
 }
 
-static inline void collide_cumulants(const struct flow_problem *problem, double f[Q])
+static inline void collide_cumulants(const struct flow_problem *problem, bool is_at_curve,
+                                     double f[Q])
 {
     const struct flow_cell before = moments(f, problem->force, 0);
     struct tensor covariance = deviator(spread(f, before.density, before.velocity));
-    const double kept = 1 - 1 / turbulent_tau(problem, covariance);
+    const double kept = 1 - 1 / fmax(turbulent_tau(problem, covariance), is_at_curve ? 0.507 : 0);
     for (int a = 0; a < 3; a++) {
         for (int b = 0; b < 3; b++) {
             covariance.of[a][b] = kept * covariance.of[a][b] + (a == b) / 3.0;
@@ -223,10 +224,10 @@ static inline void equilibrate(const struct flow_problem *problem, struct flow_c
 }
 
 /* Either collision, for where speed does not matter. */
-static inline void collide_slowly(const struct flow_problem *problem, double f[Q])
+static inline void collide_slowly(const struct flow_problem *problem, bool is_at_curve, double f[Q])
 {
     if (problem->collision == STENCIL_COLLISION_CUMULANT) {
-        collide_cumulants(problem, f);
+        collide_cumulants(problem, is_at_curve, f);
     } else {
         collide(problem, true, f);
     }

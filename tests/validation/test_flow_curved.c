@@ -108,6 +108,56 @@ static void it_does_so_on_finer_grids(void **state)
     accept_couette(48);
 }
 
+static double slab_at_the_centres(const struct flow_problem *problem, const int64_t index[3])
+{
+    (void)problem;
+    return fabs((double)index[1] - 5.5) - 2.499;
+}
+
+static double slanted_slab(const struct flow_problem *problem, const int64_t index[3])
+{
+    return fabs((double)((index[1] + index[2]) % problem->size[1]) - 6) - 1.99;
+}
+
+static double pipe(const struct flow_problem *problem, const int64_t index[3])
+{
+    (void)problem;
+    return 4.6 - hypot((double)index[1] - 5.5, (double)index[2] - 5.5);
+}
+
+static const double noise = 1e-7;
+
+static struct flow_cell faint_noise(const struct flow_problem *problem, const int64_t index[3])
+{
+    struct flow_cell cell = {.density = 1};
+    ragged_profile(problem, index, cell.velocity);
+    const double speed = hypot(hypot(cell.velocity[0], cell.velocity[1]), cell.velocity[2]);
+    for (int axis = 0; axis < 3; axis++) {
+        cell.velocity[axis] *= noise / speed;
+    }
+    return cell;
+}
+
+/* Plain interpolation would raise it a thousandfold or more. */
+static void noise_does_not_grow_without_viscosity(void **state)
+{
+    (void)state;
+    static double (*const shapes[])(const struct flow_problem *,
+                                    const int64_t *) = {slab_at_the_centres, slanted_slab, pipe};
+    for (int n = 0; n < COUNT(shapes); n++) {
+        const struct flow_problem problem = {{16, 12, 12},
+                                             {true, true, true},
+                                             faint_noise,
+                                             .distance = shapes[n],
+                                             .collision = STENCIL_COLLISION_CUMULANT,
+                                             .tau = 0.50001};
+        double *velocity = velocity_after(&problem, STENCIL_F32, 8000);
+        accept_figure(largest(velocity, 3 * flow_cells(&problem)) / noise, 3,
+                      "tau 0.50001, shape %d: noise over that at the start", n);
+        free(velocity);
+    }
+}
+
 /* Simple cubic arrays: Zick and Homsy, J. Fluid Mech. 115 (1982) 13. K is the force on a whole cube
  * over Stokes's drag at the cube's mean velocity. */
 static struct array {
@@ -272,6 +322,7 @@ int main(int argc, char **argv)
     (void)argv;
     const struct CMUnitTest quick[] = {
         cmocka_unit_test(a_turning_cylinder_converges_at_second_order),
+        cmocka_unit_test(noise_does_not_grow_without_viscosity),
         cmocka_unit_test(an_arrays_drag_does_not_depend_on_tau),
     };
     const struct CMUnitTest costly[] = {

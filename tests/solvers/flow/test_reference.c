@@ -150,6 +150,18 @@ static void each_kind_of_collision(void **state)
     }
 }
 
+static void curved_walls_with_little_viscosity(void **state)
+{
+    (void)state;
+    for (int n = 0; n < 4; n++) {
+        struct flow_problem problem = fine_flow(sizes[7], n % 2 ? cumulant : bgk);
+        problem.tau = 0.501;
+        problem.smagorinsky = 0;
+        problem.qr = n / 2 ? 0.15 : 0;
+        try_problem(problem);
+    }
+}
+
 static void each_kind_on_each_face(void **state)
 {
     (void)state;
@@ -332,6 +344,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(walls_and_periodic_axes),
         cmocka_unit_test(curved_and_moving_walls),
         cmocka_unit_test(each_kind_of_collision),
+        cmocka_unit_test(curved_walls_with_little_viscosity),
         cmocka_unit_test(each_kind_on_each_face),
         cmocka_unit_test(each_pair_of_kinds_at_each_edge),
         cmocka_unit_test(random_faces_among_bodies),

@@ -130,6 +130,16 @@ INLINE bool meets_curve(const model *m, span at, vmask cells)
     return any_lane(load(cells, m->distances, at, 0) > 0);
 }
 
+/* Interpolation feeds noise that the least viscosities cannot damp, so its cells have a little. */
+INLINE rates rates_at_curve(const model *m, span at, vmask cells, rates own)
+{
+    if (CUMULANT) {
+        const vreal bounded = lesser(own.even, m->details->greatest_wall_rate);
+        own.even = load(cells, m->distances, at, 0) > 0 ? bounded : own.even;
+    }
+    return own;
+}
+
 /* Adds what curved walls do to `sum`, which may be what is `leaving`. This is the linear rule of
  * Bouzidi and others (2001), from the cell's own populations. Their odd part is taken halfway
  * through the collision, which makes a steady flow with two rates independent of the viscosity

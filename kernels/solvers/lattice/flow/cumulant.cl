@@ -55,7 +55,7 @@ INLINE tensor relaxed_stress(const model *m, vreal rate, fluid now, vector j, te
     now.j = j;
     tensor stress = deviator(stress_of(&now, flux));
     if (has_eddies(m)) {
-        rate = 1 / eddy_tau(m, &now, &stress);
+        rate = lesser(1 / eddy_tau(m, &now, &stress), rate);
     }
     FOR_EACH_AXIS (k) {
         stress.normal[k] *= 1 - rate;

@@ -16,7 +16,7 @@ INLINE enum flow_face kind_of(const model *m, int face)
 /* The face through which a link with a part along `axis` could arrive. */
 INLINE int face_behind(int i, int axis)
 {
-    return velocity_of(i, axis) < 0 ? 2 * axis + 1 : 2 * axis;
+    return 2 * axis + (velocity_of(i, axis) == -1);
 }
 
 /* A bit for each such face. */

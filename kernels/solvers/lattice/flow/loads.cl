@@ -38,7 +38,8 @@ INLINE populations curve_terms(const model *m, const site *s, bool local_step)
     populations terms = {{0}};
     if (meets_curve(m, s->at, s->cells)) {
         const populations arrived = arrivals_at(m, s->at, s->cells, local_step);
-        const reading state = take_reading(m, own_rates(m), &arrived);
+        const reading state =
+            take_reading(m, rates_at_curve(m, s->at, s->cells, own_rates(m)), &arrived);
         populations leaving = arrived;
         collide(m, &state, &leaving);
         interpolate(m, s, &arrived, &leaving, &terms);

@@ -101,8 +101,8 @@ struct flow_details {
     st_real velocity[FLOW_FACES][3];
     st_real density[FLOW_FACES]; /* less 1 */
     st_real lag[FLOW_FACES]; /* the share of its past that a far face keeps in a step; 0 upstream */
-    st_real greatest_wall_weight;
-    st_real period[3];       /* in cells, or 0 */
+    st_real greatest_wall_weight, greatest_wall_rate;
+    st_real period[3]; /* in cells, or 0 */
 };
 
 #endif

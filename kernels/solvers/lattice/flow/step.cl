@@ -85,9 +85,10 @@ INLINE vmask collide_and_rule(const model *m, rates own, span at, vmask cells, b
                               populations *f)
 {
     const populations arrived = *f;
-    const reading state = take_reading(m, own, f);
+    const bool is_curved = has_walls && meets_curve(m, at, cells);
+    const reading state = take_reading(m, is_curved ? rates_at_curve(m, at, cells, own) : own, f);
     collide(m, &state, f);
-    if (has_walls && meets_curve(m, at, cells)) {
+    if (is_curved) {
         const site s = site_of(m, at, cells);
         interpolate(m, &s, &arrived, f, f);
     }

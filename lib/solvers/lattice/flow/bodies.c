@@ -128,10 +128,10 @@ stencil_status stencil_flow_set_bodies(stencil_solver *solver, const stencil_fie
 static stencil_status upload_bodies(struct flow *flow)
 {
     struct st_buffer *table = NULL;
-    const stencil_status status =
-        st_agree(flow->solver.grid->comm,
-                 st_solver_upload(&flow->solver, sizeof flow->bodies / (sizeof(double)),
-                                  (const double *)flow->bodies, &table));
+    const stencil_status status = st_agree(
+        flow->solver.grid->comm,
+        st_solver_upload(&flow->solver, (int64_t)sizeof flow->bodies / st_type_bytes(STENCIL_F64),
+                         (const double *)flow->bodies, &table));
     st_buffer_destroy(status == STENCIL_OK ? flow->body_table : table);
     flow->body_table = status == STENCIL_OK ? table : flow->body_table;
     return status;

@@ -42,7 +42,7 @@ struct flow {
     struct flow_boundary faces[FLOW_FACES];
     double top_initial_speed;
     double top_given_speed;    /* of the start, and of the faces at any step since */
-    bool was_fast, was_coarse, was_noisy; /* at the latest step, and so already warned of */
+    bool was_fast, was_coarse; /* at the latest step, and so already warned of */
 
     struct st_buffer *profiles;
     int64_t profile_start[FLOW_FACES];

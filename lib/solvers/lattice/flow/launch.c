@@ -9,6 +9,8 @@ extern const char st_flow_cl[];
 enum { MODEL_FIELDS = 2 };
 /* A check of the speed would slow every step by a twentieth. */
 enum { STEPS_PER_SPEED_CHECK = 16 };
+/* With 0.503, rounding errors in a pipe still grow by a part in 10,000 a step. */
+static const double lowest_tau_at_curves = 0.507;
 
 /* `defines` may be NULL. */
 static stencil_status get_variant(const struct flow *flow, const char *defines, const char *name,
@@ -72,7 +74,8 @@ static double lag_of(const struct flow *flow, int face)
 }
 
 /* With little viscosity a wall that nears a cell's centre makes any linear rule unstable, so it is
- * kept at a distance. These bounds on 1 - 2 q lie within those from a flat channel's eigenvalues. */
+ * kept at a distance. These bounds on 1 - 2 q lie within those from a flat channel's eigenvalues.
+ */
 static double greatest_wall_weight(const struct flow *flow)
 {
     const double excess = flow->tau - 0.5;
@@ -82,7 +85,9 @@ static double greatest_wall_weight(const struct flow *flow)
 static struct flow_details details_of(const struct flow *flow)
 {
     const stencil_grid *grid = flow->solver.grid;
-    struct flow_details details = {.own = grid->box, .greatest_wall_weight = fmin(greatest_wall_weight(flow), 1)};
+    struct flow_details details = {.own = grid->box,
+                                   .greatest_wall_weight = fmin(greatest_wall_weight(flow), 1)};
+    details.greatest_wall_rate = 1 / lowest_tau_at_curves;
     for (int face = 0; face < FLOW_FACES; face++) {
         const int64_t layer = face % 2 ? grid->whole.high[face / 2] - 1 : 0;
         details.layer[face] = flow->stepped_faces[face] == FLOW_PERIODIC ? -ST_TOO_LARGE : layer;

@@ -12,8 +12,6 @@ static const double highest_accurate_mach = 0.3;
 static const double widest_accurate_density_range = 0.1;
 /* Speed times cell size over viscosity. Without a model a cavity runs at 16 and diverges at 31. */
 static const double highest_cell_reynolds = 20;
-/* Below it, rounding errors at curved walls grow by up to a thousandth a step. */
-static const double lowest_tau_at_curves = 0.505;
 
 static double mach_of(double speed)
 {
@@ -103,19 +101,6 @@ stencil_status st_flow_report_speed(const struct flow *flow, double speed)
     return st_sticky_check(&fuller);
 }
 
-static void advise_on_curves(struct flow *flow)
-{
-    const bool is_noisy = flow->distances && flow->tau < lowest_tau_at_curves &&
-                          flow->smagorinsky == 0 && flow->qr == 0;
-    if (is_noisy && !flow->was_noisy) {
-        st_log(flow->solver.grid->context, STENCIL_LOG_WARNING,
-               "with tau %g, below %g, noise grows at curved walls; use more cells, or the cumulant "
-               "collision with a QR constant of 0.15",
-               flow->tau, lowest_tau_at_curves);
-    }
-    flow->was_noisy = is_noisy;
-}
-
 void st_flow_advise(struct flow *flow)
 {
     stencil_context *context = flow->solver.grid->context;
@@ -135,7 +120,6 @@ void st_flow_advise(struct flow *flow)
     }
     flow->was_fast = mach_of(speed) > highest_accurate_mach;
     flow->was_coarse = is_coarse;
-    advise_on_curves(flow);
 }
 
 static bool is_positive(double value)
