@@ -71,7 +71,7 @@ __kernel void add_loads(const long local_step, volatile __global struct st_tally
     tallies += max(first_tally, 0L);
     subtotal sum = {0};
     long leak = 0;
-    vword flaws = 0;
+    vreal flaws = 0; /* becomes NaN with a force that is not finite */
     FOR_EACH_SPAN (at, box) {
         const vmask cells = cells_of(at) && flags_at(m.flags, at) == FLOW_NEXT_TO_SOLID;
         if (!any_lane(cells)) {
@@ -95,7 +95,7 @@ __kernel void add_loads(const long local_step, volatile __global struct st_tally
                 sum.column = column;
             }
             const vector force = force_on(&m, &s, label, &terms, &added);
-            flaws = dot_of(force, force) < REAL_MAX ? flaws : 1;
+            flaws += 0 * dot_of(force, force);
             book(&m, at, label, force, &sum);
         }
         leak += FINE_RULES ? sum_in_fixed_point(added, FLOW_FORCE_BITS) : 0;
