@@ -54,8 +54,8 @@ INLINE void add_impulse(const model *m, const site *s, int i, vreal mass, vector
     FOR_EACH_AXIS (axis) {
         /* By arithmetic, since each mask would hold two of AMD's scalar registers. */
         const vword is_turned = (s->faces & m->switches.free_slip) >> face_behind(i, axis) & 1;
-        force->of[axis] = add_signed(force->of[axis], velocity_of(i, axis),
-                                     mass * convert_vreal(2 * is_turned - 1));
+        const vreal sign = convert_vreal((2 * is_turned - 1) * velocity_of(i, axis));
+        force->of[axis] = fma(sign, mass, force->of[axis]);
     }
 }
 
@@ -81,7 +81,7 @@ INLINE vector force_on(const model *m, const site *s, int label, const populatio
         const vector u = motion_at(m, s->at, label);
 #pragma unroll 1
         for (int i = 1; i < POPULATIONS; i++) {
-            const vreal added = has_link(hits, i) ? push_along(m, s, u, i) : 0;
+            const vreal added = convert_vreal(hits >> i & 1) * push_along(m, s, u, i);
             add_impulse(m, s, i, -added, &force);
             *leak += added;
         }
