@@ -175,7 +175,8 @@ INLINE vector motion_at(const model *m, span at, int label)
 INLINE vreal push_along(const model *m, const site *s, vector u, int i)
 {
     const vreal share = m->distances.data ? 1 + lesser(wall_weight(m, s, i), 0) : (vreal)1;
-    return 6 * weight(i) * share * dot_of(uniform((real[]){CX[i], CY[i], CZ[i]}, 1), u);
+    const real link[] = {CX[i], CY[i], CZ[i]};
+    return 6 * weight(i) * share * dot_of(uniform(link, 1), u);
 }
 
 /* Whether cells that lie next to a solid may need more than to bounce back. */

@@ -55,9 +55,9 @@ __kernel void add_to_averages(const long local_step, const real share, MODEL_ARG
             change[k] -= mean;
             store(cells_of(at), averages, at, k, fma((vreal)share, change[k], mean));
         }
+        const int first[] = {0, 1, 2, 0, 0, 1, 3}, second[] = {0, 1, 2, 1, 2, 2, 3};
         FOR_UNROLLED (k, 0, FLOW_AVERAGES - FLOW_COVARIANCE) {
-            const vreal product =
-                change[(int[]){0, 1, 2, 0, 0, 1, 3}[k]] * change[(int[]){0, 1, 2, 1, 2, 2, 3}[k]];
+            const vreal product = change[first[k]] * change[second[k]];
             const vreal before = load(kept, averages, at, FLOW_COVARIANCE + k);
             store(cells_of(at), averages, at, FLOW_COVARIANCE + k,
                   (1 - share) * fma((vreal)share, product, before));
