@@ -65,6 +65,11 @@ void assert_stored_as_asked(const struct run *run, struct method method)
 void read_state(const struct run *run)
 {
     for (int index = 0; stencil_solver_state_name(run->solver, index); index++) {
-        free(read_field(run, stencil_solver_state_name(run->solver, index)));
+        const char *name = stencil_solver_state_name(run->solver, index);
+        stencil_field *field;
+        double sum;
+        assert_ok(stencil_solver_get_field(run->solver, name, &field));
+        assert_ok(stencil_field_sum(field, 0, &sum));
+        stencil_field_destroy(field);
     }
 }
