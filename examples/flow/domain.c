@@ -53,7 +53,7 @@ static double margin_of(const struct simulation *simulation, int direction)
 
 static double cells_for_a_sphere(double reynolds)
 {
-    return 13 + 0.45 * sqrt(fmin(reynolds, TOP_REYNOLDS));
+    return fmin(9 + 0.9 * sqrt(reynolds), 27);
 }
 
 static stencil_status choose_cells(const struct simulation *simulation, struct model *model,

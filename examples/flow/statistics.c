@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BATCHES = 4, FEWEST_CYCLES = 4, SHORTEST_PERIOD = 4, MOST_SPECTRAL_SAMPLES = 4096 };
+enum { BATCHES = 4, FEWEST_CYCLES = 5, SHORTEST_PERIOD = 4, MOST_SPECTRAL_SAMPLES = 4096 };
 enum { LOBE = 2 }; /* the bins on each side of a line that Hann's window spreads it over */
 static const double pi = 3.14159265358979323846;
 /* Student's t at 95% for overlapping batches, which have 1.5 (BATCHES - 1) degrees of freedom. */

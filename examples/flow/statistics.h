@@ -23,7 +23,7 @@ struct statistics {
 struct statistics summarise(struct series series, double period);
 
 /* The period of the two series' common peak, in samples. It is NaN unless the peak holds half their
- * variance, has an amplitude above `noise`, and is seen four times. */
+ * variance, has an amplitude above `noise`, and is seen five times. */
 double find_period(const struct series pair[2], double noise);
 
 #endif

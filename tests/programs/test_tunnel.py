@@ -27,7 +27,9 @@ class Spheres(ProgramTest):
         self.assertAlmostEqual(found["strouhal"], 0.137, delta=0.05 * 0.137)
 
     def test_a_turbulent_wake(self):
-        self.assert_drag(1000, 0.47, 0.15)
+        found = self.assert_drag(1000, 0.47, 0.15)
+        # The wake wanders slowly, which must not be taken for its shedding at about 0.2.
+        self.assertTrue(found["strouhal"] is None or 0.17 < found["strouhal"] < 0.23)
 
     def test_zick_and_homsy_s_arrays_on_24_cells_whatever_tau(self):
         for fraction, drag in {0.027: 2.008, 0.064: 2.810, 0.125: 4.292}.items():
