@@ -71,7 +71,8 @@ stencil_bench = executable('stencil-bench', c_args: strict_warnings, dependencie
 # The tutorial is for reading, so it is built and tested but not installed.
 lessons = {'15-raw-kernel': opencl_dep}
 foreach name : ['01-fields', '02-basin', '07-heat', '08-string', '09-laplace', '10-flow',
-                '11-acoustic', '12-poisson', '17-clock', '19-burgers', '22-nests', '23-rock']
+                '11-acoustic', '12-poisson', '17-clock', '19-burgers', '22-nests', '23-rock',
+                '24-magnus']
   lessons += {name: []}
 endforeach
 foreach name : have_io ? ['03-output', '04-checkpoint', '16-tsunami', '18-long-run',

@@ -125,6 +125,11 @@ class Tutorial(ProgramTest):
         # The highest surface of NTHMP's first problem in 50 m of water, and its limit.
         self.assertAlmostEqual(float(self.printed("22-nests", "run-up")) / 4.545, 1, delta=0.05)
 
+    def test_a_spinning_cylinder_has_its_lift(self):
+        # Kang, Choi and Lee, Phys. Fluids 11 (1999) 3312: 2.48 at this spin and Re 100.
+        lift = float(self.printed("24-magnus", "lift coefficient"))
+        self.assertAlmostEqual(lift / 2.48, 1, delta=0.05)
+
     def test_rock_has_the_permeability_of_a_square_duct(self):
         exact = 0.14057701 * 50e-6**2 * (20 / 32) ** 2 / 9.869e-13
         printed = float(self.printed("23-rock", "permeability"))

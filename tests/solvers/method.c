@@ -67,9 +67,9 @@ void read_state(const struct run *run)
     for (int index = 0; stencil_solver_state_name(run->solver, index); index++) {
         const char *name = stencil_solver_state_name(run->solver, index);
         stencil_field *field;
-        double sum;
+        uint64_t checksum;
         assert_ok(stencil_solver_get_field(run->solver, name, &field));
-        assert_ok(stencil_field_sum(field, 0, &sum));
+        assert_ok(stencil_field_checksum(field, &checksum));
         stencil_field_destroy(field);
     }
 }
