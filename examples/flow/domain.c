@@ -43,12 +43,9 @@ static double reach_of(const struct simulation *simulation, const struct model *
                                             : fmax(0.9, sqrt(0.4 + 4 / sqrt(own) + 24 / own)));
 }
 
-/* In 16 bits a far face rounds away much of the change by which it gives way, and squeezes the flow
- * as a wall does. */
 static double margin_of(const struct simulation *simulation, int direction)
 {
-    const bool is_stiff = direction == SIDEWAYS && simulation_storage(simulation) == STENCIL_F16;
-    return margins[simulation->periodic[2]][direction] * (is_stiff ? 2 : 1);
+    return margins[simulation->periodic[2]][direction];
 }
 
 static double cells_for_a_sphere(double reynolds)

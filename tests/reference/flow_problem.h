@@ -57,6 +57,8 @@ struct flow_problem {
     double smagorinsky;
     double qr;
     double force[3];
+
+    bool is_in_16_bits; /* for the reference: far faces then yield in fewer, larger moves */
 };
 
 static inline int64_t flow_cells(const struct flow_problem *problem)

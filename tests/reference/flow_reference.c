@@ -8,7 +8,7 @@ enum { PIECE = 128, NO_FACE = -1 };
 
 struct flow_reference {
     const struct flow_problem *problem;
-    int64_t cells;
+    int64_t cells, steps;
     int64_t stride; /* between directions */
     /* Between calls, what has arrived at each cell. Within one it is what leaves, and `spare`
      * is the same or, for the rules that need it, what had arrived. */
@@ -198,12 +198,15 @@ static void find_beyond(const struct flow_problem *problem, int face, struct flo
 /* The diagonals approach the equilibrium `beyond` in the time that sound takes to cross the grid,
  * or upstream at once. The link along the axis takes half of what they lack, less 0.122 of the
  * cell's excess of density. */
-static double from_far_face(const struct flow_problem *problem, int face, int i, double density,
+static double from_far_face(const struct flow_reference *r, int face, int i, double density,
                             const double a[Q], const double beyond[Q])
 {
     const int axis = face / 2;
-    const double kept =
-        is_upstream(problem, face) ? 0 : 1 - sqrt(1.0 / 3) / (double)problem->size[axis];
+    const struct flow_problem *problem = r->problem;
+    const double crossing = sqrt(3) * (double)problem->size[axis];
+    const double period = problem->is_in_16_bits ? ceil(crossing / 4) : 1;
+    const double rate = fmod((double)r->steps, period) == 0 ? period / crossing : 0;
+    const double kept = is_upstream(problem, face) ? 0 : 1 - rate;
     if (i > 6) {
         return kept * a[i] + (1 - kept) * beyond[i];
     }
@@ -226,7 +229,7 @@ static double from_opening(const struct flow_reference *r, int64_t at, int face,
     switch (r->problem->faces[face].kind) {
     case FLOW_FAR_FIELD:
         load_cell(r, r->spare, at, a);
-        return from_far_face(r->problem, face, i, inside.density, a, beyond);
+        return from_far_face(r, face, i, inside.density, a, beyond);
     case FLOW_PRESSURE_INLET:
         return beyond[i] + beyond[opposite(i)] - p[opposite(i)];
     default:
@@ -393,6 +396,7 @@ void flow_reference_advance(struct flow_reference *reference, int64_t steps)
         for (int64_t n = 0; n <= stride; n++) {
             sweep(reference, n > 0, n < stride);
         }
+        reference->steps += stride;
     }
 }
 

@@ -36,6 +36,7 @@ static void start_trial(struct trial *trial, struct method method)
 {
     const int64_t populations = FLOW_DIRECTIONS * flow_cells(&trial->problem);
     trial->run = start_flow(&trial->problem, prepare_method(method, trial->type, populations));
+    trial->problem.is_in_16_bits = trial->type == STENCIL_F16;
     trial->reference = start_reference(&trial->problem);
 }
 

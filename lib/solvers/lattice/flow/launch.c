@@ -62,7 +62,7 @@ static struct flow_numbers numbers_of(const struct flow *flow, int64_t step)
 
 /* The face that the stream enters by holds it. The others let the pressure settle in about the time
  * that sound takes to cross the grid. */
-static double lag_of(const struct flow *flow, int face)
+static double lag_of(const struct flow *flow, int face, int64_t step)
 {
     const double *u = flow->faces[face].velocity;
     const int axis = face / 2;
@@ -70,7 +70,11 @@ static double lag_of(const struct flow *flow, int face)
     const bool is_upstream =
         inflow > 0 && inflow >= fmax(fabs(u[(axis + 1) % 3]), fabs(u[(axis + 2) % 3]));
     const double crossing = sqrt(3) * (double)flow->solver.grid->whole.high[axis];
-    return flow->faces[face].kind == FLOW_FAR && !is_upstream ? 1 - 1 / crossing : 0;
+    /* 16 bits would round such small changes away, so they save them up. */
+    const bool is_narrow = flow->streaming.populations->shape.type == STENCIL_F16;
+    const int64_t period = is_narrow ? (int64_t)ceil(crossing / 4) : 1;
+    const double rate = step % period == 0 ? (double)period / crossing : 0;
+    return flow->faces[face].kind == FLOW_FAR && !is_upstream ? 1 - rate : 0;
 }
 
 /* With little viscosity a wall that nears a cell's centre makes any linear rule unstable, so it is
@@ -82,7 +86,7 @@ static double greatest_wall_weight(const struct flow *flow)
     return flow->collision == STENCIL_COLLISION_CUMULANT ? 0.7 + 15 * excess : 8 * excess;
 }
 
-static struct flow_details details_of(const struct flow *flow)
+static struct flow_details details_of(const struct flow *flow, int64_t step)
 {
     const stencil_grid *grid = flow->solver.grid;
     struct flow_details details = {.own = grid->box,
@@ -97,7 +101,7 @@ static struct flow_details details_of(const struct flow *flow)
         }
         /* A compiler may divide by every face's density, and only then ask which have one. */
         details.density[face] = flow->faces[face].density > 0 ? flow->faces[face].density - 1 : 0;
-        details.lag[face] = lag_of(flow, face);
+        details.lag[face] = lag_of(flow, face, step);
         details.period[face / 2] =
             grid->periodic[face / 2] ? (double)grid->whole.high[face / 2] : 0;
     }
@@ -132,7 +136,7 @@ static void push_settings(const struct flow *flow, const struct st_rule *rule, i
 {
     const struct flow_numbers numbers = numbers_of(flow, step);
     const struct flow_switches switches = switches_of(flow);
-    const struct flow_details details = details_of(flow);
+    const struct flow_details details = details_of(flow, step);
     st_push_reals(rule, &numbers, sizeof numbers);
     st_push(rule->kernel, &switches, sizeof switches);
     st_push_details(rule, &details, sizeof details, offsetof(struct flow_details, velocity));
