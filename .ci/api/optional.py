@@ -53,6 +53,8 @@ MAY_BE_NULL = {
     "stencil_poisson_set_mask": ["mask"],
     "stencil_poisson_set_shift_field": ["shift"],
     "stencil_relaxation_set_mask": ["mask"],
+    "stencil_rock_get_permeability": ["error"],
+    "stencil_rock_get_pores": ["pores", "connected"],
     "stencil_run_create": ["path"],
     "stencil_run_set_output": ["callback"],
     "stencil_run_set_progress": ["callback"],

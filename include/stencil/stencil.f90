@@ -3218,7 +3218,7 @@ module stencil
       import
       type(c_ptr), value :: solver
       real(c_double), intent(out) :: permeability
-      real(c_double), intent(out) :: error
+      real(c_double), intent(out), optional :: error
       integer(c_int) :: answer
     end function
 
@@ -3234,8 +3234,8 @@ module stencil
         name='stencil_rock_get_pores')
       import
       type(c_ptr), value :: solver
-      integer(c_int64_t), intent(out) :: pores
-      integer(c_int64_t), intent(out) :: connected
+      integer(c_int64_t), intent(out), optional :: pores
+      integer(c_int64_t), intent(out), optional :: connected
       integer(c_int) :: answer
     end function
 
@@ -5936,7 +5936,7 @@ contains
   function stencil_rock_get_permeability(solver, permeability, error) result(answer)
     type(stencil_solver), intent(in) :: solver
     real(c_double), intent(out) :: permeability
-    real(c_double), intent(out) :: error
+    real(c_double), intent(out), optional :: error
     integer(c_int) :: answer
     answer = c_rock_get_permeability(solver%handle, permeability, error)
   end function
@@ -5950,8 +5950,8 @@ contains
 
   function stencil_rock_get_pores(solver, pores, connected) result(answer)
     type(stencil_solver), intent(in) :: solver
-    integer(c_int64_t), intent(out) :: pores
-    integer(c_int64_t), intent(out) :: connected
+    integer(c_int64_t), intent(out), optional :: pores
+    integer(c_int64_t), intent(out), optional :: connected
     integer(c_int) :: answer
     answer = c_rock_get_pores(solver%handle, pores, connected)
   end function

@@ -46,7 +46,8 @@ FLAGS = {
         --levels 1 2 --local-precision f32 f64 --scaling --rtol --atol --max-iterations --timing
         --paper --stretch --transfer --anisotropy --source-file --coefficient-file --shift-file
         --medium bubbles drops log-normal channel rock --grain""",
-    "bench": """--size --steps --rounds --storage f32 f16 --mapping cell row --block-steps
+    "bench": """--size --steps --rounds --flow cavity sphere duct periodic
+        --storage f32 f16 --mapping cell row --block-steps
         --block-rows --ceiling-mib --alone --paper --peer --second-peer
         --medium bubbles drops log-normal channel rock --grain""",
 }

@@ -541,6 +541,10 @@ static void find_force(const struct flow_reference *r, const int64_t index[3], i
         for (int axis = 0; axis < 3; axis++) {
             force[axis] -= link[axis] * exchanged;
         }
+        if (crosses_only(r, upstream, FLOW_PRESSURE_INLET)) {
+            const double excess = r->problem->faces[upstream.face].density - 1;
+            force[upstream.face / 2] += 2 * link[upstream.face / 2] * weight(i) * excess;
+        }
     }
 }
 

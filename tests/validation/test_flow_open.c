@@ -127,6 +127,32 @@ static void a_pressure_inlet_drives_a_duct(void **state)
                   "duct of 16 cells between two pressures: error of the flow rate");
 }
 
+static double pipe(const struct flow_problem *problem, const int64_t index[3])
+{
+    (void)problem;
+    return 4.6 - hypot((double)index[1] - 5.5, (double)index[2] - 5.3);
+}
+
+static void a_pipe_bears_the_drop_of_pressure(void **state)
+{
+    (void)state;
+    const double drop = 1e-4;
+    struct flow_problem problem = {{6, 12, 12}, .distance = pipe, .tau = 0.8};
+    problem.faces[STENCIL_FACE_X_LOW] =
+        (struct flow_face){FLOW_PRESSURE_INLET, .density = 1 + drop};
+    problem.faces[STENCIL_FACE_X_HIGH] = (struct flow_face){FLOW_PRESSURE_INLET, .density = 1};
+    struct run run = start_flow(&problem, usual_storage(STENCIL_F64));
+    take_steps(&run, 2000);
+    double force[3], cells = 0;
+    assert_ok(stencil_flow_get_force_on_body(run.solver, 1, force));
+    for (int64_t at = 0; at < problem.size[1] * problem.size[2]; at++) {
+        cells += pipe(&problem, (int64_t[]){0, at % problem.size[1], at / problem.size[1]}) >= 0;
+    }
+    accept_figure(force[0] / (drop / 3 * cells) - 1, 1e-3,
+                  "pipe: drag against the pressure on its cells");
+    end_run(&run);
+}
+
 /* The box is an eighth of the periodic one, between its planes of symmetry. */
 static struct flow_cell vortex(const struct flow_problem *problem, const int64_t index[3])
 {
@@ -214,6 +240,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(far_faces_do_not_squeeze_the_flow),
         cmocka_unit_test(the_inlet_is_quiet_at_low_viscosity),
         cmocka_unit_test(a_pressure_inlet_drives_a_duct),
+        cmocka_unit_test(a_pipe_bears_the_drop_of_pressure),
         cmocka_unit_test(a_vortex_breaks_down_on_cells_far_too_coarse),
     };
     const struct CMUnitTest costly[] = {cmocka_unit_test(the_taylor_green_vortex_at_re_1600)};

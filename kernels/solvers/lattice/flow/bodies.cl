@@ -116,7 +116,9 @@ INLINE vreal wall_weight(const model *m, const site *s, int i)
     const vreal near = load(s->cells, m->distances, s->at, 0);
     const vreal far = load_where(stray, address(m->distances, shifted(from, CX[i], 0, 0), 0), 1,
                                  load(s->cells && !stray, m->distances, from, 0));
-    const vreal exact = (far + near) / lesser(far - near, -2 * near);
+    /* No lane may divide by zero, since the host may have traps on. */
+    const vreal solid = lesser(far, -REAL_MIN);
+    const vreal exact = (solid + near) / lesser(solid - near, -2 * near);
     return far < 0 ? lesser(exact, m->details->greatest_wall_weight) : 0;
 }
 

@@ -59,6 +59,24 @@ INLINE void add_impulse(const model *m, const site *s, int i, vreal mass, vector
     }
 }
 
+/* A link to the body's image in a pressure inlet has the wall's shear, but the face's own push. */
+INLINE void leave_out_inlets(const model *m, const site *s, vword hits, vector *force)
+{
+#pragma unroll 1
+    for (int face = 0; face < FLOW_FACES; face++) {
+        int through = 0;
+        FOR_UNROLLED (i, FIRST_DIAGONAL, POPULATIONS) {
+            through |= (faces_behind(i) >> face & 1) << i;
+        }
+        const vword count = popcount(hits & through) * (s->faces >> face & 1);
+        const real push = 2 * weight(FIRST_DIAGONAL) * REST_DENSITY * m->details->density[face];
+        FOR_EACH_AXIS (axis) {
+            const int sign = (face == 2 * axis) - (face == 2 * axis + 1);
+            force->of[axis] += convert_vreal(count * sign) * push;
+        }
+    }
+}
+
 /* Also adds to the mass that the walls `leak`. */
 INLINE vector force_on(const model *m, const site *s, int label, const populations *terms,
                        vreal *leak)
@@ -69,6 +87,9 @@ INLINE vector force_on(const model *m, const site *s, int label, const populatio
         const vreal arrived =
             load_slots(has_link(hits, i), own_slot(m->slots, s->at, i), SLOT_STRIDE, 0);
         add_impulse(m, s, i, 2 * arrived, &force);
+    }
+    if (FINE_RULES && m->switches.slipping != m->switches.free_slip) {
+        leave_out_inlets(m, s, hits, &force);
     }
     if (FINE_RULES && m->distances.data) {
         FOR_EACH_DIRECTION (i) {
