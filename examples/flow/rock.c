@@ -13,6 +13,11 @@ static const double narrowest_throat = 2;
 static const double fair_throat = 4;
 /* The share by which the permeability may be off, times the width. */
 static const double stairs_error = 0.75;
+/* Along the flow, in widths of the throats. */
+static const double shortest_sample = 2;
+/* The ends that a pore has within its own width along the flow: none in a duct, over 1 in a pack.
+ */
+static const double most_ends_of_a_duct = 0.25;
 
 static double share_of(const struct rock *rock, int64_t voxels)
 {
@@ -114,6 +119,47 @@ static stencil_status solve(struct rock *rock)
     return stencil_rock_get_permeability(simulation->solver, &rock->permeability, &rock->error);
 }
 
+static void judge_outline(const struct rock *rock)
+{
+    const struct shape *shape = &rock->shape;
+    if (shape->core_axis < 0) {
+        return;
+    }
+    char finding[REASON_SIZE];
+    format_text(finding, sizeof finding,
+                "the sample seems to be a round core along %c, and the %s around it counts as "
+                "rock; take the box inside it with --crop %" PRId64 ":%" PRId64 ",%" PRId64
+                ":%" PRId64 ",%" PRId64 ":%" PRId64,
+                "xyz"[shape->core_axis], shape -> lies_in_pore ? "gap" : "solid", shape->low[0],
+                shape->high[0], shape->low[1], shape->high[1], shape->low[2], shape->high[2]);
+    if (shape->lies_in_pore) {
+        withhold(rock->simulation, "%s", finding);
+    } else {
+        program_warn(rock->simulation->program, "the porosity and the permeability are too low: %s",
+                     finding);
+    }
+}
+
+static void judge_length(const struct rock *rock)
+{
+    const struct simulation *simulation = rock->simulation;
+    const struct settings *settings = simulation->settings;
+    const int axis = rock->axis;
+    const double length = (double)simulation->size[axis];
+    const double steps_in_pores = (double)rock->pores * (length - 1) / length;
+    /* One layer cut from a scan cannot show that it is uniform. */
+    const bool varies =
+        length > 1 ? rock->shape.changes[axis] * rock->throat > most_ends_of_a_duct * steps_in_pores
+                   : settings->crop.low[axis] > 0 || settings->crop.high[axis] > 0;
+    if (varies && !simulation->periodic[axis] && length < shortest_sample * rock->throat) {
+        program_warn(simulation->program,
+                     "the sample is too short to stand for a rock: its length along %c is %g and "
+                     "its throats are %.3g voxels wide, so pores pass straight through and the "
+                     "permeability may be many times too high; take a longer one",
+                     "xyz"[axis], length, rock -> throat);
+    }
+}
+
 static void judge(const struct rock *rock)
 {
     struct simulation *simulation = rock->simulation;
@@ -141,6 +187,9 @@ static void judge(const struct rock *rock)
                      "do better",
                      rock->throat, 100 * stairs_error / rock->throat,
                      rock->voxel * rock->throat / fair_throat);
+    }
+    if (rock->connected > 0) {
+        judge_length(rock);
     }
 }
 
@@ -195,8 +244,10 @@ static stencil_status measure(struct rock *rock)
     struct program *program = rock->simulation->program;
     TRY(program_open_out(program, rock_list_files()));
     TRY(rock_read_sample(rock));
+    TRY(rock_find_shape(rock));
     TRY(create_solver(rock, program->precision));
     report_plan(rock);
+    judge_outline(rock);
     TRY(program_begin_run(program));
     TRY(solve(rock));
     judge(rock);

@@ -2,6 +2,7 @@
 
 import math
 import os
+import random
 import struct
 import unittest
 
@@ -25,6 +26,16 @@ def voxels(size, value):
 def duct(x, y, z):
     """In 6 x 16 x 14: 12 voxels square along x, beside a closed pore and one at the inlet."""
     return not ((1 <= y < 13 and 1 <= z < 13) or (x, y, z) in ((0, 14, 5), (3, 14, 5)))
+
+
+def pack(size):
+    """The voxels of overlapping spheres of radius 3, which leave 40% as pores."""
+    draw = random.Random(1).randrange
+    span = range(-3, 4)
+    ball = [(x, y, z) for x in span for y in span for z in span if x * x + y * y + z * z <= 9]
+    count = math.prod(n + 6 for n in size) // 135
+    centres = [[draw(-3, n + 3) for n in size] for _ in range(count)]
+    return {(a + x, b + y, c + z) for a, b, c in centres for x, y, z in ball}
 
 
 def imagej_stack(size, data, sides):
@@ -127,6 +138,45 @@ class Rock(ProgramTest):
         self.assert_duct(found, 144 / (16 * 14))
         self.assertLessEqual(found["permeability_error_m2"], 1e-9 * found["permeability_m2"])
 
+    def test_a_size_in_the_wrong_order(self):
+        grains = pack((32, 24, 16))
+        flags = self.scan((32, 24, 16), lambda *at: at in grains)
+        for size in ("32x16x24", "24x32x16", "16x24x32"):
+            self.refused(flags.replace("32x24x16", size), "wrong order", "as 32x24x16")
+        # Rows of 32, or slices of 32 x 8, would be more alike in these layers.
+        self.results(f"{self.scan((16, 32, 8), lambda x, y, z: y % 2)} --steps 1")
+        self.results(f"{self.scan((32, 32, 8), lambda x, y, z: z % 4 < 2)} --steps 1")
+
+    def core(self, outside):
+        """Of radius 14 along z. The square inside it has the 20 voxels from 6 on."""
+        grains = pack((32, 32, 32))
+        return self.scan(
+            (32, 32, 32),
+            lambda x, y, z: outside if math.hypot(x - 15.5, y - 15.5) > 14 else (x, y, z) in grains,
+        )
+
+    def test_a_round_core_is_told_its_crop(self):
+        crop = "--crop 6:26,6:26,0:32"
+        found = self.results(f"{self.core(0)} --pore 0 --axis z --steps 1 --crop 1:,:,:")
+        self.assertIn(crop, found["withheld"])
+        flags = f"{self.core(2)} --pore 0 --axis z --steps 1"
+        found = self.results(flags)
+        self.assertRegex(found["warnings"][0], f"too low.*round core along z.*{crop}")
+        self.assertNotIn("core", found["withheld"])
+        self.assertNotIn("core", str(self.results(f"{flags} {crop}")["warnings"]))
+
+    @in_full
+    def test_a_ball_in_a_duct_is_no_core(self):
+        flags = self.scan((16, 16, 16), lambda *at: math.dist(at, [7.5] * 3) < 7)
+        self.assertNotIn("core", str(self.results(f"{flags} --steps 1")["warnings"]))
+
+    def test_a_sample_shorter_than_its_pores(self):
+        grains = pack((24, 16, 16))
+        flags = self.scan((24, 16, 16), lambda *at: at in grains)
+        for end, is_short in (1, True), (2, True), (24, False):
+            found = self.results(f"{flags} --crop :{end},:,:")
+            self.assertEqual("too short" in str(found["warnings"]), is_short, end)
+
     def test_bad_input(self):
         flags = self.scan((4, 4, 4), lambda x, y, z: x % 3)
         for words, *fragments in [
@@ -156,5 +206,7 @@ class Rock(ProgramTest):
         for name in ("speed.png", "snapshots_000000.vti"):
             files = [(self.folder / out / name).read_bytes() for out in "ab"]
             self.assertTrue(files[0] == files[1], name)
+        found = self.results(f"{self.core(0)} --pore 0 --steps 1", ranks=3)
+        self.assertIn("--crop 6:26,6:26,0:32", found["withheld"])
         # No rank sees more than two of the values.
         self.refused(self.scan((4, 4, 30), lambda x, y, z: z // 10), "2 (33.3%)", ranks=3)

@@ -1,1 +1,2 @@
-io_sources += files('segment.c', 'volume.c', 'voxels.c', have_tiff ? 'tiff.c' : 'without_tiff.c')
+io_sources += files('order.c', 'segment.c', 'volume.c', 'voxels.c',
+  have_tiff ? 'tiff.c' : 'without_tiff.c')

@@ -63,6 +63,16 @@ static stencil_status open_raw(stencil_scan *scan, const int64_t *size)
     }
     memcpy(scan->size, size, sizeof scan->size);
     scan->voxel = (struct sio_voxel){SIO_UNSIGNED, 8};
+    int64_t fitting[3];
+    SIO_TRY(sio_open_input(scan->path, &scan->file, &(int64_t){0}));
+    SIO_TRY(sio_scan_find_order(scan, fitting));
+    if (memcmp(fitting, size, sizeof fitting) != 0) {
+        return SIO_BAD_SCAN(scan,
+                            "the size %s seems to be in the wrong order, since as %s its "
+                            "neighbouring rows and slices are far more alike; give that, with x "
+                            "fastest, or save the scan as a TIFF",
+                            size_text(size).text, size_text(fitting).text);
+    }
     return STENCIL_OK;
 }
 
@@ -80,7 +90,8 @@ static stencil_status open_file(stencil_scan *scan, const int64_t *size)
         return SIO_BAD_SCAN(scan, "this TIFF has the size %s, not %s; it needs none to be given",
                             size_text(scan->size).text, size_text(size).text);
     }
-    return scan->tiff ? STENCIL_OK : sio_open_input(scan->path, &scan->file, &(int64_t){0});
+    return scan->tiff || scan->file ? STENCIL_OK
+                                    : sio_open_input(scan->path, &scan->file, &(int64_t){0});
 }
 
 stencil_status stencil_scan_open(const char *path, const int64_t *size, stencil_scan **scan)
@@ -130,6 +141,16 @@ double stencil_scan_spacing(const stencil_scan *scan, int axis)
     return scan && axis >= 0 && axis < 3 ? scan->spacing[axis] : 0;
 }
 
+stencil_status sio_scan_read_bytes(const stencil_scan *scan, int64_t first, size_t count,
+                                   unsigned char *bytes)
+{
+    if (fseeko(scan->file, first, SEEK_SET) != 0 || fread(bytes, 1, count, scan->file) < count) {
+        errno = feof(scan->file) ? EIO : errno; /* it has shrunk since it was opened */
+        return SIO_READ_FAILED(scan->path);
+    }
+    return STENCIL_OK;
+}
+
 static stencil_status read_rows(const stencil_scan *scan, const sio_box *wanted, double *values)
 {
     const sio_box rows = {{0, wanted->low[1], 0}, {scan->size[0], wanted->high[1], 1}};
@@ -137,14 +158,11 @@ static stencil_status read_rows(const stencil_scan *scan, const sio_box *wanted,
     const int64_t first = scan->start + (wanted->low[2] * scan->size[1] + rows.low[1]) * row_bytes;
     const size_t count = (size_t)((rows.high[1] - rows.low[1]) * row_bytes);
     unsigned char *bytes = malloc(count);
-    stencil_status status = STENCIL_OK;
     if (!bytes) {
-        status = SIO_OUT_OF_MEMORY(scan->path);
-    } else if (fseeko(scan->file, first, SEEK_SET) != 0 ||
-               fread(bytes, 1, count, scan->file) < count) {
-        errno = feof(scan->file) ? EIO : errno; /* it has shrunk since it was opened */
-        status = SIO_READ_FAILED(scan->path);
-    } else {
+        return SIO_OUT_OF_MEMORY(scan->path);
+    }
+    const stencil_status status = sio_scan_read_bytes(scan, first, count, bytes);
+    if (status == STENCIL_OK) {
         if (scan->swap) {
             scan->swap(bytes, sio_box_cells(&rows), scan->voxel.bits);
         }

@@ -49,6 +49,11 @@ stencil_status sio_tiff_open(stencil_scan *scan);
 stencil_status sio_tiff_read(const stencil_scan *scan, const sio_box *wanted, double *values);
 void sio_tiff_close(struct sio_tiff *tiff);
 
+stencil_status sio_scan_read_bytes(const stencil_scan *scan, int64_t first, size_t count,
+                                   unsigned char *bytes);
+/* The size of a raw scan, in another order if its voxels fit that far better. */
+stencil_status sio_scan_find_order(const stencil_scan *scan, int64_t *fitting);
+
 stencil_status sio_scan_check_box(const stencil_scan *scan, const sio_box *box);
 /* `wanted` lies in one page. */
 stencil_status sio_scan_read_page(const stencil_scan *scan, const sio_box *wanted, double *values);
