@@ -3,9 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Shares of the mean force: what fp32 leaves in a steady flow, and the weakest shedding. */
+/* Shares of the mean force: what fp32 leaves in a steady flow, the weakest oscillation that the
+ * means allow for, and the weakest shedding. A sphere's at Reynolds number 300 is about 0.02. */
 static const double noise = 2e-5;
-static const double least_shedding = 1e-3;
+static const double least_ripple = 1e-3;
+static const double least_shedding = 5e-3;
 static const double most_swelling = 0.1;
 
 static const struct {
@@ -48,10 +50,13 @@ void coefficients_update(struct coefficients *self)
             (struct series){forces->load[k] + first_row(self), forces->count - first_row(self)};
         self->of[k] = summarise(series[k], NAN);
     }
-    const double period = find_period(series + 1, least_shedding * whole_force(self));
-    self->strouhal = lattice->length / lattice->speed / (period * (double)forces->interval);
+    self->period = find_period(series + 1, least_ripple * whole_force(self));
+    self->strouhal =
+        is_sustained(series + 1, self->period, least_shedding * whole_force(self))
+            ? lattice->length / lattice->speed / (self->period * (double)forces->interval)
+            : (double)NAN;
     for (int k = 0; k < LOADS; k++) {
-        self->of[k] = summarise(series[k], period);
+        self->of[k] = summarise(series[k], self->period);
         /* A trend may go on for as long as the flow took to reach these rows. */
         const double to_come =
             self->of[k].trend * (double)first_row(self) / (double)series[k].count;
@@ -97,9 +102,18 @@ static void report_load(const struct coefficients *self, int k, struct json *jso
         (void)snprintf(text, sizeof text, "%s_%s", names[k].key, keys[i].suffix);
         json_real(json, text, keys[i].value);
     }
+    const double per_span = load->mean / simulation_unit(simulation, STENCIL_QUANTITY_LENGTH);
+    if (simulation->in_si && simulation_is_plane(simulation)) {
+        (void)snprintf(text, sizeof text, "%s_%s_per_m", names[k].key, keys[3].suffix);
+        json_real(json, text, per_span);
+    }
     const bool is_in_plane = k < 2 || k == LOADS - 1;
     if (isfinite(load->mean) && (is_in_plane || !simulation_is_plane(simulation))) {
-        (void)snprintf(text, sizeof text, "; %.4g %s", load->mean, k < 3 ? "N" : "N m");
+        const char *symbol = k < 3 ? "N" : "N m";
+        char per_metre[TITLE_SIZE / 2];
+        (void)snprintf(per_metre, sizeof per_metre, ", or %.4g %s/m", per_span, symbol);
+        (void)snprintf(text, sizeof text, "; %.4g %s%s", load->mean, symbol,
+                       simulation_is_plane(simulation) ? per_metre : "");
         program_say(simulation->program, "%-9s coefficient %7.4f +- %.4f, varying by %.4f%s\n",
                     names[k].label, keys[0].value, keys[1].value, keys[2].value,
                     simulation->in_si ? text : "");
@@ -117,8 +131,9 @@ void coefficients_report(const struct coefficients *self, struct json *json)
     json_real(json, "strouhal", self->strouhal);
     if (isfinite(self->of[0].mean)) {
         program_say(simulation->program,
-                    "          from step %.0f on, on a frontal area of %.4g %s\n", self->first_step,
-                    self->area, simulation->in_si ? "m^2" : "L^2");
+                    "          from step %.0f on, on a frontal area of %.4g %s\n"
+                    "          +- covers the mean in time, and not the grid's error\n",
+                    self->first_step, self->area, simulation->in_si ? "m^2" : "L^2");
     }
     if (isfinite(self->strouhal)) {
         char hertz[TITLE_SIZE];

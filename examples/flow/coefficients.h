@@ -15,7 +15,8 @@ struct coefficients {
 
     /* From coefficients_update. */
     struct statistics of[LOADS];
-    double strouhal; /* of L, or NaN */
+    double period;   /* of a clear oscillation, in rows, or NaN */
+    double strouhal; /* of L, if that is the shedding of eddies; or NaN */
 };
 
 /* For a frontal area over L^2. */

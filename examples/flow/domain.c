@@ -23,6 +23,12 @@ static const double position = 0.3; /* of the model's centre along a given --siz
 static const double least_gap_cells = 2;
 static const double most_cells_for_a_gap = 4; /* times the default */
 static const double row_cells = 16;           /* that the kernels take at once */
+/* The wind at the model turns by these times the lift coefficient and the blockage. */
+static const double jet_factors[2] = {0.137, 0.25};
+/* In degrees. The least moves a force by a sixth of the usual tolerance. */
+static const double least_downwash = 0.1;
+static const double fair_downwash = 3;
+static const double most_downwash = 10;
 static const double pi = 3.14159265358979323846;
 
 /* Of a disc or a strip with the model's frontal area, over L. */
@@ -53,12 +59,18 @@ static double cells_for_a_sphere(double reynolds)
     return fmin(9 + 0.9 * sqrt(reynolds), 27);
 }
 
-static stencil_status choose_cells(const struct simulation *simulation, struct model *model,
-                                   double reynolds)
+static double usual_cells(const struct simulation *simulation, const struct model *model,
+                          double reynolds)
 {
     const double slenderness = fmin(1 / width_of(simulation, model), 3);
     const double factor = fmax(sqrt(slenderness), simulation->periodic[2] ? 1.5 : 1);
-    const double usual = round(factor * cells_for_a_sphere(reynolds));
+    return round(factor * cells_for_a_sphere(reynolds));
+}
+
+static stencil_status choose_cells(const struct simulation *simulation, struct model *model,
+                                   double reynolds)
+{
+    const double usual = usual_cells(simulation, model, reynolds);
     const double ground = simulation->settings->ground;
     const double for_the_gap = ground > 0 ? ceil(least_gap_cells / ground) : 0;
     return model_choose_length(model, fmax(usual, fmin(for_the_gap, most_cells_for_a_gap * usual)));
@@ -189,15 +201,53 @@ void domain_advise(const struct simulation *simulation, const struct model *mode
                    bool has_walls)
 {
     const double room = find_room(simulation, model, reynolds, has_walls);
-    const double cells = round(cells_for_a_sphere(reynolds));
+    const double cells = usual_cells(simulation, model, reynolds);
     if (room >= least_room && room < fair_room) {
         program_warn(simulation->program, "the forces may be several percent off, as " NEAR_FACE,
                      100 * room, model->length, ceil(10 / fmax(room, 0.01)) / 10);
     }
     if (model->length >= simulation->verdict.cells_needed && model->length < fair_cells * cells) {
         program_warn(simulation->program,
-                     "on %g cells along the model the forces may be 5%% to 15%% too high; give "
+                     "on %g cells along the model the forces may be up to 15%% too high; give "
                      "--cells %g or more",
                      model->length, cells);
     }
+}
+
+static void judge_downwash(struct simulation *simulation, const struct model *model, double degrees)
+{
+    const bool has_span = simulation->periodic[2];
+    const double factor = pow(1.1 * degrees / fair_downwash, has_span ? 1 : 0.5);
+    double size[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const double cells = (double)simulation->size[axis];
+        size[axis] = axis == 2 && has_span ? cells : 2 * ceil(factor * cells / 2);
+    }
+    char depth[TITLE_SIZE];
+    char text[REASON_SIZE];
+    (void)snprintf(depth, sizeof depth, "x%.0f", size[2]);
+    (void)snprintf(text, sizeof text,
+                   "the model turns the wind by %.1f degrees, and the correction for that is rough "
+                   "above %g; give --cells %g --size %.0fx%.0f%s",
+                   degrees, fair_downwash, model->length, size[0], size[1],
+                   simulation_is_plane(simulation) ? "" : depth);
+    if (degrees > most_downwash) {
+        withhold(simulation, "%s", text);
+    } else if (degrees > fair_downwash) {
+        program_warn(simulation->program, "%s", text);
+    }
+}
+
+double domain_correct(struct simulation *simulation, const struct model *model, double lift,
+                      double side, struct forces *forces)
+{
+    const double turning = jet_factors[simulation->periodic[2]] * model->blockage;
+    const double sideways = simulation->periodic[2] ? 0 : side;
+    const double degrees = turning * hypot(lift, sideways) * 180 / pi;
+    if (isnan(degrees) || degrees < least_downwash) {
+        return 0;
+    }
+    forces_turn(forces, (double[]){0, -turning * sideways, turning * lift});
+    judge_downwash(simulation, model, degrees);
+    return degrees;
 }

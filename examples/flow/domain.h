@@ -2,6 +2,7 @@
 #ifndef FLOW_DOMAIN_H
 #define FLOW_DOMAIN_H
 
+#include "forces.h"
 #include "model.h"
 
 /* The highest at which the forces have been validated. */
@@ -20,5 +21,11 @@ void domain_judge(struct simulation *simulation, const struct model *model, doub
 /* Warns where they are nearly so. */
 void domain_advise(const struct simulation *simulation, const struct model *model, double reynolds,
                    bool has_walls);
+
+/* Between open sides the wind is a jet, which the model's lift and side force turn. From their
+ * coefficients, gives the angle in degrees, and warns or withholds if that is large. The forces are
+ * turned into the axes of the wind that the model meets. */
+double domain_correct(struct simulation *simulation, const struct model *model, double lift,
+                      double side, struct forces *forces);
 
 #endif

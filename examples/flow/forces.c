@@ -81,6 +81,29 @@ stencil_status forces_record(const struct simulation *simulation, struct forces 
     return STENCIL_OK;
 }
 
+/* By Rodrigues's formula. */
+static void turn_row(double *const *load, int64_t row, const double *axis, double angle)
+{
+    const double old[3] = {load[0][row], load[1][row], load[2][row]};
+    const double along = axis[0] * old[0] + axis[1] * old[1] + axis[2] * old[2];
+    for (int k = 0; k < 3; k++) {
+        const double across =
+            axis[(k + 1) % 3] * old[(k + 2) % 3] - axis[(k + 2) % 3] * old[(k + 1) % 3];
+        load[k][row] =
+            old[k] * cos(angle) + across * sin(angle) + axis[k] * along * (1 - cos(angle));
+    }
+}
+
+void forces_turn(struct forces *forces, const double angles[3])
+{
+    const double angle = hypot(angles[0], hypot(angles[1], angles[2]));
+    for (int64_t i = 0; i < forces->count && angle > 0; i++) {
+        const double axis[3] = {angles[0] / angle, angles[1] / angle, angles[2] / angle};
+        turn_row(forces->load, i, axis, angle);
+        turn_row(forces->load + 3, i, axis, angle);
+    }
+}
+
 void forces_censor(const struct simulation *simulation, struct forces *forces)
 {
     for (int64_t i = 0; i < forces->count && is_withheld(&simulation->verdict); i++) {

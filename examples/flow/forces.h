@@ -24,6 +24,9 @@ stencil_status forces_create(struct run *run, struct forces *forces);
 /* Collective. Adds the rows up to the latest step. Without gauges that must be just one. */
 stencil_status forces_record(const struct simulation *simulation, struct forces *forces);
 
+/* After the run: turns every force and moment by `angles`, a rotation vector in radians. */
+void forces_turn(struct forces *forces, const double angles[3]);
+
 /* After the run: makes forces that are withheld NaN, which is null in JSON and blank in a table. */
 void forces_censor(const struct simulation *simulation, struct forces *forces);
 

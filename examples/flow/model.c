@@ -1,7 +1,10 @@
 #include "model.h"
 
+#include "part.h"
+
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { MOST_DEFAULT_REFINEMENT = 4, MOST_REFINEMENT = 64 };
 /* Sharp edges stay thin at any resolution, and a wing's are a tenth of its surface. */
@@ -9,6 +12,7 @@ static const double most_thin_share = 0.02;
 static const double fair_thin_share = 0.2;
 static const double most_lost_share = 0.25;
 static const double most_swept_share = 0.05;
+static const double tie_cells = 1.0 / 4096; /* to which the voxeliser rounds */
 
 /* Centres the mesh on the origin, and gives the sides of its box. */
 static stencil_status centre(stencil_mesh *mesh, double *sides)
@@ -49,9 +53,31 @@ stencil_status model_open(const struct simulation *simulation, struct model *mod
     return program_agree(simulation->program, open_here(simulation, model));
 }
 
-static stencil_status add_distances(const void *mesh, stencil_field *distances)
+struct body {
+    const stencil_mesh *mesh;
+    const stencil_grid *grid;
+    double tie; /* the distance within which a cell's centre is on the surface */
+};
+
+/* The voxeliser gives a centre on a face to the body on one side of it and to the fluid on the
+ * other, which would make a symmetric model lift. Here all such cells are solid. */
+static stencil_status add_distances(const void *user, stencil_field *distances)
 {
-    return stencil_mesh_add_distances(mesh, distances);
+    const struct body *body = user;
+    TRY(stencil_mesh_add_distances(body->mesh, distances));
+    struct part part;
+    stencil_status status = part_create(body->grid, &part);
+    if (status == STENCIL_OK) {
+        status = stencil_field_read(distances, 0, STENCIL_F64, part.cells, part.values);
+    }
+    if (status == STENCIL_OK) {
+        for (int64_t n = 0; n < part.cells; n++) {
+            part.values[n] = fabs(part.values[n]) < body->tie ? -body->tie : part.values[n];
+        }
+        status = stencil_field_write(distances, 0, STENCIL_F64, part.cells, part.values);
+    }
+    free(part.values);
+    return status;
 }
 
 /* The share of the surface that is thinner than `cell`, and the refinement that would resolve most
@@ -95,8 +121,8 @@ static stencil_status check_thickness(struct simulation *simulation, const struc
     double share;
     double refinement;
     char remedy[TITLE_SIZE] = "give its sheets a thickness";
-    TRY(find_thin_parts(model, simulation_unit(simulation, STENCIL_QUANTITY_LENGTH), &share,
-                        &refinement));
+    const double cell = simulation_unit(simulation, STENCIL_QUANTITY_LENGTH);
+    TRY(find_thin_parts(model, cell, &share, &refinement));
     if (isfinite(refinement)) {
         (void)snprintf(remedy, sizeof remedy, "use --cells %g, and any --size %g times as large",
                        model->length * refinement, refinement);
@@ -104,6 +130,11 @@ static stencil_status check_thickness(struct simulation *simulation, const struc
     if (model->volume == 0) {
         return REFUSE("%s fills no cell at a length of %g cells; %s", path, model->length, remedy);
     }
+    /* A wedge's thin part halves with the cell, and no resolution removes it. */
+    double at_half = 0;
+    TRY(share > most_thin_share ? stencil_mesh_get_thin_share(model->mesh, cell / 2, &at_half)
+                                : STENCIL_OK);
+    const bool is_edge = share <= fair_thin_share && fabs(at_half - share / 2) < share / 6;
     char text[REASON_SIZE];
     (void)snprintf(text, sizeof text,
                    "%.0f%% of the surface of %s lies on parts or slots thinner than a cell, which "
@@ -113,7 +144,7 @@ static stencil_status check_thickness(struct simulation *simulation, const struc
         struct verdict *verdict = &simulation->verdict;
         verdict->cells_needed = fmax(verdict->cells_needed, model->length * refinement);
         withhold(simulation, "%s", text);
-    } else if (share > most_thin_share) {
+    } else if (share > most_thin_share && !is_edge) {
         program_warn(simulation->program, "%s", text);
     }
     return STENCIL_OK;
@@ -163,7 +194,9 @@ stencil_status model_place(struct simulation *simulation, struct model *model)
     }
     model->blockage = model->area * model->length / (span * (double)simulation->size[1]);
     TRY(stencil_mesh_scale(model->mesh, simulation->real.length));
-    TRY(simulation_add_body(simulation, add_distances, model->mesh));
+    const struct body body = {model->mesh, simulation->grid,
+                              tie_cells * simulation_unit(simulation, STENCIL_QUANTITY_LENGTH)};
+    TRY(simulation_add_body(simulation, add_distances, &body));
     TRY(measure_cells(simulation, model));
     TRY(program_agree(program, check_thickness(simulation, model)));
     if (open_edges > 0) {

@@ -7,6 +7,7 @@ enum { LOBE = 2 }; /* the bins on each side of a line that Hann's window spreads
 static const double pi = 3.14159265358979323846;
 /* Student's t at 95% for overlapping batches, which have 1.5 (BATCHES - 1) degrees of freedom. */
 static const double student = 2.66;
+static const double least_kept = 0.75; /* of an amplitude, from one half of a series to the other */
 
 static struct series part_of(struct series series, int part, int parts)
 {
@@ -148,25 +149,33 @@ static double find_peak(const struct spectrum *spectrum, double first, double la
     return peak;
 }
 
-double find_period(const struct series pair[2], double noise)
+/* Takes the latest samples. Returns the power over all bins, by Parseval's theorem. */
+static double take_spectrum(const struct series pair[2], struct spectrum *spectrum)
 {
-    struct spectrum spectrum = {
-        .count = pair->count < MOST_SPECTRAL_SAMPLES ? pair->count : MOST_SPECTRAL_SAMPLES};
-    const double count = (double)spectrum.count;
-    if (count < FEWEST_CYCLES * SHORTEST_PERIOD) {
-        return NAN;
-    }
-    double total = 0; /* of the power over all bins, by Parseval's theorem */
+    spectrum->count = pair->count < MOST_SPECTRAL_SAMPLES ? pair->count : MOST_SPECTRAL_SAMPLES;
+    const double count = (double)spectrum->count;
+    double total = 0;
     for (int k = 0; k < 2; k++) {
-        const struct series latest = {pair[k].values + pair->count - spectrum.count,
-                                      spectrum.count};
+        const struct series latest = {pair[k].values + pair->count - spectrum->count,
+                                      spectrum->count};
         const struct line line = fit_line(latest);
-        for (int64_t i = 0; i < spectrum.count; i++) {
+        for (int64_t i = 0; i < spectrum->count; i++) {
             const double hann = pow(sin(pi * ((double)i + 0.5) / count), 2);
-            spectrum.windowed[k][i] = hann * residual(latest, line, i);
-            total += 8 * pow(spectrum.windowed[k][i], 2) / count;
+            spectrum->windowed[k][i] = hann * residual(latest, line, i);
+            total += 8 * pow(spectrum->windowed[k][i], 2) / count;
         }
     }
+    return total;
+}
+
+double find_period(const struct series pair[2], double noise)
+{
+    if (pair->count < (int64_t)FEWEST_CYCLES * SHORTEST_PERIOD) {
+        return NAN;
+    }
+    struct spectrum spectrum;
+    const double total = take_spectrum(pair, &spectrum);
+    const double count = (double)spectrum.count;
     const double near = find_peak(&spectrum, 1, count / SHORTEST_PERIOD, 0.5);
     const double cycles = find_peak(&spectrum, near - 0.5, near + 0.5, 1.0 / 256);
     double held = 0;
@@ -176,4 +185,18 @@ double find_period(const struct series pair[2], double noise)
     const bool is_clear =
         cycles >= FEWEST_CYCLES && 2 * held > total && power_at(&spectrum, cycles) > noise * noise;
     return is_clear ? count / cycles : (double)NAN;
+}
+
+static double amplitude_in_half(const struct series pair[2], int half, double period)
+{
+    struct spectrum spectrum;
+    take_spectrum((struct series[]){part_of(pair[0], half, 2), part_of(pair[1], half, 2)},
+                  &spectrum);
+    return sqrt(power_at(&spectrum, (double)spectrum.count / period));
+}
+
+bool is_sustained(const struct series pair[2], double period, double least)
+{
+    return isfinite(period) && amplitude_in_half(pair, 1, period) >
+                                   fmax(least, least_kept * amplitude_in_half(pair, 0, period));
 }

@@ -26,4 +26,8 @@ struct statistics summarise(struct series series, double period);
  * variance, has an amplitude above `noise`, and is seen five times. */
 double find_period(const struct series pair[2], double noise);
 
+/* Whether an oscillation of `period` keeps its strength through the series, and ends with an
+ * amplitude above `least`. */
+bool is_sustained(const struct series pair[2], double period, double least);
+
 #endif

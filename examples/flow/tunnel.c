@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FORCES_PICTURE "forces.png"
 
@@ -36,6 +37,8 @@ struct tunnel {
     struct model model;
     struct forces forces;
     struct coefficients coefficients;
+    bool has_wake;   /* whether the run is long enough to form one */
+    double downwash; /* degrees */
 };
 
 static double transit_steps(const struct simulation *simulation)
@@ -77,11 +80,21 @@ static void choose_real_scales(struct tunnel *tunnel)
                 file_name(s->stl), tunnel->reynolds);
 }
 
+/* Lower where a rim is faster than the wind, and where the wind cannot pass round a model that
+ * spans the tunnel and so rushes under it, at the start at over three times its speed. */
+static double default_speed(const struct tunnel *tunnel)
+{
+    const struct settings *s = tunnel->simulation->settings;
+    const bool is_squeezed =
+        tunnel->simulation->periodic[2] && s->ground >= 0 && s->ground < tunnel->model.sides[1];
+    return usual_speed / (fmax(1, fabs(s->spin.ratio)) + is_squeezed);
+}
+
 static stencil_status choose_lattice(const struct tunnel *tunnel)
 {
     struct simulation *simulation = tunnel->simulation;
     const struct settings *s = simulation->settings;
-    const double speed = given_or(s->lattice_speed, usual_speed / fmax(1, fabs(s->spin.ratio)));
+    const double speed = given_or(s->lattice_speed, default_speed(tunnel));
     simulation->lattice = (struct scales){tunnel->model.length, speed, 1};
     TRY(simulation_choose_tau(simulation, tunnel->reynolds, s->lattice_speed > 0));
     simulation->collision = s->trt && simulation->tau >= least_trt_tau ? TWO_RATES : CUMULANT;
@@ -231,7 +244,7 @@ static stencil_status observe(void *problem, double *change)
         return start_means(tunnel);
     }
     if (window >= unsteady_transits ||
-        (isfinite(coefficients->strouhal) && window >= unsteady_transits / 2) ||
+        (isfinite(coefficients->period) && window >= unsteady_transits / 2) ||
         coefficients_deviation(coefficients) < steady_deviation) {
         *change = coefficients_uncertainty(coefficients);
     }
@@ -259,7 +272,8 @@ static stencil_status plan(struct tunnel *tunnel)
     TRY(run_plan(run, tunnel->is_of_first_release ? row : ROWS_PER_REVIEW * row,
                  transits * transit));
     const double least = ceil(1.5 * start_transits * transit);
-    if ((double)run->steps < least) {
+    tunnel->has_wake = (double)run->steps >= least;
+    if (!tunnel->has_wake) {
         withhold(simulation, "the wind takes %.0f steps to form a wake; give --steps %.0f or more",
                  start_transits * transit, least);
     }
@@ -276,6 +290,20 @@ static stencil_status plan(struct tunnel *tunnel)
         time_loop_keep(&run->loop, "mean_from_step", 1, &tunnel->coefficients.first_step);
     }
     return forces_create(run, &tunnel->forces);
+}
+
+/* Walls and the ground keep the wind straight, and before a wake forms the lift is the gust's. */
+static void correct_forces(struct tunnel *tunnel)
+{
+    struct simulation *simulation = tunnel->simulation;
+    struct coefficients *coefficients = &tunnel->coefficients;
+    if (tunnel->walls == WALLS_OPEN && simulation->settings->ground < 0 && tunnel->has_wake &&
+        !is_withheld(&simulation->verdict)) {
+        coefficients_update(coefficients);
+        tunnel->downwash = domain_correct(
+            simulation, &tunnel->model, coefficients->of[1].mean / coefficients->units[1],
+            coefficients->of[2].mean / coefficients->units[2], &tunnel->forces);
+    }
 }
 
 static stencil_status report(struct tunnel *tunnel)
@@ -300,12 +328,33 @@ static stencil_status report(struct tunnel *tunnel)
         json_real(&json, "frontal_area_m2", tunnel->coefficients.area);
     }
     coefficients_report(&tunnel->coefficients, &json);
+    json_real(&json, "downwash_degrees",
+              is_withheld(&simulation->verdict) ? (double)NAN : tunnel->downwash);
+    if (tunnel->downwash > 0 && !is_withheld(&simulation->verdict)) {
+        program_say(simulation->program,
+                    "Downwash  the model turns the wind that it meets by %.2f degrees; the loads "
+                    "are in that wind's axes\n",
+                    tunnel->downwash);
+    }
     return run_conclude(&tunnel->run, &json);
 }
 
 static stencil_status draw_forces(stencil_picture *picture, const void *problem)
 {
     return coefficients_draw(picture, &((const struct tunnel *)problem)->coefficients);
+}
+
+/* The library's advice is for those who call it. */
+static stencil_status advise_on_blow_up(const struct simulation *simulation, stencil_status status)
+{
+    if (status != STENCIL_ERROR_BLOW_UP) {
+        return status;
+    }
+    const char *text = error_text();
+    return FAIL(status,
+                "%.*s: somewhere the flow is too fast for the lattice; give --lattice-speed %.2g, "
+                "which is half this run's, or more --cells",
+                (int)strcspn(text, ":"), text, simulation->lattice.speed / 2);
 }
 
 static stencil_status solve(struct tunnel *tunnel)
@@ -316,7 +365,8 @@ static stencil_status solve(struct tunnel *tunnel)
     if (!is_withheld(&simulation->verdict)) {
         domain_advise(simulation, &tunnel->model, tunnel->reynolds, tunnel->walls != WALLS_OPEN);
     }
-    TRY(run_to_the_end(&tunnel->run));
+    TRY(advise_on_blow_up(simulation, run_to_the_end(&tunnel->run)));
+    correct_forces(tunnel);
     forces_censor(simulation, &tunnel->forces);
     coefficients_update(&tunnel->coefficients);
     TRY(forces_write(simulation, &tunnel->forces, tunnel->coefficients.units));

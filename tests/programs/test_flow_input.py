@@ -1,7 +1,7 @@
 """What stencil-flow refuses, and what it warns of."""
 
 from harness import ProgramTest, needs_mpi
-from shapes import box, sphere, write_stl
+from shapes import box, circle, prism, sphere, write_stl
 
 
 class Input(ProgramTest):
@@ -69,7 +69,7 @@ class Input(ProgramTest):
         self.warned(f"{run} --section --steps 0 --trt", "--trt is unstable")
         near, coarse = self.warnings(f"{run} --size 96x64 --steps 1200 --tolerance 1")
         self.assertIn("--cells 8 in a --size 2.7 times", near)
-        self.assertIn("give --cells 18", coarse)
+        self.assertIn("give --cells 27", coarse)
         self.warned(
             "cavity --size 32x32 --reynolds 1 --lid 0.1 --steps 10", "tau 10.1", "--lid 0.0052"
         )
@@ -79,6 +79,13 @@ class Input(ProgramTest):
         done = self.launch("cavity --size 32x32 --reynolds 1000 --quiet --json")
         self.assertRegex(self.message(done, 1, "Smagorinsky"), r"at step \d{2,3}\b")
         self.assertEqual(done.stdout, "")
+
+    def test_the_rush_under_a_section_gets_a_speed_that_bears_it(self):
+        write_stl(self.folder / "rod.stl", prism(circle(1), 9))
+        run = "tunnel --stl rod.stl --size 224x112 --cells 27 --ground 0.2 --spin z:1 --steps 300"
+        self.assertEqual(self.warnings(run), [])
+        done = self.launch(f"{run} --lattice-speed 0.1 --quiet")
+        self.assertRegex(self.message(done, 1, "give --lattice-speed 0.05"), r"at step \d+: ")
 
     def test_rounding_adds_no_cell_to_those_needed(self):
         run = "tunnel --stl ball.stl --size 64x64 --wind 0.1 --length 0.06 --steps 0 --quiet"
@@ -100,6 +107,13 @@ class Input(ProgramTest):
         write_stl(self.folder / "foil.stl", box(100, 1.5, 400))
         found = self.results("tunnel --stl foil.stl --section --steps 0 --quiet")
         self.assertGreater(found["model_cells"], 100 / 1.5)
+
+    def test_a_sharp_edge_is_no_fault_but_a_fin_is(self):
+        write_stl(self.folder / "wedge.stl", prism([(0, 0), (3, -1), (10, 0), (3, 1)], 99))
+        write_stl(self.folder / "tailed.stl", box(9, 9, 99) + box(10, 0.2, 99))
+        run = "tunnel --section --cells 30 --steps 0 --stl"
+        self.assertEqual(self.warnings(f"{run} wedge.stl"), [])
+        self.warned(f"{run} tailed.stl", "thinner than a cell")
 
     @needs_mpi
     def test_ranks_give_the_one_rank_message(self):

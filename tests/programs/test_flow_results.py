@@ -79,7 +79,8 @@ class Results(ProgramTest):
 
     def test_a_cylinder_sheds_eddies_until_its_means_are_known(self):
         found = self.results("tunnel --stl rod.stl --section --cells 12 --out out")
-        self.assertEqual(found["warnings"], [])
+        (warning,) = found["warnings"]
+        self.assertIn("give --cells 27", warning)
         # Williamson's fit to measurements, J. Fluid Mech. 206 (1989) 579.
         self.assertAlmostEqual(
             found["strouhal"], -3.3265 / 100 + 0.1816 + 1.6e-4 * 100, delta=0.005
@@ -120,6 +121,34 @@ class Results(ProgramTest):
         self.assertTrue(2 < found["lift_coefficient"] < 2 * math.pi)
         self.assertGreater(found["pitch_coefficient"], 0)
 
+    def test_lift_brings_no_drag_in_a_narrow_jet(self):
+        """Uncorrected, the two drags would differ by Cl^2 (1/8 - 1/16)/4."""
+        run = "tunnel --stl rod.stl --cells 8 --reynolds 50 --spin z:1.8 --steps 5000 --quiet"
+        narrow = self.results(f"{run} --size 160x64 --out out")
+        wide = self.results(f"{run} --size 160x128")
+        lift = wide["lift_coefficient"]
+        difference = narrow["drag_coefficient"] - wide["drag_coefficient"]
+        self.assertLess(abs(difference), lift**2 / 64 / 3)
+        self.assertAlmostEqual(wide["downwash_degrees"], math.degrees(-lift / 64), delta=0.1)
+        rows = self.table("out/forces.csv")
+        drags = [float(row["cx"]) for row in rows if int(row["step"]) > narrow["mean_from_step"]]
+        self.assertAlmostEqual(statistics.mean(drags), narrow["drag_coefficient"], delta=0.01)
+        self.assertRegex("\n".join(narrow["warnings"]), r"turns the wind.* --size \d+x\d+")
+        self.assertIn("turns the wind", self.results(f"{run} --size 160x40")["withheld"])
+        self.assertEqual(self.results(f"{run} --size 96x40 --boundary slip")["downwash_degrees"], 0)
+
+    def test_a_dying_gust_is_not_shedding(self):
+        """A cylinder's wake is steady below a Reynolds number of 47."""
+        run = "tunnel --stl rod.stl --size 128x96 --cells 8 --reynolds 40 --steps 5400 --quiet"
+        found = self.results(run)
+        self.assertGreater(found["lift_deviation"], 1e-3 * found["drag_coefficient"])
+        self.assertIsNone(found["strouhal"])
+
+    def test_faces_on_the_centres_of_cells_leave_a_model_symmetric(self):
+        write_stl(self.folder / "bar.stl", box(10, 5, 99))
+        found = self.results("tunnel --stl bar.stl --size 96x64 --cells 10 --steps 0 --quiet")
+        self.assertEqual(found["solid_cells"], 10 * 6)
+
     def test_the_ground_lies_at_its_gap_and_moves_with_the_wind(self):
         self.results("tunnel --stl rod.stl --size 96x64 --ground 0.5 --steps 400 --out out --quiet")
         image, arrays = read_image(self.folder / "out/snapshots_000000.vti")
@@ -139,6 +168,7 @@ class Results(ProgramTest):
         self.assertAlmostEqual(found["frontal_area_m2"] / found["frontal_area"], 0.01**2)
         newtons = found["drag_coefficient"] * pressure * 0.01 * cell
         self.assertAlmostEqual(found["drag_n"] / newtons, 1)
+        self.assertAlmostEqual(found["drag_n_per_m"] * cell / newtons, 1)
         moment = plain["pitch_coefficient"] * pressure * 0.01 * cell * 0.01
         self.assertAlmostEqual(found["pitch_n_m"] / moment, 1, delta=1e-3)
         last = self.table("out/forces.csv")[-1]

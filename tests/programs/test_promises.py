@@ -182,6 +182,8 @@ class Promises(ProgramTest):
         write_stl(self.folder / "model.stl", box(1, 1, 1))
         keys = f"{FLOW_KEYS} model_cells solid_cells open_edges frontal_area frontal_area_m2"
         keys += " blockage mean_from_step strouhal drag_n lift_n side_n roll_n_m yaw_n_m pitch_n_m"
+        keys += " downwash_degrees drag_n_per_m lift_n_per_m side_n_per_m"
+        keys += " roll_n_m_per_m yaw_n_m_per_m pitch_n_m_per_m"
         for load in ("drag", "lift", "side", "roll", "yaw", "pitch"):
             keys += f" {load}_coefficient {load}_uncertainty {load}_deviation"
         files = {
