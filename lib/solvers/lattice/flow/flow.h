@@ -75,9 +75,18 @@ static inline struct flow *flow_of(stencil_solver *solver)
     return (struct flow *)solver;
 }
 
+/* Whether links glance off such a face. */
+static inline bool st_flow_is_mirror(enum flow_face kind)
+{
+    return kind == FLOW_FREE_SLIP || kind == FLOW_PRESSURE;
+}
+
 /* Collective. */
 stencil_status st_flow_create_streaming(stencil_solver *solver, struct st_shape shape,
                                         struct st_streaming *streaming);
+
+/* model.c: pushes MODEL_SETTINGS. */
+void st_flow_push_settings(const struct flow *flow, const struct st_rule *rule, int64_t step);
 
 /* launch.c: each queues work on this rank's cells. */
 
