@@ -543,7 +543,8 @@ static void find_force(const struct flow_reference *r, const int64_t index[3], i
         }
         if (crosses_only(r, upstream, FLOW_PRESSURE_INLET)) {
             const double excess = r->problem->faces[upstream.face].density - 1;
-            force[upstream.face / 2] += 2 * link[upstream.face / 2] * weight(i) * excess;
+            const int normal = upstream.face / 2;
+            force[normal] += 2 * link[normal] * weight(i) * excess;
         }
     }
 }

@@ -53,7 +53,9 @@ struct couette_errors {
 /* The Reynolds number is the same for each `n`. */
 static struct couette_errors couette_errors(int64_t n)
 {
-    const double side = (double)n, spin = 2.4 / (side * side), viscosity = 0.1;
+    const double side = (double)n;
+    const double spin = 2.4 / (side * side);
+    const double viscosity = 0.1;
     const struct flow_problem problem = {
         {n, n, 1},
         .periodic[2] = true,
@@ -67,7 +69,8 @@ static struct couette_errors couette_errors(int64_t n)
     assert_ok(stencil_flow_run_to_steady(run.solver, 1e-7, n * n / 8, 20 * n * n, NULL));
     const double vortex = spin * side * side / (pow(inner_share, -2) - pow(outer_share, -2));
     double *u = read_field(&run, "velocity");
-    double error = 0, size = 0;
+    double error = 0;
+    double size = 0;
     for (int64_t at = 0; at < run.cells; at++) {
         const int64_t index[3] = {at % n, at / n, 0};
         const double r = radius_at(&problem, index);
@@ -87,7 +90,8 @@ static struct couette_errors couette_errors(int64_t n)
 /* Where walls cut the links scatters the error, so the order is taken over a factor of four. */
 static void accept_couette(int64_t n)
 {
-    const struct couette_errors coarse = couette_errors(n), fine = couette_errors(4 * n);
+    const struct couette_errors coarse = couette_errors(n);
+    const struct couette_errors fine = couette_errors(4 * n);
     const double order = log2(coarse.velocity / fine.velocity) / 2;
     print_message("# turning cylinder, %d and %d cells: relative L2 errors %.3g and %.3g, order "
                   "%.3g (least 1.8)\n",
@@ -230,7 +234,8 @@ static double diameter_of(const struct flow_problem *problem)
 
 static double cylinder(const struct flow_problem *problem, const int64_t index[3])
 {
-    const double d = diameter_of(problem), upstream = problem->periodic[2] ? 2 : 5;
+    const double d = diameter_of(problem);
+    const double upstream = problem->periodic[2] ? 2 : 5;
     return hypot((double)index[0] + 0.5 - upstream * d, (double)index[1] + 0.5 - 2 * d) - d / 2;
 }
 
@@ -269,9 +274,11 @@ static struct wake wake_of(int axes, int64_t d, double reynolds, double time)
     struct run run = start_flow(&problem, usual_storage(STENCIL_F32));
     assert_ok(stencil_flow_add_force_gauges(run.solver, 1, NULL));
     const double passage = (double)d / mean_speed;
-    const int64_t steps = llround(time * passage), count = llround(10 * passage);
+    const int64_t steps = llround(time * passage);
+    const int64_t count = llround(10 * passage);
     take_steps(&run, steps);
-    double *drag = test_calloc(2 * (size_t)count, sizeof *drag), *lift = drag + count;
+    double *drag = test_calloc(2 * (size_t)count, sizeof *drag);
+    double *lift = drag + count;
     assert_ok(stencil_solver_read_record(run.solver, 0, steps - count, count, drag));
     assert_ok(stencil_solver_read_record(run.solver, 1, steps - count, count, lift));
     end_run(&run);

@@ -26,7 +26,7 @@ static const double pulse_height = 1e-3;
 
 static struct flow_cell pulse(const struct flow_problem *problem, const int64_t index[3])
 {
-    const double x = (double)(index[0] - problem->size[0] / 2) / 10;
+    const double x = ((double)index[0] - (double)problem->size[0] / 2) / 10;
     return (struct flow_cell){1 + 2 * pulse_height * exp(-x * x), {stream}};
 }
 
@@ -112,7 +112,8 @@ static void the_inlet_is_quiet_at_low_viscosity(void **state)
 static void a_pressure_inlet_drives_a_duct(void **state)
 {
     (void)state;
-    const double drop = 1e-3, viscosity = 0.1;
+    const double drop = 1e-3;
+    const double viscosity = 0.1;
     struct flow_problem problem = {{6, 16, 16}, .tau = 0.5 + 3 * viscosity, .magic = 3.0 / 16};
     problem.faces[STENCIL_FACE_X_LOW] =
         (struct flow_face){FLOW_PRESSURE_INLET, .density = 1 + drop};
@@ -143,7 +144,8 @@ static void a_pipe_bears_the_drop_of_pressure(void **state)
     problem.faces[STENCIL_FACE_X_HIGH] = (struct flow_face){FLOW_PRESSURE_INLET, .density = 1};
     struct run run = start_flow(&problem, usual_storage(STENCIL_F64));
     take_steps(&run, 2000);
-    double force[3], cells = 0;
+    double force[3];
+    double cells = 0;
     assert_ok(stencil_flow_get_force_on_body(run.solver, 1, force));
     for (int64_t at = 0; at < problem.size[1] * problem.size[2]; at++) {
         cells += pipe(&problem, (int64_t[]){0, at % problem.size[1], at / problem.size[1]}) >= 0;

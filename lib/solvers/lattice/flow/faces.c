@@ -41,7 +41,8 @@ stencil_status st_flow_set_boundary(stencil_solver *solver, stencil_face face,
                        " cells were asked for; pass 0",
                        absorbing_cells);
     }
-    const struct flow_boundary outlet = {FLOW_OUTLET, .density = 1}, wall = {.kind = FLOW_NO_SLIP};
+    const struct flow_boundary outlet = {FLOW_OUTLET, .density = 1};
+    const struct flow_boundary wall = {.kind = FLOW_NO_SLIP};
     return replace(solver, face, kind == ST_OPEN ? outlet : wall);
 }
 

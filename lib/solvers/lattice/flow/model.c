@@ -66,8 +66,9 @@ static struct flow_details details_of(const struct flow *flow, int64_t step)
         /* A compiler may divide by every face's density, and only then ask which have one. */
         details.density[face] = flow->faces[face].density > 0 ? flow->faces[face].density - 1 : 0;
         details.lag[face] = lag_of(flow, face, step);
-        details.period[face / 2] =
-            grid->periodic[face / 2] ? (double)grid->whole.high[face / 2] : 0;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        details.period[axis] = grid->periodic[axis] ? (double)grid->whole.high[axis] : 0;
     }
     return details;
 }
