@@ -95,7 +95,7 @@ static stencil_status describe_page(const stencil_scan *scan, struct page *page)
     }
     *page = (struct page){long_tag(file, TIFFTAG_IMAGEWIDTH, 0),
                           long_tag(file, TIFFTAG_IMAGELENGTH, 0),
-                          {(enum sio_number)(SIO_UNSIGNED + format - SAMPLEFORMAT_UINT), bits},
+                          {(enum sio_voxel_kind)(SIO_UNSIGNED + format - SAMPLEFORMAT_UINT), bits},
                           shows_zero_lit(file, bits)};
     if (page->width - 1 >= LONGEST_SIDE || page->height - 1 >= LONGEST_SIDE) {
         return SIO_BAD_SCAN(scan, "a page is %" PRIu32 "x%" PRIu32 "; a side must be from 1 to %d",

@@ -9,7 +9,7 @@
 
 /* How a voxel is stored. Those of under 8 bits fill a byte from the top. */
 struct sio_voxel {
-    enum sio_number { SIO_UNSIGNED, SIO_SIGNED, SIO_FLOATING } kind;
+    enum sio_voxel_kind { SIO_UNSIGNED, SIO_SIGNED, SIO_FLOATING } kind;
     int bits;
 };
 
