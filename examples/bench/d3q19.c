@@ -29,7 +29,7 @@ static stencil_status make_solver(const void *problem, stencil_grid *grid,
 static struct variant plan_for(const struct program *program, const struct settings *settings,
                                const int64_t *size, struct bench *bench)
 {
-    bench->scenes[MAIN] = scene_create(settings->scene, size);
+    bench->scenes[MAIN] = scene_create((enum scene_kind)settings->scene, size);
     struct variant plan = variant_from_flags(program, settings, 24);
     plan.problem = &bench->scenes[MAIN];
     plan.make_grid = make_grid;
